@@ -1,0 +1,1 @@
+"""The `wordswarm` command and the embedded service."""

@@ -1,0 +1,1 @@
+"""wordswarm: hard word searches, each with a proof of how good the answer is."""

@@ -1,0 +1,1 @@
+"""Chains: the best-scoring run of one-letter changes."""

@@ -1,0 +1,1 @@
+"""Hangman: the fewest guesses that identify a word when the host cheats."""

@@ -1,0 +1,42 @@
+"""A hangman position's request and result."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from wordswarm.models import Json, Letters, Request, Result, Seconds, Word
+
+
+class HangmanRequest(Request):
+    """The fewest guesses or misses that identify a word against a host who cheats."""
+
+    kind: Literal["hangman"] = "hangman"
+    letters: Letters | None = None
+    objective: Literal["guesses", "misses"] = "guesses"
+    board: Word | None = Field(None, description="The letters shown so far, such as _a__.")
+    missed: str = Field("", max_length=1000, description="Letters guessed and not in the word.")
+    time: Seconds = 60.0
+
+    @property
+    def budget_seconds(self) -> float:
+        return self.time
+
+
+class HangmanResult(Result):
+    """Proven bounds on the position's value, and the guess that opens the best strategy."""
+
+    kind: Literal["hangman"] = "hangman"
+    request: HangmanRequest
+    value: int | None = Field(description="Null until the bounds meet.")
+    lower_bound: int
+    upper_bound: int
+    optimal: bool
+    guess: str | None = Field(description="Null when one candidate is left.")
+    candidates: int = Field(description="How many words fit the position.")
+    words: list[str] = Field(description="The first hundred candidates.")
+    tree: Json | str | None = Field(
+        None,
+        exclude_if=lambda tree: tree is None,
+        repr=False,
+        description="The strategy, from `solve_hangman(..., tree=True)` alone.",
+    )

@@ -1,0 +1,1 @@
+"""Ladders: the shortest way between two words, a letter at a time."""

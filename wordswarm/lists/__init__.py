@@ -1,0 +1,1 @@
+"""Word lists: reading them, and choosing the words that a puzzle may use."""

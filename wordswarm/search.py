@@ -1,0 +1,164 @@
+"""The one contract between puzzles and the runners that drive them.
+
+A runner loops over plan, run, merge and report. The service runs each step in whichever process
+is free, so between steps a search is only its request, its state and its facts.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
+
+from pydantic import BaseModel
+
+from wordswarm.errors import InputError
+from wordswarm.lists.wordlist import WordList
+from wordswarm.models import Extension, Json, Request, Result, StoppedBy
+from wordswarm.version import VERSION
+
+
+@dataclass(frozen=True)
+class Slice:
+    """About a second of work."""
+
+    key: str  # unique among the job's open slices, at most 200 characters; may be planned again
+    work: Json  # all that `run` needs beside the request and the word list
+    long: bool = False  # may run for minutes, and so is stopped when another job needs the worker
+
+
+@dataclass(frozen=True)
+class Room:
+    """What a runner can take from `plan` just now."""
+
+    slices: int  # name at most this many
+    workers: int  # in the whole fleet; 1 in the calling process
+    open: frozenset[str] = frozenset()  # keys of the job's slices that wait or run
+    long: bool = True  # whether one long slice may be among them
+    seconds_used: float = 0.0  # by the job's clock
+
+
+@dataclass(frozen=True)
+class Report:
+    """Where a search stands."""
+
+    answer: Json | None = None  # the puzzle's own fields of its result
+    best: float | None = None  # the answer as one number
+    bound: float | None = None  # the proven limit that `best` moves toward
+    counters: Mapping[str, int] = field(default_factory=dict)  # work done, such as restarts
+    fraction: float | None = None  # how much of a budget other than time is used, from 0 to 1
+    stopped_by: StoppedBy | None = None  # set when the search is over; time is the runner's affair
+
+
+class Facts(Protocol):
+    """A job's growing knowledge: JSON values by key (at most 200 characters).
+
+    Each `get` may be a query, so ask for many keys at once. Never change a value in place.
+    """
+
+    def get(self, keys: Iterable[str]) -> dict[str, Any]:
+        """The values of those keys that have one."""
+
+    def put(self, values: Mapping[str, Any]) -> None:
+        """Sets each key's value; None removes the key."""
+
+
+class Watch(Protocol):
+    """A running slice's link to its runner."""
+
+    def stopped(self) -> bool:
+        """Whether to return now with what there is. Cheap: ask at least every 50 ms."""
+
+    def report(self, outcome: Json) -> None:
+        """Merges an outcome ahead of the last one. It costs a transaction, and may be lost."""
+
+
+R = TypeVar("R", bound=Request)
+S = TypeVar("S", bound=BaseModel)
+
+
+class Search(ABC, Generic[R, S]):
+    """A puzzle, cut into slices.
+
+    Only `warm`, `run` and `tree` may import Numba or take long. The other steps run inside a
+    database transaction.
+
+    A planned slice may vanish with no outcome (a cancel, the end of the budget), so the state must
+    not count on it: `plan` names it again when its key is not in `Room.open`. Outcomes come in any
+    order, and a reported one may come twice.
+    """
+
+    request_type: type[R]
+    state_type: type[S]  # small; every field has a default, and one is `version`
+    result_type: ClassVar[type[Result]]
+
+    def __init__(self, request: R, facts: Facts, state: Json | None = None) -> None:
+        self.request = request
+        self.facts = facts
+        self.state = self.state_type.model_validate(state or {})
+
+    @classmethod
+    @abstractmethod
+    def prepare(cls, request: R, wordlist: WordList) -> R:
+        """The request with its words normalised and every default filled in, or `InputError`."""
+
+    @classmethod
+    @abstractmethod
+    def warm(cls) -> None:
+        """Compiles or loads every kernel that `run` calls. Safe before a fork."""
+
+    @abstractmethod
+    def plan(self, room: Room) -> list[Slice]:
+        """Slices worth running now: at least one if none is open and the search is not over."""
+
+    @classmethod
+    @abstractmethod
+    def run(cls, request: R, wordlist: WordList, work: Json, watch: Watch) -> Json:
+        """The outcome of a slice. Kernels release the GIL, so that the lease can be renewed."""
+
+    @abstractmethod
+    def merge(self, key: str, outcome: Json, open_keys: frozenset[str]) -> Collection[str]:
+        """Folds in an outcome of the slice `key`, and names the open slices to withdraw."""
+
+    @abstractmethod
+    def report(self) -> Report:
+        """The best answer so far, the progress, and whether the search is over."""
+
+    def extended(self, extension: Extension, seconds_used: float) -> R:
+        """The request with a larger budget, or `InputError`."""
+        budget = self.request.budget_seconds
+        if budget is None:
+            raise InputError(f"a {self.request.kind} job has no budget to extend")
+        if extension.time is None or extension.restarts is not None:
+            raise InputError(f"a {self.request.kind} job is extended by time alone", "time")
+        seconds = max(budget, seconds_used) + extension.time
+        return self.request.parse(self.request.model_dump() | {"time": seconds})
+
+    def tree(self, wordlist: WordList) -> Json | str:
+        """The strategy behind the answer, for a puzzle that has one."""
+        raise InputError(f"a {self.request.kind} job has no strategy tree")
+
+
+AnySearch = Search[Any, Any]
+
+
+def result_fields(
+    answer: Json,
+    request: Json,
+    *,
+    wordlist: str,
+    seconds: float,
+    stopped_by: StoppedBy | None,
+    job: str | None = None,
+    version: str = VERSION,
+) -> Json:
+    """A whole result: a search's answer, with what every result has."""
+    return {
+        "kind": request["kind"],
+        **answer,
+        "request": request,
+        "wordlist": wordlist,
+        "version": version,
+        "seconds": round(seconds, 3),
+        "job": job,
+        "stopped_by": stopped_by,
+    }
