@@ -6,6 +6,8 @@ from pydantic import Field
 
 from wordswarm.models import Request, Result, Word
 
+MAX_LADDERS = 1000  # that `all` lists
+
 
 class LadderRequest(Request):
     """The shortest way from `start` to `end`, a letter at a time."""
@@ -13,7 +15,7 @@ class LadderRequest(Request):
     kind: Literal["ladder"] = "ladder"
     start: Word
     end: Word
-    all: bool = Field(False, description="List every shortest ladder, up to a limit.")
+    all: bool = Field(False, description=f"List every shortest ladder, up to {MAX_LADDERS:,}.")
     prefer: Literal["common"] | None = Field(None, description="Which shortest ladder to give.")
 
 
@@ -26,5 +28,6 @@ class LadderResult(Result):
     length: int = Field(description="Words in the ladder; 0 when there is none.")
     steps: int | None
     count: int = Field(description="How many shortest ladders there are.")
-    reason: str | None = None
-    ladders: list[list[str]] | None = None
+    reason: str | None = Field(None, description="Why there is no ladder.")
+    notice: str | None = Field(None, description="Set when the ladder's start is not in the list.")
+    ladders: list[list[str]] | None = Field(None, description="With `all`: in word order.")

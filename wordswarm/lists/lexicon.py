@@ -1,9 +1,13 @@
 """Chooses the words of one length that a puzzle may use."""
 
-import unicodedata
-from dataclasses import dataclass
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import compress
 
 from wordswarm.errors import InputError
+from wordswarm.lists.spelling import composed, excerpt, fault, fold
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import ListOptions
 
@@ -13,29 +17,145 @@ class Lexicon:
     """A list's words of one length, after folding, sorted and distinct."""
 
     letters: int
-    words: tuple[str, ...]  # those that may be used
-    barred: tuple[str, ...]  # left out by `exclude` or `common`; they count toward letter rarity
+    words: tuple[str, ...] = field(repr=False)  # those that may be used
+    # Left out by `exclude` or `common`; they count toward letter rarity.
+    barred: tuple[str, ...] = field(repr=False)
+    counts: tuple[float, ...] | None = field(default=None, repr=False)  # of `words`
+
+    def __contains__(self, word: str) -> bool:
+        return _holds(self.words, word)
 
 
 def normalise(word: str, options: ListOptions, field: str | None = None) -> str:
     """A typed word as the list would hold it, or `InputError`. Case folds unless it is `keep`."""
-    word = unicodedata.normalize("NFC", word.strip())
-    return word if options.case == "keep" else word.lower()
+    typed = composed(word.strip())
+    folded = typed if fault(typed) else _fold(typed, options)
+    if problem := fault(folded):
+        message = f"'{excerpt(word)}' {problem}; give a word of letters and digits"
+        raise InputError(message, field)
+    return folded
 
 
 def select(wordlist: WordList, options: ListOptions, letters: int | None) -> Lexicon:
-    """The words of that length, which may be None for a list of one length, or `InputError`."""
-    lengths = sorted({len(word) for word in wordlist.words})
-    if letters is None and len(lengths) > 1:
-        raise InputError(f"the list has words of {lengths} letters; choose one", "letters")
-    letters = letters or lengths[0]
-    words = {normalise(word, options) for word in wordlist.words if len(word) == letters}
-    if not words:
-        raise InputError(f"the list has no words of {letters} letters", "letters")
-    barred = words & {normalise(word, options) for word in options.exclude}
-    return Lexicon(letters, tuple(sorted(words - barred)), tuple(sorted(barred)))
+    """The words of that length, which may be None for a list of one length, or `InputError`.
+
+    The same list and options give the same object, for as long as it is cached.
+    """
+    lengths = folded(wordlist, options).lengths
+    if letters is None:
+        if len(lengths) != 1:
+            message = f"the list has words of {_ranges(lengths)} letters; choose with --letters"
+            raise InputError(message, "letters")
+        (letters,) = lengths
+    if letters not in lengths:
+        message = f"the list has no words of {letters} letters, only of {_ranges(lengths)}"
+        raise InputError(message, "letters")
+    lexicon = of_length(wordlist, options, letters)
+    if not lexicon.words:
+        message = f"--exclude leaves no word of {letters} letters; exclude fewer"
+        raise InputError(message, "exclude")
+    return lexicon
+
+
+def of_length(wordlist: WordList, options: ListOptions, letters: int) -> Lexicon:
+    """As `select`, but the lexicon may be empty."""
+    if options.common is not None:
+        require_counts(wordlist, "--common", "common")
+    return _of_length(folded(wordlist, options), letters, _excluded(options), options.common)
+
+
+def folded(wordlist: WordList, options: ListOptions) -> WordList:
+    """The whole list, with case and accents as the options have them."""
+    return _folded(wordlist, options.case != "keep", options.fold_accents)
+
+
+def require_counts(wordlist: WordList, option: str, field: str) -> None:
+    """Refuses an option that needs to know how common words are, on a list that does not say."""
+    if wordlist.counts is None:
+        raise InputError(
+            f"{option} needs a list with counts, and this one has none; "
+            "give lines such as 'cold 5200', or use the default list",
+            field,
+        )
 
 
 def why_absent(word: str, wordlist: WordList, options: ListOptions) -> str:
     """Why a normalised word is not among the usable words, and the way out if there is one."""
+    lexicon = of_length(wordlist, options, len(word))
+    if _holds(lexicon.barred, word):
+        if word in _excluded(options):
+            return f"{word!r} is left out by --exclude"
+        return (
+            f"{word!r} is in the list, but not among the {options.common:,} commonest words "
+            "of its length; raise --common"
+        )
+    fold_case, fold_accents = options.case != "keep", options.fold_accents
+    for case, accents, difference, way_out in (
+        (True, fold_accents, "case", "--case fold"),
+        (fold_case, True, "accents", "--fold-accents"),
+        (True, True, "case and accents", "--case fold --fold-accents"),
+    ):
+        if twin := _twin(word, lexicon.words, case, accents):
+            return (
+                f"{word!r} is not in the list, but {twin!r} is, which differs only by "
+                f"{difference}; type that, or use {way_out}"
+            )
+    if not lexicon.words and not lexicon.barred:
+        return f"{word!r} is not in the list, which has no words of {len(word)} letters"
     return f"{word!r} is not in the list"
+
+
+def _fold(text: str, options: ListOptions) -> str:
+    return fold(text, case=options.case != "keep", accents=options.fold_accents)
+
+
+def _excluded(options: ListOptions) -> frozenset[str]:
+    return frozenset(normalise(word, options, "exclude") for word in options.exclude)
+
+
+def _holds(ordered: Sequence[str], word: str) -> bool:
+    index = bisect_left(ordered, word)
+    return index < len(ordered) and ordered[index] == word
+
+
+def _twin(word: str, words: Sequence[str], case: bool, accents: bool) -> str | None:
+    """The first of the words that folds to the same as `word`."""
+    plain = fold("\n".join(words), case=case, accents=accents).split("\n")
+    wanted = fold(word, case=case, accents=accents)
+    return words[plain.index(wanted)] if words and wanted in plain else None
+
+
+@lru_cache(maxsize=4)
+def _folded(wordlist: WordList, case: bool, accents: bool) -> WordList:
+    text = "\n".join(wordlist.words)
+    if (plain := fold(text, case=case, accents=accents)) == text:
+        return wordlist
+    words = plain.split("\n")  # a word of accents alone has become empty
+    counts = None if wordlist.counts is None else compress(wordlist.counts, words)
+    return WordList.gather(filter(None, words), counts)
+
+
+@lru_cache(maxsize=8)
+def _of_length(
+    wordlist: WordList, letters: int, excluded: frozenset[str], common: int | None
+) -> Lexicon:
+    span = wordlist.span(letters)
+    words, counts = wordlist.words[span], wordlist.counts and wordlist.counts[span]
+    usable = [word not in excluded for word in words]
+    if counts and common is not None and common < len(words):
+        least = sorted(counts)[-common]
+        usable = [kept and count >= least for kept, count in zip(usable, counts, strict=True)]
+    return Lexicon(
+        letters,
+        tuple(compress(words, usable)),
+        tuple(word for word, kept in zip(words, usable, strict=True) if not kept),
+        None if counts is None else tuple(compress(counts, usable)),
+    )
+
+
+def _ranges(lengths: dict[int, int]) -> str:
+    """Such as '2 to 15, 17'."""
+    firsts = [n for n in lengths if n - 1 not in lengths]
+    lasts = [n for n in lengths if n + 1 not in lengths]
+    runs = zip(firsts, lasts, strict=True)
+    return ", ".join(str(a) if a == b else f"{a} to {b}" for a, b in runs) or "0"

@@ -2,26 +2,84 @@
 
 import hashlib
 import json
-import unicodedata
+import math
+import warnings
 import zlib
-from collections.abc import Iterable
-from dataclasses import dataclass
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
+from numbers import Real
 from typing import Self
+
+from wordswarm.errors import InputError, TooLargeError, WordswarmError
+from wordswarm.limits import MAX_WORDS
+from wordswarm.lists.spelling import composed, excerpt, fault
+
+_FORMAT = 1
 
 
 @dataclass(frozen=True, eq=False)
 class WordList:
-    """Distinct words in NFC, in their own case. Two lists with one digest are the same list."""
+    """Distinct words in NFC and in their own case, by length and then by code point.
 
-    words: tuple[str, ...]
-    counts: tuple[float, ...] | None = None  # how common each word is; more is commoner
+    Two lists with one digest are the same list.
+    """
+
+    words: tuple[str, ...] = field(repr=False)
+    counts: tuple[float, ...] | None = field(default=None, repr=False)  # more is commoner
     capitals: bool = False  # read from a file that is wholly in capitals
 
     @classmethod
-    def of(cls, words: Iterable[str]) -> Self:
-        """The list of words that a program gives, or `InputError`."""
-        return cls(tuple(sorted({unicodedata.normalize("NFC", word) for word in words})))
+    def of(cls, words: Iterable[str], *, strict: bool = False) -> Self:
+        """The list of words that a program gives, or `InputError`.
+
+        A mapping from words to numbers also says how common each is. Space around a word and
+        blank entries are ignored. Any other entry that is not a word is skipped with a warning,
+        or refused when `strict`, which is for callers whose user would see no warning.
+        """
+        entries = _entries(words)
+        kept = [entry for entry in entries if not fault(entry)]
+        if strangers := [entry for entry in entries if entry and fault(entry)]:
+            first = f"'{excerpt(strangers[0])}' {fault(strangers[0])}"
+            problem = f"words: {first}; entries that are not words: {len(strangers):,}"
+            if strict or not kept:
+                raise InputError(f"{problem}. A word has only letters and digits", "words")
+            warnings.warn(f"{problem}. They were skipped", stacklevel=2)
+        if not kept:
+            raise InputError("words: the list is empty; give at least one word", "words")
+        if isinstance(words, Mapping) and all(map(_is_count, words.values())):
+            pairs = zip(entries, words.values(), strict=True)
+            return cls.gather(kept, [float(count) for entry, count in pairs if not fault(entry)])
+        return cls.gather(kept)
+
+    @classmethod
+    def gather(
+        cls, words: Iterable[str], counts: Iterable[float] | None = None, capitals: bool = False
+    ) -> Self:
+        """The list of words already checked. A repeated word keeps its highest count."""
+        if counts is None:
+            return cls(_in_order(words), None, capitals)
+        highest: dict[str, float] = {}
+        for word, count in zip(words, counts, strict=True):
+            if count > highest.get(word, -math.inf):
+                highest[word] = count
+        ordered = _in_order(highest)
+        return cls(ordered, tuple(map(highest.__getitem__, ordered)), capitals)
+
+    def span(self, letters: int) -> slice:
+        """Where the words of that length stand in `words` and `counts`."""
+        words = self.words
+        return slice(bisect_left(words, letters, key=len), bisect_right(words, letters, key=len))
+
+    @cached_property
+    def lengths(self) -> dict[int, int]:
+        """How many words there are of each length, shortest first."""
+        longest = len(self.words[-1]) if self.words else 0
+        spans = {letters: self.span(letters) for letters in range(1, longest + 1)}
+        return {n: span.stop - span.start for n, span in spans.items() if span.stop > span.start}
 
     @cached_property
     def digest(self) -> str:
@@ -34,8 +92,46 @@ class WordList:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        _, words, counts, capitals = json.loads(zlib.decompress(data))
-        return cls(tuple(words), counts and tuple(counts), capitals)
+        """The list that `to_bytes` stored."""
+        version, *fields = json.loads(zlib.decompress(data))
+        if version != _FORMAT:
+            raise WordswarmError(f"a word list is stored in format {version}; upgrade wordswarm")
+        words, counts, capitals = fields
+        return cls(tuple(words), None if counts is None else tuple(counts), capitals)
 
     def _json(self) -> bytes:
-        return json.dumps([1, self.words, self.counts, self.capitals]).encode()
+        fields = [_FORMAT, self.words, self.counts, self.capitals]
+        return json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def _entries(words: object) -> list[str]:
+    """A program's entries, trimmed and composed."""
+    if isinstance(words, str | bytes) or not isinstance(words, Iterable):
+        kind = type(words).__name__
+        raise InputError(f"words: give a list of strings, not one {kind}", "words")
+    entries = list(islice(words, MAX_WORDS + 1))
+    if len(entries) > MAX_WORDS:
+        raise TooLargeError(f"words: a list may hold at most {MAX_WORDS:,} words", "words")
+    for index, entry in enumerate(entries):
+        if not isinstance(entry, str):
+            kind = type(entry).__name__
+            raise InputError(f"words: entry {index} is of type {kind}; give strings", "words")
+    return [composed(entry.strip().lstrip("\ufeff")) for entry in entries]
+
+
+def _is_count(value: object) -> bool:
+    return isinstance(value, Real) and abs(value) < 1e300
+
+
+def _in_order(words: Iterable[str]) -> tuple[str, ...]:
+    # Shelves are small enough for the processor's cache, so time stays in step with the list.
+    shelves: defaultdict[int, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for word in words:
+        shelves[len(word)][word[0]].append(word)
+    ordered: list[str] = []
+    for _, by_initial in sorted(shelves.items()):
+        for _, shelf in sorted(by_initial.items()):
+            ordered += dict.fromkeys(sorted(shelf))
+    if len(ordered) > MAX_WORDS:
+        raise TooLargeError(f"the list has {len(ordered):,} words; the limit is {MAX_WORDS:,}")
+    return tuple(ordered)

@@ -1,0 +1,52 @@
+"""Arranges words of one length in buckets, in memory that grows with the list alone."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int32]
+Flags = NDArray[np.bool_]
+
+
+class Buckets(NamedTuple):
+    """The buckets that hold two words or more. Words and buckets are numbered from 0."""
+
+    word_start: Ints  # word w is in the buckets of_word[word_start[w] : word_start[w + 1]]
+    of_word: Ints
+    bucket_start: Ints  # bucket b holds members[bucket_start[b] : bucket_start[b + 1]]
+    members: Ints
+
+
+def code_points(words: Sequence[str], letters: int) -> Ints:
+    """One row for each word."""
+    return np.frombuffer("".join(words).encode("utf-32-le"), "<i4").reshape(-1, letters)
+
+
+def find_buckets(codes: Ints) -> Buckets:
+    """The buckets of sorted, distinct words.
+
+    Two words share a position's bucket when they agree before it and after it, so each prefix and
+    suffix gets a number, and a bucket is a pair of numbers.
+    """
+    count, letters = codes.shape
+    shared_prefix = np.zeros(count, np.int64)  # with the word before
+    shared_prefix[1:] = (codes[1:] != codes[:-1]).argmax(axis=1)
+    suffix = np.zeros(count, np.int64)
+    members, sizes = [], []
+    for position in reversed(range(letters)):
+        pattern = np.cumsum(shared_prefix < position) * count + suffix
+        order = np.argsort(pattern, kind="stable")
+        size = np.unique(pattern, return_counts=True)[1]
+        members.append(order[np.repeat(size > 1, size)].astype(np.int32))
+        sizes.append(size[size > 1])
+        suffix = np.unique(suffix << 21 | codes[:, position], return_inverse=True)[1]
+    member, size = np.concatenate(members), np.concatenate(sizes)
+    bucket = np.repeat(np.arange(len(size), dtype=np.int32), size)
+    of_word = bucket[np.argsort(member, kind="stable")]
+    return Buckets(_starts(np.bincount(member, minlength=count)), of_word, _starts(size), member)
+
+
+def _starts(sizes: NDArray[np.int64]) -> Ints:
+    return np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32)
