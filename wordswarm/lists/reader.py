@@ -1,18 +1,20 @@
 """Reads a word list from the bytes of a file."""
 
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 
-from pydantic import BaseModel
-
+from wordswarm.errors import InputError
+from wordswarm.lists.counts import MISSING, is_number, read_counts
+from wordswarm.lists.harvest import Harvest, Skipped, check_size
+from wordswarm.lists.layout import Layout, cell_at, find_layout
+from wordswarm.lists.rows import SAMPLE, Row, read_rows
+from wordswarm.lists.spelling import excerpt, fault
+from wordswarm.lists.text import decode, unpack
 from wordswarm.lists.wordlist import WordList
 
-
-class Skipped(BaseModel):
-    """A line, or an entry on it, that gave no word."""
-
-    line: int
-    text: str
-    reason: str
+__all__ = ["Reading", "Skipped", "read_wordlist"]
 
 
 @dataclass(frozen=True)
@@ -26,5 +28,102 @@ class Reading:
 
 
 def read_wordlist(data: bytes, encoding: str | None = None) -> Reading:
-    """The list in a file's bytes, or `InputError`."""
-    return Reading(WordList.of(data.decode(encoding or "utf-8").split()))
+    """The list in a file's bytes, or `InputError`. docs/word-lists.md gives the forms it reads."""
+    harvest = Harvest()
+    _read_rows(*read_rows(_text(data, encoding, harvest), harvest), harvest)
+    skipped = tuple(sorted(harvest.skipped, key=lambda entry: entry.line))
+    first = skipped and f"'{skipped[0].text}' on line {skipped[0].line:,} {skipped[0].reason}"
+    if not harvest.words:
+        problem = f"has no words ({first})" if first else "is empty"
+        raise InputError(f"the list {problem}; give a file with one word on each line")
+    # ß has no capital in most lists.
+    capitals = "".join(harvest.words).replace("ß", "").isupper()
+    wordlist = WordList.gather(harvest.words, _counts(harvest), capitals)
+    if capitals:
+        harvest.notices.append(
+            "The list is all in capitals, so it is folded to lower case unless --case is keep."
+        )
+    if count := harvest.skipped_count:
+        lines = "1 line or entry" if count == 1 else f"{count:,} lines or entries"
+        harvest.notices.append(f"Skipped {lines}: {first}. `wordswarm words` lists them.")
+    return Reading(wordlist, tuple(harvest.notices), skipped, harvest.skipped_count)
+
+
+def _text(data: bytes, encoding: str | None, harvest: Harvest) -> str:
+    text, name = decode(unpack(data), encoding)
+    if encoding is None and name != "UTF-8":
+        harvest.notices.append(f"The list was read as {name}; --encoding sets another encoding.")
+    return text
+
+
+def _read_rows(rows: Iterator[Row], separator: str, harvest: Harvest) -> None:
+    if not (sample := list(islice(rows, SAMPLE))):
+        return
+    layout = find_layout(sample, separator)
+    for line, cells in sample[: layout.heading]:
+        harvest.skip(line, separator.join(cells), "is a title or header")
+    body = sample[layout.heading :]
+    column = layout.word
+    entries = [e for _, cells in body for e in (cells if column is None else cells[column:][:1])]
+    harvest.numbers_are_words = _numbers_are_words(entries[:SAMPLE])
+    if column is None:
+        _read_grid(chain(body, rows), harvest)
+        return
+    headers = [cells for _, cells in sample[: layout.heading]]
+    _read_table(chain(body, rows), layout, column, headers, harvest)
+    if layout.count is not None:
+        kind = "ranks" if layout.ranked else "counts"
+        harvest.notices.append(
+            f"Words were read from column {column + 1}, and {kind} from column {layout.count + 1}."
+        )
+    else:
+        harvest.notices.append(
+            f"Words were read from column {column + 1}; the rest of each line was not used."
+        )
+
+
+def _numbers_are_words(entries: list[str]) -> bool:
+    """Yes in a list of numbers or of codes such as 0a1f; no for a count or a year among words."""
+    with_digits = sum(bool(re.search(r"\d", entry)) and not fault(entry) for entry in entries)
+    return 2 * with_digits > len(entries)
+
+
+def _read_grid(rows: Iterable[Row], harvest: Harvest) -> None:
+    entries = 0
+    for line, cells in rows:
+        entries += len(cells)
+        check_size(entries)
+        for cell in cells:
+            if cell:
+                harvest.add(line, cell)
+
+
+def _read_table(
+    rows: Iterable[Row], layout: Layout, column: int, headers: list[list[str]], harvest: Harvest
+) -> None:
+    for line, cells in rows:
+        word = cell_at(cells, column).removesuffix(":")
+        if cells in headers:
+            harvest.skip(line, " ".join(cells), "is a title or header")
+        elif not word:
+            harvest.skip(line, " ".join(cells), f"has no word in column {column + 1}")
+        elif layout.count is None:
+            harvest.add(line, word)
+        elif is_number(count := cell_at(cells, layout.count)):
+            harvest.add(line, word, f"-{count}" if layout.ranked else count)
+        elif count.lower() in MISSING:
+            harvest.add(line, word, "")
+        else:
+            harvest.skip(line, " ".join(cells), f"has '{excerpt(count)}' in place of a count")
+
+
+def _counts(harvest: Harvest) -> list[float] | None:
+    """Each word's count. A word without one is rarer than the rest."""
+    counts = read_counts(harvest.counts)
+    known = [count for count in counts if count is not None]
+    if not known or min(known) == max(known) == 1:  # {"word": 1} is how JSON writes a set
+        return None
+    if missing := len(counts) - len(known):
+        harvest.notices.append(f"Words with no count, which are taken as the rarest: {missing:,}.")
+    rarest = min(0.0, min(known) - 1)
+    return [rarest if count is None else count for count in counts]

@@ -1,0 +1,43 @@
+"""Reads a column of counts, however its numbers are punctuated."""
+
+import re
+from collections.abc import Sequence
+
+MISSING = frozenset(["", "-", "na", "n/a", "#n/a", "nan", "null", "none", "?"])
+_NUMBER = re.compile(r"[-+]?[.,]?[0-9][0-9.,'’ \u00a0\u202f]{0,40}([eE][-+]?[0-9]{1,2})? ?%?")
+_PADDING = re.compile(r"['’ \u00a0\u202f%]")
+
+
+def is_number(cell: str) -> bool:
+    """Whether the cell is a number such as 5200, 5,200, 0,52 or 5.2e3."""
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def read_counts(cells: Sequence[str]) -> list[float | None]:
+    """The numbers, with None for a cell that is missing or makes no sense.
+
+    A comma or a point groups thousands when it does so in every cell that has one. In such a
+    column, a reading as decimals would differ in order only if whole numbers were mixed with
+    numbers of exactly three decimals.
+    """
+    if all(map(str.isdecimal, cells)):
+        return list(map(float, cells))
+    plain = [_PADDING.sub("", cell) for cell in cells]
+    grouping = [mark for mark in ",." if _groups_thousands(mark, plain)]
+    for mark in grouping:
+        plain = [cell.replace(mark, "") for cell in plain]
+    return [_number(cell.replace(",", ".")) for cell in plain]
+
+
+def _groups_thousands(mark: str, cells: Sequence[str]) -> bool:
+    other = "." if mark == "," else ","
+    grouped = re.compile(rf"[-+]?[1-9][0-9]{{0,2}}([{mark}][0-9]{{3}})+([{other}][0-9]+)?")
+    marked = [cell for cell in cells if mark in cell]
+    return bool(marked) and all(map(grouped.fullmatch, marked))
+
+
+def _number(cell: str) -> float | None:
+    try:
+        return float(cell) + 0.0 if is_number(cell) else None
+    except ValueError:
+        return None

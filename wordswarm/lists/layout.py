@@ -1,0 +1,161 @@
+"""Works out, from a file's first rows, where its words and counts stand."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, zip_longest
+
+from wordswarm.lists.counts import MISSING, is_number
+from wordswarm.lists.rows import Row
+from wordswarm.lists.spelling import composed, fault
+
+# Headers, in lower case. A count's header need only contain one of its names.
+_WORD = {"word", "words", "term", "token", "lemma", "entry", "wort", "mot", "palabra", "parola"}
+_COUNT = ("count", "freq", "occurrence", "zipf", "anzahl", "häufigkeit", "fréq", "frec")
+_RANK = ("rank", "rang")
+_OTHER = {"#", "id", "no", "index", "length", "letters", "year", "definition", "meaning", "pos"}
+_MAX_HEADING_ROWS = 10
+_WIDE = 5  # so many words on a line are not a word and its meaning
+
+Cells = list[str]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How to read the rows. Columns are numbered from 0."""
+
+    heading: int  # rows of title and header
+    word: int | None  # None: every cell is a word
+    count: int | None = None
+    ranked: bool = False  # the counts are ranks, so less is commoner
+
+
+def find_layout(sample: Sequence[Row], separator: str) -> Layout:
+    """The layout that the rows show."""
+    rows = [cells[:1000] for _, cells in sample]
+    if layout := _named_layout(rows):
+        return layout
+    heading = _title_rows(sample, separator)
+    body = rows[heading:]
+    columns = _columns(body)
+    numeric = [i for i, column in columns.items() if _mostly(map(is_number, column))]
+    textual = [i for i in columns if i not in numeric]
+    if not (numeric and textual) and _is_grid(body, separator):
+        return Layout(heading, None)
+    measures = [i for i in numeric if not (i == min(columns) and _numbers_rows(columns[i]))]
+    word = min(textual or measures or [0])
+    measures = [i for i in measures if i != word]
+    if len(measures) != 1:
+        return Layout(heading, word)
+    return Layout(heading, word, measures[0])
+
+
+def cell_at(cells: Cells, column: int) -> str:
+    """A row's cell, which is empty past the row's end."""
+    return cells[column] if column < len(cells) else ""
+
+
+def _named_layout(rows: list[Cells]) -> Layout | None:
+    """The layout under a header that names the column of words and at least one more."""
+    for index, cells in enumerate(rows[: min(_MAX_HEADING_ROWS, len(rows) - 1)]):
+        names = [cell.lower() for cell in cells]
+        word = next((i for i, name in enumerate(names) if name in _WORD), None)
+        if word is None or any(map(is_number, cells)):
+            continue
+        columns = _columns(rows[index + 1 :])
+        numeric = [i for i, column in columns.items() if _mostly(map(is_number, column))]
+        if word not in columns or len(cells) <= max(numeric, default=0):
+            continue  # a title such as "word list"
+        named = {i: names[i] for i in numeric if i != word and names[i]}
+        counts = [i for i, name in named.items() if any(part in name for part in _COUNT)]
+        ranks = [i for i, name in named.items() if name.startswith(_RANK)]
+        unknown = [i for i, name in named.items() if name not in _OTHER]
+        if counts or ranks:
+            return Layout(index + 1, word, (counts or ranks)[0], ranked=not counts)
+        if named or (_OTHER.intersection(names) and len(cells) == len(columns)):
+            return Layout(index + 1, word, unknown[0] if len(unknown) == 1 else None)
+    return None
+
+
+def _title_rows(sample: Sequence[Row], separator: str) -> int:
+    """How many of the first rows are titles or an unnamed header."""
+    for index in range(min(_MAX_HEADING_ROWS, len(sample) - 1)):
+        if not _is_title(sample[index], sample[index + 1 :], separator):
+            return index
+    return min(_MAX_HEADING_ROWS, max(len(sample) - 1, 0))
+
+
+def _is_title(row: Row, rest: Sequence[Row], separator: str) -> bool:
+    line, cells = row
+    first, others = _first(cells), [_first(cells) for _, cells in rest]
+    if not any(map(is_number, cells)) and any(cell.isalpha() for cell in cells):
+        if _mostly(map(is_number, others)):
+            return True
+        # Text where the rows below have numbers. A word with its count missing is no title.
+        if any(
+            cell_at(cells, i).lower() not in MISSING and _mostly(map(is_number, column))
+            for i, column in _columns([cells for _, cells in rest]).items()
+        ):
+            return True
+    alone = len(cells) == 1
+    if alone and " " in first and separator not in ("", " "):
+        return True
+    # Else it takes two signs: an unlike first word, and a header's name, a gap or more text.
+    below = others[_MAX_HEADING_ROWS:] or others[len(others) // 2 :]
+    unlike = first[:1].isupper() and not any(_shape(other) == _shape(first) for other in below)
+    if first.lower() in _WORD:
+        odd_length = len(others) > 2 and {len(others[0])} == set(map(len, others)) != {len(first)}
+        out_of_order = len(others) >= _WIDE and first > others[0] and _is_sorted(others)
+        return unlike or out_of_order or odd_length
+    gap = rest[0][0] > line + 1 and rest[-1][0] - rest[0][0] < 2 * len(rest) - 2
+    counted = len(cells) == 2 and is_number(cells[1])
+    return unlike and (gap or not (alone or counted or separator in ",;|"))
+
+
+def _is_grid(rows: list[Cells], separator: str) -> bool:
+    """Whether every cell is a word, and not only those of one column."""
+    cells = [cell for row in rows for cell in row if cell]
+    if len(rows) in (1, len(cells)):
+        return True
+    words = [cell for cell in cells if not fault(composed(cell))]
+    if 10 * len(words) < 8 * len(cells) or 10 * len(set(words)) < 7 * len(words):
+        return False  # meanings, or labels such as parts of speech
+    downward = [cell for column in zip_longest(*rows) for cell in column if cell]
+    widths = Counter(map(len, rows))
+    return (
+        len(set(map(len, words))) == 1
+        or _is_sorted(cells)
+        or _is_sorted(downward)
+        or (separator != " " and len(widths) > 2)
+        or (widths.most_common(1)[0][0] >= _WIDE and not _is_sorted([row[0] for row in rows[:50]]))
+    )
+
+
+def _columns(rows: list[Cells]) -> dict[int, Cells]:
+    """The filled cells of each column that half of the rows fill."""
+    columns = enumerate(zip_longest(*(row[:50] for row in rows), fillvalue=""))
+    filled = {i: [cell for cell in column if cell] for i, column in columns}
+    return {i: column for i, column in filled.items() if 2 * len(column) >= len(rows)}
+
+
+def _numbers_rows(column: Cells) -> bool:
+    """Whether the column only counts its rows, as 1, 2, 3 or as "1.", "2."."""
+    numbers = [int(cell.rstrip(".")) for cell in column if cell.rstrip(".").isdecimal()]
+    return len(numbers) > 1 and _mostly(b == a + 1 for a, b in pairwise(numbers))
+
+
+def _first(cells: Cells) -> str:
+    return next(filter(None, cells))
+
+
+def _shape(word: str) -> tuple[bool, bool]:
+    return word[:1].isupper(), word.isupper()
+
+
+def _is_sorted(words: Sequence[str]) -> bool:
+    return all(a.lower() <= b.lower() for a, b in pairwise(words))
+
+
+def _mostly(answers: Iterable[bool]) -> bool:
+    tally = Counter(answers)
+    return tally[True] > 2 * tally[False]

@@ -1,0 +1,143 @@
+"""Cuts a word list's text into rows of cells."""
+
+import csv
+import json
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from wordswarm.errors import InputError
+from wordswarm.lists.harvest import Harvest, check_size
+
+Row = tuple[int, list[str]]  # a line's number, and its trimmed cells up to the last that is filled
+SAMPLE = 1000  # rows that settle a file's layout
+
+_COMMENT = ("#", "//")
+_REMARK = re.compile(r"[ \t]#.*")
+_JSON = re.compile(r'\s*(\[\s*["\[{\]]|\[\s*\d+\s*,|\{\s*["}])')
+_HUNSPELL_FLAGS = re.compile(r"[/\t].*| \w\w:.*")
+# What follows a line's first word. A comma inside a number that stands after a space is not it.
+_FIRST_SEPARATOR = re.compile(r'(?:"[^"]*"|[^\s,;|]*)(?: *([\t,;|])|( ))?')
+_INVISIBLE = {"\ufeff": "", "\u200b": "", "\x1a": "", "\u00a0": " "}
+
+
+def read_rows(text: str, harvest: Harvest) -> tuple[Iterator[Row], str]:
+    """The rows that are not blank or comments, and their separator: "" if a row is one cell."""
+    for character, plain in _INVISIBLE.items():
+        text = text.replace(character, plain)
+    if _JSON.match(text):
+        return _json_rows(text), ","
+    if re.match(r"\s*\[\s*'", text):  # a list as Python prints it
+        text = text.replace("[", " ", 1).rstrip().removesuffix("]")
+    ends = sum(map(text.count, "\n\v\f\x1c\x1d\x1e\x85\u2028\u2029"))
+    check_size(ends + text.count("\r") - text.count("\r\n"))
+    lines = text.splitlines()
+    _clear_comments(lines, text, harvest)
+    sample = list(islice(filter(None, map(str.strip, lines)), SAMPLE))
+    if _is_hunspell(sample):
+        harvest.notices.append(
+            "The list is a Hunspell dictionary: its stems were read, and affixes are not expanded."
+        )
+        return _single(_HUNSPELL_FLAGS.sub("", line.strip(" ")) for line in lines), ""
+    if not (separator := _separator(sample)):
+        return _single(lines), ""
+    return _split(lines, separator, quoted='"' in text), separator
+
+
+def _clear_comments(lines: list[str], text: str, harvest: Harvest) -> None:
+    """Blanks the comments, so that the other lines keep their numbers."""
+    if not any(mark in text for mark in ("#", "//", "sep=")):
+        return
+    for index, line in enumerate(lines):
+        bare = line.strip()
+        # A header may begin "#,word", and Excel may begin a file "sep=;".
+        if (bare.startswith(_COMMENT) and bare[1:2] not in (",", ";", "\t")) or bare[:-1] == "sep=":
+            harvest.skip(index + 1, bare, "is a comment")
+            lines[index] = ""
+        elif " # " in line:
+            lines[index] = _REMARK.sub("", line)
+
+
+def _is_hunspell(sample: list[str]) -> bool:
+    """Whether a count comes first and some stem has flags, or most lines have flags."""
+    flagged = sum(bool(re.match(r"[^\s/,;]+/\S", line)) for line in sample)
+    return flagged > 0 and (sample[0].isdecimal() or 2 * flagged > len(sample))
+
+
+def _separator(sample: list[str]) -> str:
+    """What most often ends a line's first word. A line of many words votes once for each."""
+    votes = Counter(dict.fromkeys(["\t", ",", ";", "|", "", " "], 0))  # ties go to the earliest
+    for line in sample:
+        match = _FIRST_SEPARATOR.match(line)
+        mark = (match[1] or match[2] or "") if match else ""
+        words = re.fullmatch(r"[^\s,;|]+(\s*[,;|]\s*[^\s,;|]+)+", line[:200].rstrip(",;| "))
+        votes[mark] += line[:200].count(mark) if words and mark.strip() else 1
+    return votes.most_common(1)[0][0]
+
+
+def _unquoted(cell: str) -> str:
+    cell = cell.strip()
+    quoted = len(cell) > 1 and cell[0] + cell[-1] in ('""', "''", "“”")
+    return cell[1:-1].strip() if quoted else cell
+
+
+def _single(lines: Iterable[str]) -> Iterator[Row]:
+    for number, line in enumerate(lines, start=1):
+        if cell := line if line.isalnum() else _unquoted(line.strip().strip(",;")):
+            yield number, [cell]
+
+
+def _split(lines: list[str], separator: str, quoted: bool) -> Iterator[Row]:
+    check_size(max(line.count(separator) for line in lines))
+    if separator == " ":
+        records: Iterable[Row] = enumerate(map(str.split, lines), start=1)
+    elif quoted and _is_csv(lines, separator):
+        records = _csv_records(lines, separator)
+    else:
+        records = enumerate((line.split(separator) for line in lines), start=1)
+    for number, record in records:
+        cells = [cell if cell.isalnum() else _unquoted(cell) for cell in record]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield number, cells
+
+
+def _csv_records(lines: list[str], separator: str) -> Iterator[Row]:
+    ended = (line.rstrip(" ") + "\n" for line in lines)
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
+    return ((reader.line_num, record) for record in reader)
+
+
+def _is_csv(lines: list[str], separator: str) -> bool:
+    """Whether the quotes pair up. If not, they are only text, and cannot swallow lines."""
+    try:
+        deque(_csv_records(lines, separator), maxlen=0)
+    except csv.Error:
+        return False
+    return True
+
+
+def _json_rows(text: str) -> Iterator[Row]:
+    """An array of words, of pairs or of objects, or an object from words to counts.
+
+    An entry's place in the array stands for its line.
+    """
+    check_size(sum(map(text.count, ",[{")))
+    try:
+        value = json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"the list begins as JSON, but is not valid JSON: {error}") from error
+    if isinstance(value, dict):
+        arrays = [item for item in value.values() if isinstance(item, list)]
+        wrapped = value.get("words", arrays[0] if len(arrays) == len(value) == 1 else None)
+        value = wrapped if isinstance(wrapped, list | dict) else value
+    entries = list(map(list, value.items())) if isinstance(value, dict) else value
+    if entries and isinstance(entries[0], dict):
+        yield 1, (keys := list(entries[0])[:100])
+        entries = ([e.get(key) for key in keys] if isinstance(e, dict) else e for e in entries)
+    for number, entry in enumerate(entries, start=1):
+        cells = entry if isinstance(entry, list) else [entry]
+        if any(row := [cell.strip() if isinstance(cell, str) else "" for cell in cells]):
+            yield number, row
