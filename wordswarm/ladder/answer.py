@@ -22,8 +22,8 @@ def answer(request: LadderRequest, wordlist: WordList) -> Json:
     count = count_ladders(rungs)
     if count >= 10**_MAX_COUNT_DIGITS:
         raise TooLargeError(f"the count of shortest ladders passes {_MAX_COUNT_DIGITS:,} digits")
-    if request.prefer and (counts := lexicon.counts):
-        words = commonest_ladder(rungs, lambda word: counts[network.index[word]])
+    if request.prefer:
+        words = commonest_ladder(rungs, network.count_of)
     else:
         words = next(each_ladder(rungs), [])
     fields: Json = {

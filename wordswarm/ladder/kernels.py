@@ -26,6 +26,14 @@ class Side(NamedTuple):
     queue: Ints  # the words reached, nearest first
 
 
+class Reach(NamedTuple):
+    """What is known of each word's reach: the steps to the farthest word of its component."""
+
+    low: Ints
+    high: Ints
+    searched: Flags  # from this word, so that low equals high
+
+
 @kernel
 def _new_side(buckets: Buckets) -> Side:
     words = len(buckets.word_start) - 1
@@ -129,3 +137,106 @@ def first_ladder(buckets: Buckets, starts: Ints, end: int) -> Ints:
                     lowest = min(lowest, members[place])
         ladder[index] = lowest
     return ladder
+
+
+@kernel
+def _flood(buckets: Buckets, side: Side, start: int, most_steps: int) -> Ints:
+    """The words within so many steps of `start`, nearest first: a view of the side's queue."""
+    side.queue[0], side.depth[start] = start, 1
+    head, tail = np.int64(0), np.int64(1)
+    while head < tail and side.depth[side.queue[head]] <= most_steps:
+        head, tail = tail, _spread(buckets, side, head, tail)
+    return side.queue[:tail]
+
+
+@kernel
+def _forget(buckets: Buckets, side: Side, words: Ints) -> None:
+    """Clears what a search that reached `words` left in the side."""
+    for word in words:
+        side.depth[word] = 0
+        for link in range(buckets.word_start[word], buckets.word_start[word + 1]):
+            side.opened[buckets.of_word[link]] = False
+
+
+@kernel
+def find_components(buckets: Buckets) -> Ints:
+    """For each word, the first word of its component."""
+    side = _new_side(buckets)
+    first = np.empty(len(side.depth), np.int32)
+    for start in range(len(first)):
+        if side.depth[start] == 0:
+            for word in _flood(buckets, side, start, len(first)):
+                first[word] = start
+    return first
+
+
+@kernel
+def find_reach(buckets: Buckets, reach: Reach, starts: Ints, enough: int, budget: int) -> None:
+    """Narrows `reach` until it settles the diameter of the components of `starts`.
+
+    A search from v, whose farthest word is e steps away, puts the reach of a word d steps from v
+    between max(d, e - d) and e + d. Searches alternate between the outermost word in doubt, which
+    may raise the diameter, and the innermost, which rules out most (Takes and Kosters, 2011).
+    A word that can only tie the diameter is in doubt until `enough` words are known to do so.
+    Returns early once `budget` words have been visited.
+    """
+    low, high, searched = reach
+    side = _new_side(buckets)
+    diameter = ties = 0
+    for start in starts:
+        source, outward = np.int64(start), True
+        while source >= 0 and budget > 0:
+            words = _flood(buckets, side, source, len(low))
+            farthest = side.depth[words[-1]] - 1
+            ties = 1 if farthest > diameter else ties + (farthest == diameter)
+            diameter, searched[source] = max(diameter, farthest), True
+            outer = inner = -1
+            for word in words:
+                steps = side.depth[word] - 1
+                low[word] = max(low[word], steps, farthest - steps)
+                high[word] = min(high[word], farthest + steps)
+                if not searched[word]:
+                    in_doubt = high[word] >= diameter + (ties >= enough)
+                    if in_doubt and (outer < 0 or high[word] > high[outer]):
+                        outer = word
+                    if inner < 0 or low[word] < low[inner]:
+                        inner = word
+            _forget(buckets, side, words)
+            budget -= len(words)
+            source, outward = outer if outward or outer < 0 else inner, not outward
+
+
+@kernel
+def find_ends(
+    buckets: Buckets, usable: Flags, start: int, steps: int, unique: bool
+) -> tuple[Ints, int]:
+    """The words exactly `steps` from `start` by a shortest ladder of usable words.
+
+    With `unique`, only those that no other shortest ladder reaches, of whatever words.
+    Also gives the number of words visited.
+    """
+    word_start, of_word = buckets.word_start, buckets.of_word
+    side = _new_side(buckets)
+    words = _flood(buckets, side, start, steps)
+    # For each bucket: its least depth, and the ladders into its words at that depth, counted up
+    # to two, and whether one of them is all usable. Only deeper members take these over.
+    depth = np.zeros(len(side.opened), np.int32)
+    ways, clean = np.zeros(len(depth), np.int8), np.zeros(len(depth), np.bool_)
+    ends, found = np.empty(len(words), np.int32), 0
+    for word in words:
+        word_ways, word_clean = 1 if word == start else 0, word == start
+        for link in range(word_start[word], word_start[word + 1]):
+            if 0 < depth[of_word[link]] < side.depth[word]:
+                word_ways += ways[of_word[link]]
+                word_clean |= clean[of_word[link]]
+        word_clean &= usable[word]
+        for link in range(word_start[word], word_start[word + 1]):
+            bucket = of_word[link]
+            if depth[bucket] == 0 or depth[bucket] == side.depth[word]:
+                depth[bucket] = side.depth[word]
+                ways[bucket] = min(2, ways[bucket] + word_ways)
+                clean[bucket] |= word_clean
+        if side.depth[word] == steps + 1 and word_clean and (word_ways == 1 or not unique):
+            ends[found] = word
+            found += 1
+    return ends[:found], len(words)

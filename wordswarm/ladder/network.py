@@ -1,6 +1,5 @@
 """The graph of a lexicon: its words of one length, joined where they differ by one letter."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -11,14 +10,19 @@ from wordswarm.lists.lexicon import Lexicon
 
 
 class Network:
-    """Answers questions about sorted, distinct words of one length. A start may be absent."""
+    """Answers questions about a lexicon's usable words. A ladder's start may be absent."""
 
-    def __init__(self, words: Sequence[str], letters: int) -> None:
-        self.words = words
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.words = words = lexicon.words
+        self._counts = lexicon.counts
         self.index = {word: number for number, word in enumerate(words)}
-        self._codes = code_points(words, letters)
+        self._codes = code_points(words, lexicon.letters)
         self.buckets = find_buckets(self._codes)
         self._numbers = np.arange(len(words), dtype=np.int32)
+
+    def count_of(self, word: str) -> float:
+        """How common one of the words is; 0 in a list without counts."""
+        return self._counts[self.index[word]] if self._counts else 0.0
 
     def neighbours(self, word: str) -> list[str]:
         """The words one letter away, in order."""
@@ -61,4 +65,4 @@ class Network:
 @lru_cache(maxsize=4)
 def network_of(lexicon: Lexicon) -> Network:
     """The graph of a lexicon's usable words."""
-    return Network(lexicon.words, lexicon.letters)
+    return Network(lexicon)

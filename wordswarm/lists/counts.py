@@ -3,14 +3,19 @@
 import re
 from collections.abc import Sequence
 
-MISSING = frozenset(["", "-", "na", "n/a", "#n/a", "nan", "null", "none", "?"])
-_NUMBER = re.compile(r"[-+]?[.,]?[0-9][0-9.,'’ \u00a0\u202f]{0,40}([eE][-+]?[0-9]{1,2})? ?%?")
+_MISSING = frozenset(["", "-", "na", "n/a", "nan", "null", "none", "?"])
+_NUMBER = re.compile(r"[-+]?[.,]?\d[\d.,'’ \u00a0\u202f]{0,40}([eE][-+]?\d{1,2})? ?%?")
 _PADDING = re.compile(r"['’ \u00a0\u202f%]")
 
 
 def is_number(cell: str) -> bool:
     """Whether the cell is a number such as 5200, 5,200, 0,52 or 5.2e3."""
     return _NUMBER.fullmatch(cell) is not None
+
+
+def is_missing(cell: str) -> bool:
+    """Whether the cell says that there is no number, as NaN and a spreadsheet's #REF! do."""
+    return cell.lower() in _MISSING or cell.startswith("#")
 
 
 def read_counts(cells: Sequence[str]) -> list[float | None]:
@@ -31,7 +36,7 @@ def read_counts(cells: Sequence[str]) -> list[float | None]:
 
 def _groups_thousands(mark: str, cells: Sequence[str]) -> bool:
     other = "." if mark == "," else ","
-    grouped = re.compile(rf"[-+]?[1-9][0-9]{{0,2}}([{mark}][0-9]{{3}})+([{other}][0-9]+)?")
+    grouped = re.compile(rf"[-+]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+([{other}]\d+)?")
     marked = [cell for cell in cells if mark in cell]
     return bool(marked) and all(map(grouped.fullmatch, marked))
 

@@ -34,6 +34,7 @@ class Harvest:
         self.skipped: list[Skipped] = []
         self.skipped_count = 0
         self.numbers_are_words = True
+        self.totals_left = 6  # rows to test for being a total; each test reads every count
 
     def add(self, line: int, entry: str, count: str | None = None) -> None:
         """Takes the entry as a word, or skips it."""

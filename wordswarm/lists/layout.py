@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
-from wordswarm.lists.counts import MISSING, is_number
+from wordswarm.lists.counts import is_missing, is_number
 from wordswarm.lists.rows import Row
 from wordswarm.lists.spelling import composed, fault
 
@@ -28,6 +28,7 @@ class Layout:
     word: int | None  # None: every cell is a word
     count: int | None = None
     ranked: bool = False  # the counts are ranks, so less is commoner
+    width: int | None = None  # cells past this many are part of the last, as in 'cold 5 200'
 
 
 def find_layout(sample: Sequence[Row], separator: str) -> Layout:
@@ -35,19 +36,22 @@ def find_layout(sample: Sequence[Row], separator: str) -> Layout:
     rows = [cells[:1000] for _, cells in sample]
     if layout := _named_layout(rows):
         return layout
+    if len(rows) == 1 and rows[0][0].lower() in _WORD and rows[0][-1].lower() in _COUNT:
+        return Layout(1, None)
     heading = _title_rows(sample, separator)
     body = rows[heading:]
     columns = _columns(body)
     numeric = [i for i, column in columns.items() if _mostly(map(is_number, column))]
     textual = [i for i in columns if i not in numeric]
-    if not (numeric and textual) and _is_grid(body, separator):
+    one_line = len(body) == 1 and len(body[0]) > 2
+    if one_line or (not (numeric and textual) and _is_grid(body, separator)):
         return Layout(heading, None)
     measures = [i for i in numeric if not (i == min(columns) and _numbers_rows(columns[i]))]
     word = min(textual or measures or [0])
     measures = [i for i in measures if i != word]
     if len(measures) != 1:
         return Layout(heading, word)
-    return Layout(heading, word, measures[0])
+    return Layout(heading, word, measures[0], width=max(columns) + 1)
 
 
 def cell_at(cells: Cells, column: int) -> str:
@@ -93,7 +97,7 @@ def _is_title(row: Row, rest: Sequence[Row], separator: str) -> bool:
             return True
         # Text where the rows below have numbers. A word with its count missing is no title.
         if any(
-            cell_at(cells, i).lower() not in MISSING and _mostly(map(is_number, column))
+            not is_missing(cell_at(cells, i)) and _mostly(map(is_number, column))
             for i, column in _columns([cells for _, cells in rest]).items()
         ):
             return True
@@ -139,8 +143,8 @@ def _columns(rows: list[Cells]) -> dict[int, Cells]:
 
 
 def _numbers_rows(column: Cells) -> bool:
-    """Whether the column only counts its rows, as 1, 2, 3 or as "1.", "2."."""
-    numbers = [int(cell.rstrip(".")) for cell in column if cell.rstrip(".").isdecimal()]
+    """Whether the column only counts its rows: 1, 2, 3."""
+    numbers = [int(cell) for cell in column if cell.isdecimal() and is_number(cell)]
     return len(numbers) > 1 and _mostly(b == a + 1 for a, b in pairwise(numbers))
 
 

@@ -28,6 +28,8 @@ class Lexicon:
 
 def normalise(word: str, options: ListOptions, field: str | None = None) -> str:
     """A typed word as the list would hold it, or `InputError`. Case folds unless it is `keep`."""
+    if not isinstance(word, str):
+        raise InputError(f"a word must be a string, not {type(word).__name__}", field)
     typed = composed(word.strip())
     folded = typed if fault(typed) else _fold(typed, options)
     if problem := fault(folded):

@@ -1,12 +1,13 @@
 """Reads a word list from the bytes of a file."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
 from wordswarm.errors import InputError
-from wordswarm.lists.counts import MISSING, is_number, read_counts
+from wordswarm.lists.counts import is_missing, is_number, read_counts
 from wordswarm.lists.harvest import Harvest, Skipped, check_size
 from wordswarm.lists.layout import Layout, cell_at, find_layout
 from wordswarm.lists.rows import SAMPLE, Row, read_rows
@@ -70,7 +71,8 @@ def _read_rows(rows: Iterator[Row], separator: str, harvest: Harvest) -> None:
         _read_grid(chain(body, rows), harvest)
         return
     headers = [cells for _, cells in sample[: layout.heading]]
-    _read_table(chain(body, rows), layout, column, headers, harvest)
+    table = _rejoined(chain(body, rows), separator, layout.width)
+    _read_table(table, layout, column, headers, harvest)
     if layout.count is not None:
         kind = "ranks" if layout.ranked else "counts"
         harvest.notices.append(
@@ -83,9 +85,9 @@ def _read_rows(rows: Iterator[Row], separator: str, harvest: Harvest) -> None:
 
 
 def _numbers_are_words(entries: list[str]) -> bool:
-    """Yes in a list of numbers or of codes such as 0a1f; no for a count or a year among words."""
+    """Yes in a list of numbers or of codes such as 0a1f; no for a lone count among words."""
     with_digits = sum(bool(re.search(r"\d", entry)) and not fault(entry) for entry in entries)
-    return 2 * with_digits > len(entries)
+    return with_digits >= min(2, len(entries))
 
 
 def _read_grid(rows: Iterable[Row], harvest: Harvest) -> None:
@@ -96,6 +98,13 @@ def _read_grid(rows: Iterable[Row], harvest: Harvest) -> None:
         for cell in cells:
             if cell:
                 harvest.add(line, cell)
+
+
+def _rejoined(rows: Iterable[Row], separator: str, width: int | None) -> Iterator[Row]:
+    for line, cells in rows:
+        if width and len(cells) > width and separator in (" ", ","):
+            cells = [*cells[: width - 1], separator.join(cells[width - 1 :])]
+        yield line, cells
 
 
 def _read_table(
@@ -109,12 +118,23 @@ def _read_table(
             harvest.skip(line, " ".join(cells), f"has no word in column {column + 1}")
         elif layout.count is None:
             harvest.add(line, word)
-        elif is_number(count := cell_at(cells, layout.count)):
+        elif _is_total(word, count := cell_at(cells, layout.count), harvest):
+            harvest.skip(line, " ".join(cells), "is the sum of the counts")
+        elif is_number(count):
             harvest.add(line, word, f"-{count}" if layout.ranked else count)
-        elif count.lower() in MISSING:
+        elif is_missing(count):
             harvest.add(line, word, "")
         else:
             harvest.skip(line, " ".join(cells), f"has '{excerpt(count)}' in place of a count")
+
+
+def _is_total(word: str, count: str, harvest: Harvest) -> bool:
+    """Whether the row is a spreadsheet's total of those above, and not the word itself."""
+    if word.lower() not in ("total", "sum") or len(harvest.counts) < 2 or harvest.totals_left == 0:
+        return False
+    harvest.totals_left -= 1
+    total, *above = read_counts([count, *harvest.counts])
+    return total is not None and math.isclose(total, sum(filter(None, above)), rel_tol=1e-3)
 
 
 def _counts(harvest: Harvest) -> list[float] | None:

@@ -13,11 +13,12 @@ from wordswarm.lists.harvest import Harvest, check_size
 Row = tuple[int, list[str]]  # a line's number, and its trimmed cells up to the last that is filled
 SAMPLE = 1000  # rows that settle a file's layout
 
-_COMMENT = ("#", "//")
-_REMARK = re.compile(r"[ \t]#.*")
-_JSON = re.compile(r'\s*(\[\s*["\[{\]]|\[\s*\d+\s*,|\{\s*["}])')
+_COMMENT = ("#", "//", "```")
+_JSON = re.compile(r'\[\s*["\[{\]]|\[\s*\d+\s*,|\{\s*["}]')
+_BULLET = re.compile(r"^\s*([-*•]|\d+[.)])\s+")
+_QUOTED_CELL = re.compile(r'(?<=[\t,;])"[^"]*"(?=[\t,;\n]|$)')
 _HUNSPELL_FLAGS = re.compile(r"[/\t].*| \w\w:.*")
-# What follows a line's first word. A comma inside a number that stands after a space is not it.
+# What follows a line's first word.
 _FIRST_SEPARATOR = re.compile(r'(?:"[^"]*"|[^\s,;|]*)(?: *([\t,;|])|( ))?')
 _INVISIBLE = {"\ufeff": "", "\u200b": "", "\x1a": "", "\u00a0": " "}
 
@@ -26,15 +27,18 @@ def read_rows(text: str, harvest: Harvest) -> tuple[Iterator[Row], str]:
     """The rows that are not blank or comments, and their separator: "" if a row is one cell."""
     for character, plain in _INVISIBLE.items():
         text = text.replace(character, plain)
-    if _JSON.match(text):
-        return _json_rows(text), ","
-    if re.match(r"\s*\[\s*'", text):  # a list as Python prints it
-        text = text.replace("[", " ", 1).rstrip().removesuffix("]")
     ends = sum(map(text.count, "\n\v\f\x1c\x1d\x1e\x85\u2028\u2029"))
     check_size(ends + text.count("\r") - text.count("\r\n"))
     lines = text.splitlines()
     _clear_comments(lines, text, harvest)
-    sample = list(islice(filter(None, map(str.strip, lines)), SAMPLE))
+    sample = _sample(lines)
+    if 2 * sum(bool(_BULLET.match(line)) for line in sample) > len(sample):
+        sample = _sample(lines := [_BULLET.sub("", line) for line in lines])
+    opening = "".join(line[:100] for line in sample[:3])
+    if _JSON.match(opening):
+        return _json_rows("\n".join(lines)), ","
+    if re.match(r"\[\s*'", opening):  # a list as Python prints it
+        lines = "\n".join(lines).replace("[", "", 1).rstrip().removesuffix("]").split("\n")
     if _is_hunspell(sample):
         harvest.notices.append(
             "The list is a Hunspell dictionary: its stems were read, and affixes are not expanded."
@@ -45,9 +49,13 @@ def read_rows(text: str, harvest: Harvest) -> tuple[Iterator[Row], str]:
     return _split(lines, separator, quoted='"' in text), separator
 
 
+def _sample(lines: list[str]) -> list[str]:
+    return list(islice(filter(None, map(str.strip, lines)), SAMPLE))
+
+
 def _clear_comments(lines: list[str], text: str, harvest: Harvest) -> None:
     """Blanks the comments, so that the other lines keep their numbers."""
-    if not any(mark in text for mark in ("#", "//", "sep=")):
+    if not any(mark in text for mark in (*_COMMENT, "sep=")):
         return
     for index, line in enumerate(lines):
         bare = line.strip()
@@ -55,8 +63,8 @@ def _clear_comments(lines: list[str], text: str, harvest: Harvest) -> None:
         if (bare.startswith(_COMMENT) and bare[1:2] not in (",", ";", "\t")) or bare[:-1] == "sep=":
             harvest.skip(index + 1, bare, "is a comment")
             lines[index] = ""
-        elif " # " in line:
-            lines[index] = _REMARK.sub("", line)
+        elif " # " in line and '"' not in line:
+            lines[index] = line.partition(" # ")[0]
 
 
 def _is_hunspell(sample: list[str]) -> bool:
@@ -68,12 +76,13 @@ def _is_hunspell(sample: list[str]) -> bool:
 def _separator(sample: list[str]) -> str:
     """What most often ends a line's first word. A line of many words votes once for each."""
     votes = Counter(dict.fromkeys(["\t", ",", ";", "|", "", " "], 0))  # ties go to the earliest
-    for line in sample:
+    # A quoted cell may run over lines, which must not vote.
+    for line in _QUOTED_CELL.sub('""', "\n".join(line[:1000] for line in sample)).split("\n"):
         match = _FIRST_SEPARATOR.match(line)
         mark = (match[1] or match[2] or "") if match else ""
         words = re.fullmatch(r"[^\s,;|]+(\s*[,;|]\s*[^\s,;|]+)+", line[:200].rstrip(",;| "))
         votes[mark] += line[:200].count(mark) if words and mark.strip() else 1
-    return votes.most_common(1)[0][0]
+    return votes.most_common(1)[0][0] if sample else ""
 
 
 def _unquoted(cell: str) -> str:
