@@ -1,1 +1,74 @@
-"""wordswarm: hard word searches, each with a proof of how good the answer is."""
+"""wordswarm: hard word searches, each with a proof of how good the answer is.
+
+The names here are the public library. Each is loaded at first use, which keeps the command quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from wordswarm.errors import (
+    BusyError,
+    ConflictError,
+    InputError,
+    JobFailedError,
+    NotFoundError,
+    UnavailableError,
+    WordswarmError,
+)
+from wordswarm.version import VERSION as __version__
+
+if TYPE_CHECKING:
+    from wordswarm.chain.models import ChainResult
+    from wordswarm.client import Client, RemoteJob
+    from wordswarm.hangman.models import HangmanResult
+    from wordswarm.ladder.graph import WordGraph
+    from wordswarm.ladder.models import LadderResult
+    from wordswarm.lists.reader import read_wordlist
+    from wordswarm.service import Job
+    from wordswarm.solve import solve_chain, solve_hangman, solve_ladder
+
+_MODULES = {
+    "ChainResult": "chain.models",
+    "Client": "client",
+    "HangmanResult": "hangman.models",
+    "Job": "service",
+    "LadderResult": "ladder.models",
+    "RemoteJob": "client",
+    "WordGraph": "ladder.graph",
+    "read_wordlist": "lists.reader",
+    "solve_chain": "solve",
+    "solve_hangman": "solve",
+    "solve_ladder": "solve",
+}
+
+__all__ = [
+    "BusyError",
+    "ChainResult",
+    "Client",
+    "ConflictError",
+    "HangmanResult",
+    "InputError",
+    "Job",
+    "JobFailedError",
+    "LadderResult",
+    "NotFoundError",
+    "RemoteJob",
+    "UnavailableError",
+    "WordGraph",
+    "WordswarmError",
+    "__version__",
+    "read_wordlist",
+    "solve_chain",
+    "solve_hangman",
+    "solve_ladder",
+]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'wordswarm' has no attribute {name!r}")
+    return getattr(import_module(f"wordswarm.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

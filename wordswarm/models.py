@@ -3,29 +3,31 @@
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from wordswarm.errors import InputError
-from wordswarm.limits import MAX_LETTERS, MAX_SECONDS, MAX_WORDS
+from wordswarm.limits import MAX_LETTERS, MAX_RESTARTS, MAX_SECONDS, MAX_WORDS
 
 Json = dict[str, Any]
 StoppedBy = Literal["proof", "time", "restarts", "cancel"]
+State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+ACTIVE = ("queued", "running")
 
 _UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
-def _in_seconds(value: object) -> object:
-    """A duration such as `10m` as seconds. Anything else is left for Pydantic to judge."""
-    if isinstance(value, bool):
-        raise ValueError("give seconds, or a duration such as 10m or 48h")
-    if not isinstance(value, str):
-        return value
-    text = value.strip().lower()
-    unit = _UNIT_SECONDS.get(text[-1:])
+def parse_duration(text: str) -> float:
+    """The seconds in `90`, `10m` or `48h`, or `InputError`."""
+    clean = text.strip().lower()
+    unit = _UNIT_SECONDS.get(clean[-1:])
     try:
-        return float(text[:-1]) * unit if unit else float(text)
+        return float(clean[:-1]) * unit if unit else float(clean)
     except ValueError:
-        raise ValueError(f"{value!r} is not seconds, or a duration such as 10m or 48h") from None
+        raise InputError(f"{text!r} is not seconds, or a duration such as 10m or 48h") from None
+
+
+def _in_seconds(value: object) -> object:
+    return parse_duration(value) if isinstance(value, str) else value
 
 
 def _split_commas(value: object) -> object:
@@ -107,7 +109,13 @@ class Extension(Input):
     """More budget for a job."""
 
     time: Seconds | None = None
-    restarts: int | None = Field(None, ge=1)
+    restarts: int | None = Field(None, ge=1, le=MAX_RESTARTS)
+
+    @model_validator(mode="after")
+    def _adds_something(self) -> Self:
+        if self.time is None and self.restarts is None:
+            raise ValueError("give the time or the restarts to add")
+        return self
 
 
 class Result(BaseModel):

@@ -162,3 +162,9 @@ def result_fields(
         "job": job,
         "stopped_by": stopped_by,
     }
+
+
+def budget_fraction(seconds: float, budget: float | None, other: float | None) -> float | None:
+    """How much is used of whichever budget ends first: time, or the search's own."""
+    fractions = [f for f in (seconds / budget if budget else None, other) if f is not None]
+    return min(1.0, max(fractions)) if fractions else None

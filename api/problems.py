@@ -1,0 +1,61 @@
+"""Turns every error into an RFC 9457 problem document."""
+
+import json
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, Field
+from starlette.exceptions import HTTPException
+
+from wordswarm.errors import STATUS_CODES, WordswarmError
+from wordswarm.models import input_error
+
+MEDIA_TYPE = "application/problem+json"
+RETRY_AFTER_SECONDS = 5
+
+
+class Problem(BaseModel):
+    """What went wrong, and the way out."""
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+    field: str | None = Field(None, description="The part of the request at fault, if one is.")
+
+
+def problem(
+    status: int, detail: str, field: str | None = None, headers: Mapping[str, str] | None = None
+) -> Response:
+    document = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail, field=field)
+    retry = {"Retry-After": str(RETRY_AFTER_SECONDS)} if status in (429, 503) else {}
+    return Response(json.dumps(dict(document)), status, {**retry, **(headers or {})}, MEDIA_TYPE)
+
+
+def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    """OpenAPI's entries for a route's errors."""
+    content = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+    return {code: {"description": HTTPStatus(code).phrase, "content": content} for code in statuses}
+
+
+def install(app: FastAPI) -> None:
+    @app.exception_handler(WordswarmError)
+    async def ours(_: Request, error: WordswarmError) -> Response:
+        status = next((STATUS_CODES[k] for k in type(error).__mro__ if k in STATUS_CODES), 500)
+        return problem(status, str(error), getattr(error, "field", None))
+
+    @app.exception_handler(RequestValidationError)
+    async def bad_parameter(request: Request, error: RequestValidationError) -> Response:
+        faults = ({**fault, "loc": fault["loc"][1:]} for fault in error.errors())
+        return await ours(request, input_error(faults))
+
+    @app.exception_handler(HTTPException)
+    async def refused(_: Request, error: HTTPException) -> Response:
+        return problem(error.status_code, error.detail, headers=error.headers)
+
+    @app.exception_handler(Exception)
+    async def fault(_: Request, __: Exception) -> Response:
+        return problem(500, "the service met a fault of its own; its log has the cause")

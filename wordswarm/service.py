@@ -1,0 +1,149 @@
+"""What the service says about its jobs, lists and fleet. The API and the client share these."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from wordswarm.chain.models import ChainRequest, ChainResult
+from wordswarm.hangman.models import HangmanRequest, HangmanResult
+from wordswarm.ladder.models import LadderRequest, LadderResult
+from wordswarm.lists.reader import Skipped
+from wordswarm.models import ACTIVE, State, StoppedBy
+
+Kind = Literal["ladder", "chain", "hangman"]
+AnyRequest = Annotated[LadderRequest | ChainRequest | HangmanRequest, Field(discriminator="kind")]
+AnyResult = Annotated[LadderResult | ChainResult | HangmanResult, Field(discriminator="kind")]
+
+
+class Progress(BaseModel):
+    """How far a job has come."""
+
+    seconds: float = Field(description="By the job's clock, which runs only while a slice does.")
+    fraction: float | None = Field(description="Of the budget; null if the job has none.")
+    best: float | None = Field(description="The best answer as one number.")
+    bound: float | None = Field(description="The proven limit that `best` moves toward.")
+    slices: int = Field(description="Slices recorded.")
+    counters: dict[str, int] = Field(description="Work done, such as restarts.")
+
+
+class JobSummary(BaseModel):
+    """A job without its result."""
+
+    id: str
+    kind: Kind
+    label: str | None
+    state: State
+    request: AnyRequest
+    progress: Progress
+    stopped_by: StoppedBy | None
+    error: str | None
+    created_at: datetime
+    ended_at: datetime | None
+
+    @property
+    def ended(self) -> bool:
+        return self.state not in ACTIVE
+
+
+class Job(JobSummary):
+    """One request, with its best answer so far."""
+
+    result: AnyResult | None
+
+
+class JobPage(BaseModel):
+    """Jobs, newest first."""
+
+    jobs: list[JobSummary]
+    next: int | None = Field(description="Pass as `before` for the next page; null on the last.")
+
+
+class Sample(BaseModel):
+    """The answer and its bound at one moment of a job's clock."""
+
+    seconds: float
+    best: float | None
+    bound: float | None
+
+
+class Share(BaseModel):
+    """What one worker did for one job."""
+
+    worker: str
+    slices: int = Field(description="Slices recorded.")
+    retries: int = Field(description="Slices that it lost or failed, and that were sent again.")
+    seconds: float
+    counters: dict[str, int] = Field(description="Its part of the job's counters.")
+
+
+class History(BaseModel):
+    """How a job's answer moved, and who did the work."""
+
+    samples: list[Sample]
+    workers: list[Share]
+
+
+class RunningSlice(BaseModel):
+    """A slice that a worker holds."""
+
+    id: int
+    job: str
+    kind: Kind
+    key: str
+    attempt: int
+
+
+class Worker(BaseModel):
+    """One process that runs one slice at a time."""
+
+    id: str
+    host: str
+    pid: int
+    started_at: datetime
+    leaving: bool = Field(description="It finishes its slice and takes no other.")
+    slice: RunningSlice | None
+
+
+class Fleet(BaseModel):
+    """The live workers, and what waits for them."""
+
+    workers: list[Worker]
+    slices_waiting: int
+    jobs_queued: int
+    longest_wait_seconds: float = Field(description="Of a job or slice that has no worker yet.")
+
+
+class Status(BaseModel):
+    """Whether the service can do work."""
+
+    database: bool
+    redis: bool
+    workers: int
+    longest_wait_seconds: float
+    problems: list[str] = Field(description="Empty when all is well.")
+
+
+class StoredList(BaseModel):
+    """A word list that the service holds."""
+
+    id: str
+    name: str | None
+    words: int
+    lengths: dict[str, int] = Field(description="How many words have each length.")
+    has_counts: bool
+    created_at: datetime
+
+
+class UploadedList(StoredList):
+    """A word list, with what reading its file found."""
+
+    notices: list[str]
+    skipped: list[Skipped] = Field(description="The first thousand.")
+    skipped_count: int
+
+
+class StoredLists(BaseModel):
+    """The uploaded lists, newest first."""
+
+    wordlists: list[StoredList]

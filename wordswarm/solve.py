@@ -1,0 +1,45 @@
+"""The three puzzles as functions, solved in the calling process.
+
+`words` is any iterable of strings, and the bundled English list if it is left out. `options` are
+the other fields of the puzzle's request, such as `time`, `exclude` or `case`.
+"""
+
+from collections.abc import Iterable
+from typing import Any, cast
+
+from wordswarm.chain.models import ChainResult
+from wordswarm.hangman.models import HangmanResult
+from wordswarm.ladder.models import LadderResult
+from wordswarm.lists.default import default_wordlist
+from wordswarm.lists.wordlist import WordList
+from wordswarm.local import LocalRun
+from wordswarm.models import Json
+from wordswarm.puzzles import SEARCHES
+
+Words = Iterable[str] | WordList | None
+
+
+def solve_ladder(start: str, end: str, words: Words = None, **options: Any) -> LadderResult:
+    """A shortest ladder. Its `length` is 0 if there is none."""
+    return cast(LadderResult, _run("ladder", words, options | {"start": start, "end": end}).solve())
+
+
+def solve_chain(start: str | None = None, words: Words = None, **options: Any) -> ChainResult:
+    """The best chain found within the budget, and a bound that no chain passes."""
+    return cast(ChainResult, _run("chain", words, options | {"start": start}).solve())
+
+
+def solve_hangman(words: Words = None, *, tree: bool = False, **options: Any) -> HangmanResult:
+    """The value of hangman against a host who cheats, or bounds on it; with `tree`, a strategy."""
+    run = _run("hangman", words, options)
+    result = cast(HangmanResult, run.solve())
+    if tree:
+        result.tree = run.search.tree(run.wordlist)
+    return result
+
+
+def _run(kind: str, words: Words, fields: Json) -> LocalRun:
+    if not isinstance(words, WordList):
+        words = default_wordlist() if words is None else WordList.of(words)
+    search = SEARCHES[kind]
+    return LocalRun(search, search.request_type.parse(fields), words)
