@@ -1,48 +1,175 @@
 """A chain's request and result."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError, field_validator
 
 from wordswarm.limits import MAX_RESTARTS, MAX_WORDS
 from wordswarm.models import Input, Letters, Request, Result, Seconds, Word, Words
 
+MAX_LEVELS = 10_000  # in a rule file
+MAX_LETTER_VALUE = 1e12
+MAX_VALUED_LETTERS = 200_000  # more than Unicode has
+
 Rule = Literal["free", "ban-letter", "ban-every-letter", "new-position"]
 Preset = Literal["classic", "cycle", "free", "new-position"]
 Scoring = Literal["rarity", "count", "scrabble"]
-Strategy = Literal[
-    "auto", "random", "trail", "most-neighbours", "most-points", "bridge", "layered"
+Strategy = Literal["auto", "random", "trail", "most-neighbours", "most-points", "bridge", "layered"]
+
+
+def _number(value: object) -> object:
+    if isinstance(value, bool | str):
+        raise ValueError(f"{value!r} is not a number")
+    return value
+
+
+_NUMBER = BeforeValidator(_number)
+LetterValues = Annotated[
+    dict[
+        Annotated[str, Field(min_length=1, max_length=4)],  # a letter, its accents perhaps apart
+        Annotated[float, Field(ge=0, le=MAX_LETTER_VALUE, allow_inf_nan=False), _NUMBER],
+    ],
+    Field(min_length=1, max_length=MAX_VALUED_LETTERS),
 ]
+_LETTER_VALUES: TypeAdapter[dict[str, float]] = TypeAdapter(LetterValues)
 
 
 class Rules(Input):
     """The keys of a rule file."""
 
-    levels: tuple[Rule, ...] = ("free", "ban-letter", "new-position")
-    level_length: int = Field(10, ge=1)
-    after: Literal["hold", "cycle", "free", "stop"] = "hold"
-    ban: Literal["placed", "contained"] = "placed"
-    ban_from: Literal["first", "previous"] = "first"
+    levels: tuple[Rule, ...] = Field(
+        ("free", "ban-letter", "new-position"),
+        min_length=1,
+        max_length=MAX_LEVELS,
+        description=f"A list of 1 to {MAX_LEVELS:,} of 'free', 'ban-letter', 'ban-every-letter' "
+        "and 'new-position'.",
+    )
+    level_length: Annotated[int, Field(ge=1, le=MAX_WORDS), _NUMBER] = Field(
+        10, description=f"A whole number of words, from 1 to {MAX_WORDS:,}."
+    )
+    after: Literal["hold", "cycle", "free", "stop"] = Field(
+        "hold", description="What follows the last level: 'hold', 'cycle', 'free' or 'stop'."
+    )
+    ban: Literal["placed", "contained"] = Field(
+        "placed", description="What a banned letter may not be: 'placed' or 'contained'."
+    )
+    ban_from: Literal["first", "previous"] = Field(
+        "first", description="The word that a level's bans begin with: 'first' or 'previous'."
+    )
+
+    def of_level(self, level: int) -> Rule:
+        """The rule of a level, counted from 0, that is within `most_words`."""
+        if level < len(self.levels) or self.after == "cycle":
+            return self.levels[level % len(self.levels)]
+        return self.levels[-1] if self.after == "hold" else "free"
+
+    @property
+    def most_words(self) -> int:
+        """How long the rules let a chain be."""
+        return len(self.levels) * self.level_length if self.after == "stop" else MAX_WORDS
+
+
+PRESETS: dict[Preset, Rules] = {
+    "classic": Rules(),
+    "cycle": Rules(after="cycle"),
+    "free": Rules(levels=("free",)),
+    "new-position": Rules(levels=("new-position",)),
+}
+
+
+def _shown(value: object) -> str:
+    text = repr(value)
+    return text if len(text) <= 60 else text[:59] + "…"
+
+
+def checked_rules(keys: Mapping[str, Any]) -> Rules:
+    """The rules, or a `ValueError` that gives the first wrong key and what it allows."""
+    try:
+        return Rules.model_validate(keys)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        key = fault["loc"][0]
+        if not isinstance(key, str) or key not in Rules.model_fields:
+            known = ", ".join(Rules.model_fields)
+            raise ValueError(f"unknown key {_shown(key)}; the keys are {known}") from error
+        allowed = Rules.model_fields[key].description
+        raise ValueError(f"{key} cannot be {_shown(fault['input'])}. {allowed}") from error
+
+
+def checked_letter_values(values: Mapping[str, Any]) -> dict[str, float]:
+    """The value of each letter, or a `ValueError` that gives the first wrong one."""
+    try:
+        return _LETTER_VALUES.validate_python(values)
+    except ValidationError as error:
+        place = error.errors()[0]["loc"]
+        wrong = f"{_shown(place[0])} = {_shown(values.get(str(place[0])))}" if place else "this"
+        raise ValueError(
+            f"{wrong} is not usable; give single letters, each with a number from 0 to "
+            f"{MAX_LETTER_VALUE:,.0f}, such as q = 10"
+        ) from error
 
 
 class ChainRequest(Request):
     """The best-scoring run of one-letter changes."""
 
     kind: Literal["chain"] = "chain"
-    start: Word | None = None
-    played: Words = Field(default_factory=list)
-    letters: Letters | None = None
-    rules: Preset | Rules = "classic"
-    scoring: Scoring | dict[str, float] = "rarity"
-    max_words: int | None = Field(None, ge=1, le=MAX_WORDS)
-    strategy: Strategy = "auto"
-    time: Seconds | None = None
-    restarts: int | None = Field(None, ge=1, le=MAX_RESTARTS)
-    seed: int | None = Field(None, ge=0, lt=2**63)
+    start: Word | None = Field(None, description="The first word. Null: the search chooses.")
+    played: Words = Field(
+        default_factory=list, description="A game so far, from its first word, to go on from."
+    )
+    letters: Letters | None = Field(
+        None, description="The words' length, where neither a word nor the list settles it."
+    )
+    rules: Preset | Rules = Field("classic", description="A preset, or the keys of a rule file.")
+    scoring: Scoring | LetterValues = Field(
+        "rarity", description="A name, or each letter's value; a letter left out is worth 0."
+    )
+    max_words: Annotated[int, Field(ge=1, le=MAX_WORDS), _NUMBER] | None = Field(
+        None, description="The longest chain wanted, played words included."
+    )
+    strategy: Strategy = Field("auto", description="How to search.")
+    time: Seconds | None = Field(None, description="The budget; 10 s when there is none other.")
+    restarts: Annotated[int, Field(ge=1, le=MAX_RESTARTS), _NUMBER] | None = Field(
+        None, description="A budget of restarts. Without `time`, the seed settles the chain."
+    )
+    seed: Annotated[int, Field(ge=0, lt=2**63), _NUMBER] | None = Field(
+        None, description="Null: a random one."
+    )
+
+    # Left to itself, a union reports the faults of each of its members.
+    @field_validator("rules", mode="before")
+    @classmethod
+    def _preset_or_rules(cls, value: object) -> object:
+        if isinstance(value, Mapping):
+            return checked_rules(value)
+        if isinstance(value, Rules) or value in get_args(Preset):
+            return value
+        raise ValueError(f"{_shown(value)} is not a rule file or one of {', '.join(PRESETS)}")
+
+    @field_validator("scoring", mode="before")
+    @classmethod
+    def _name_or_letter_values(cls, value: object) -> object:
+        if isinstance(value, Mapping):
+            return checked_letter_values(value)
+        if value in get_args(Scoring):
+            return value
+        names = ", ".join(get_args(Scoring))
+        raise ValueError(f"{_shown(value)} is not a file of letter values or one of {names}")
 
     @property
     def budget_seconds(self) -> float | None:
         return self.time
+
+    @property
+    def rule_set(self) -> Rules:
+        """The rules, with a preset spelt out."""
+        return PRESETS[self.rules] if isinstance(self.rules, str) else self.rules
+
+    @property
+    def given(self) -> list[str]:
+        """The words that every answer begins with."""
+        return self.played or ([self.start] if self.start else [])
 
 
 class ChainResult(Result):
@@ -50,10 +177,10 @@ class ChainResult(Result):
 
     kind: Literal["chain"] = "chain"
     request: ChainRequest
-    words: list[str]
+    words: list[str] = Field(description="The chain, from its first word.")
     score: float
-    upper_bound: float
-    optimal: bool
+    upper_bound: float = Field(description="No legal chain scores more.")
+    optimal: bool = Field(description="Whether the score is proven to be the best.")
     strategy: str = Field(description="The strategy that found the chain.")
-    level_length: int
+    level_length: int = Field(description="Words in a level.")
     levels: list[Rule] = Field(description="The rule of each level that the chain reaches.")

@@ -1,0 +1,36 @@
+"""Reads rule files and files of letter values."""
+
+import json
+import tomllib
+
+from wordswarm.chain.models import Rules, checked_letter_values, checked_rules
+from wordswarm.errors import InputError
+from wordswarm.models import Json
+
+
+def read_rules(data: bytes) -> Rules:
+    """The rules in a TOML file, or `InputError`."""
+    keys = _table(data, "rules", 'after = "cycle"')
+    try:
+        return checked_rules(keys)
+    except ValueError as error:
+        raise InputError(f"rule file: {error}", "rules") from error
+
+
+def read_scoring(data: bytes) -> dict[str, float]:
+    """The letter values in a TOML file, or `InputError`."""
+    values = _table(data, "scoring", 'q = 10 or, beyond a to z, "ä" = 6')
+    try:
+        return checked_letter_values(values)
+    except ValueError as error:
+        raise InputError(f"scoring file: {error}", "scoring") from error
+
+
+def _table(data: bytes, field: str, example: str) -> Json:
+    try:
+        # The detection is for JSON, but only tells Unicode's encodings apart, BOM or none.
+        return tomllib.loads(data.decode(json.detect_encoding(data)))
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"the {field} file is not TOML in UTF-8 ({error}); write lines such as {example}", field
+        ) from error

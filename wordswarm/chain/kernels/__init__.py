@@ -1,0 +1,1 @@
+"""The chain's hot loops. Importing any module here imports Numba."""

@@ -1,0 +1,181 @@
+"""Anneals a legal chain by replacing its parts with other short routes."""
+
+from typing import NamedTuple
+
+from wordswarm.chain.kernels.jit import inline, kernel
+from wordswarm.chain.kernels.steps import (
+    Graph,
+    Ints,
+    Longs,
+    Path,
+    below,
+    changed_position,
+    first_fault,
+    random_move,
+    tolerance,
+)
+
+LENGTH, BEST_LENGTH, BEST_SCORE, PRICE = range(4)  # the cells of `Polish.tally`
+PRICE_SCALE = 1 << 16
+_LONGEST_ROUTE = 5
+_LONGEST_GAP = 10
+
+
+class Polish(NamedTuple):
+    """The state of the annealing.
+
+    An empty place under the cap is credited with a price, which rises while the chain is full and
+    falls while it is not. So a poor word can leave before a better one is found elsewhere.
+    """
+
+    given: int
+    sums: Longs  # [length]: the score of the path's first words
+    draft: Ints  # the words that a move would put after the ones that it keeps
+    best: Ints
+    dice: Longs
+    tally: Longs  # the price is a share of the mean value of the chain's words, of PRICE_SCALE
+
+
+class _Move(NamedTuple):
+    """Keep the words before `keep`; add a route; go back from `high` to `low`; go on at `rest`."""
+
+    keep: int
+    route: int  # its length; its words begin the draft
+    high: int  # below `low` if nothing is reversed
+    low: int
+    link: int  # a word between the reversed part and the rest, or -1
+    rest: int
+
+
+@inline
+def _in_route(polish: Polish, size: int, word: int) -> bool:
+    found = False
+    for step in range(size):
+        found |= polish.draft[step] == word
+    return found
+
+
+@inline
+def _draw_route(graph: Graph, path: Path, polish: Polish, keep: int) -> int:
+    """Walks a few unused words on from index `keep` - 1, favouring the better, and counts them."""
+    dice, size = polish.dice, 0
+    for _ in range(min(below(dice, _LONGEST_ROUTE + 1), below(dice, _LONGEST_ROUTE + 2))):
+        if keep + size == 0:
+            word = below(dice, len(graph.values))
+        else:
+            last = polish.draft[size - 1] if size else path.words[keep - 1]
+            word, rival = random_move(graph, dice, last)[0], random_move(graph, dice, last)[0]
+            better = graph.values[rival] > graph.values[word] and path.indexes[rival] < 0
+            word = rival if better or path.indexes[word] >= 0 else word
+        if path.indexes[word] >= 0 or _in_route(polish, size, word):
+            break
+        polish.draft[size] = word
+        size += 1
+    return size
+
+
+@inline
+def _later_neighbour(graph: Graph, path: Path, dice: Longs, word: int, first: int) -> int:
+    """The index, from `first` on, of a random neighbour of the word in the path; or -1."""
+    chosen, count = -1, 0
+    for position in range(graph.buckets.shape[1]):
+        bucket = graph.buckets[word, position]
+        for slot in range(graph.first[bucket], graph.first[bucket + 1]):
+            index = path.indexes[graph.members[slot]]
+            if index >= first:
+                count += 1
+                if below(dice, count) == 0:
+                    chosen = index
+    return chosen
+
+
+@inline
+def _draw_move(graph: Graph, path: Path, polish: Polish, length: int) -> _Move:
+    """A random move whose steps are all between neighbours. It may drop most of the chain."""
+    dice = polish.dice
+    keep = polish.given + below(dice, length - polish.given + 1)
+    route = _draw_route(graph, path, polish, keep)
+    if keep + route == 0:
+        join = below(dice, length)
+    else:
+        last = polish.draft[route - 1] if route else path.words[keep - 1]
+        join = _later_neighbour(graph, path, dice, last, keep)
+    if join < 0:
+        return _Move(keep, route, -1, 0, -1, length)
+    if join == keep or (join - keep <= _LONGEST_GAP and below(dice, 4)):
+        return _Move(keep, route, -1, 0, -1, join)
+    low = min(join, keep + max(0, below(dice, 6) - 2))
+    link = random_move(graph, dice, path.words[low])[0]
+    rest = path.indexes[link]
+    if rest < 0 and not _in_route(polish, route, link):
+        rest = _later_neighbour(graph, path, dice, link, join + 1)
+    else:
+        link = -1
+    if rest <= join:
+        link, rest = -1, length
+    return _Move(keep, route, join, low, link, rest)
+
+
+@inline
+def _effect(graph: Graph, polish: Polish, move: _Move, length: int) -> tuple[int, int]:
+    """The length and score after a move; the words past the cap fall off the rest."""
+    sums = polish.sums
+    size = move.keep + move.route + move.high + 1 - move.low + int(move.link >= 0)
+    score = sums[move.keep] + sums[move.high + 1] - sums[move.low]
+    score += graph.values[move.link] if move.link >= 0 else 0
+    for step in range(move.route):
+        score += graph.values[polish.draft[step]]
+    rest = max(0, min(length - move.rest, graph.most_words - size))
+    return size + rest, score + sums[move.rest + rest] - sums[move.rest]
+
+
+@inline
+def _apply(graph: Graph, path: Path, polish: Polish, move: _Move, length: int, new: int) -> int:
+    """Makes the move if the chain of `new` words is legal. Gives the first fault, or `new`."""
+    draft, keep, size = polish.draft, move.keep, move.route
+    for index in range(move.high, move.low - 1, -1):
+        draft[size], size = path.words[index], size + 1
+    if move.link >= 0:
+        draft[size], size = move.link, size + 1
+    for step in range(new - keep - size):
+        draft[size + step] = path.words[move.rest + step]
+    for index in range(keep, max(length, new)):
+        path.words[index], draft[index - keep] = draft[index - keep], path.words[index]
+    fault = first_fault(graph, path, keep, new)
+    if fault < new:
+        for index in range(keep, length):
+            path.words[index] = draft[index - keep]
+        first_fault(graph, path, keep, min(fault, length))
+        return fault
+    for index in range(length - keep):
+        path.indexes[draft[index]] = -1
+    for index in range(keep, new):
+        path.indexes[path.words[index]] = index
+        polish.sums[index + 1] = polish.sums[index] + graph.values[path.words[index]]
+    return new
+
+
+@kernel
+def anneal(graph: Graph, path: Path, polish: Polish, temperature: float, work: int) -> None:
+    """Tries about `work` moves, and keeps the best chain that it meets in `polish.best`."""
+    tally = polish.tally
+    while work > 0:
+        length = tally[LENGTH]
+        tally[PRICE] = max(0, tally[PRICE] + (2 if length == graph.most_words else -1))
+        tally[PRICE] = min(tally[PRICE], 2 * PRICE_SCALE)
+        move = _draw_move(graph, path, polish, length)
+        new, score = _effect(graph, polish, move, length)
+        price = tally[PRICE] / PRICE_SCALE * polish.sums[length] / length
+        loss = polish.sums[length] - score + price * (new - length)
+        work -= 1
+        if not 0 < new <= graph.most_words or (new == length == move.keep + length - move.rest):
+            continue
+        if loss > 0 and loss > tolerance(polish.dice, temperature):
+            continue
+        work -= (length - move.keep) >> 5
+        if _apply(graph, path, polish, move, length, new) == new:
+            tally[LENGTH] = new
+            if score > tally[BEST_SCORE]:
+                tally[BEST_LENGTH], tally[BEST_SCORE] = new, score
+                for index in range(new):
+                    polish.best[index] = path.words[index]

@@ -1,0 +1,240 @@
+"""A chain search, cut into slices: spans of restarts, and beside them the solver."""
+
+import math
+import random
+from collections.abc import Collection
+
+from pydantic import BaseModel
+
+from wordswarm.chain import spans
+from wordswarm.chain.models import ChainRequest, ChainResult
+from wordswarm.chain.outcomes import Bound, Found, Outcome, RestartsWork, SolverWork
+from wordswarm.chain.scoring import letter_values
+from wordswarm.chain.verify import check_chain, levels_of
+from wordswarm.errors import IllegalAnswerError, InputError
+from wordswarm.lists.lexicon import normalise, select, why_absent
+from wordswarm.lists.wordlist import WordList
+from wordswarm.models import Extension, Json, StoppedBy
+from wordswarm.search import Report, Room, Search, Slice, Watch
+
+DEFAULT_SECONDS = 10.0
+SLICE_SECONDS = 0.8
+SHORTEST_SLICE_SECONDS = 0.1  # at the end of a budget of restarts, so that workers end together
+SOLVER_KEY = "solver"
+SOLVER_LEAST_SECONDS = 1.0  # with less, starting its process does not pay
+SOLVER_SHARE_OF_ONE_WORKER = 0.35
+SOLVER_SHARE_OF_RESTARTS = 0.08
+_CHAIN_FACT = "chain"
+
+
+class ChainState(BaseModel):
+    """All but the best chain's words, which are a fact."""
+
+    version: int = 1
+    best: Found | None = None
+    bound: Bound | None = None
+    done: list[spans.Span] = []  # the restarts recorded
+    restart_seconds: float = 0.0  # that they took, over all workers
+    solver_seconds: float = 0.0
+    solver_stage: int | None = None  # None once the solver has no more to give
+
+
+class ChainSearch(Search[ChainRequest, ChainState]):
+    request_type = ChainRequest
+    state_type = ChainState
+    result_type = ChainResult
+
+    @classmethod
+    def prepare(cls, request: ChainRequest, wordlist: WordList) -> ChainRequest:
+        request = request.model_copy(update={"case": request.case or "fold"})
+        played = [normalise(word, request, "played") for word in request.played]
+        start = normalise(request.start, request, "start") if request.start else None
+        if start and played and start != played[0]:
+            raise InputError(
+                f"the played words begin with {played[0]!r}, not the start {start!r}; "
+                "give the game from its first word",
+                "played",
+            )
+        start = played[0] if played else start
+        if start and request.letters not in (None, len(start)):
+            raise InputError(
+                f"{start!r} has {len(start)} letters, not {request.letters}; leave letters out",
+                "letters",
+            )
+        lexicon = select(wordlist, request, len(start) if start else request.letters)
+        if not lexicon.words and not start:
+            raise InputError(f"every word of {lexicon.letters} letters is left out", "exclude")
+        letter_values(lexicon, request.scoring)
+        filled = {
+            "start": start,
+            "played": played,
+            "letters": lexicon.letters,
+            "seed": random.randrange(2**31) if request.seed is None else request.seed,
+            "time": request.time or (None if request.restarts else DEFAULT_SECONDS),
+        }
+        request = request.model_copy(update=filled)
+        _check_given(request, wordlist, frozenset(lexicon.words))
+        return request
+
+    @classmethod
+    def warm(cls) -> None:
+        from wordswarm.chain.strategies import warm
+
+        warm()
+
+    @classmethod
+    def run(cls, request: ChainRequest, wordlist: WordList, work: Json, watch: Watch) -> Json:
+        from wordswarm.chain.slices import run_restarts, run_solver
+
+        if "stage" in work:
+            return run_solver(request, wordlist, SolverWork.model_validate(work), watch)
+        return run_restarts(request, wordlist, RestartsWork.model_validate(work), watch)
+
+    def plan(self, room: Room) -> list[Slice]:
+        if room.slices < 1 or self._stopped_by():
+            return []
+        slices = []
+        if seconds := self._solver_seconds(room):
+            work = SolverWork(
+                stage=self.state.solver_stage or 0, seconds=seconds, best=self.state.best
+            )
+            slices.append(Slice(SOLVER_KEY, work.model_dump(), long=True))
+        wanted = self._next_spans(room, room.slices - len(slices))
+        chain = self._chain() if wanted and self.request.time else None
+        for span in wanted:
+            restarts = RestartsWork(
+                span=span, best=self.state.best, bound=self.state.bound, chain=chain
+            )
+            slices.append(Slice("{}-{}".format(*span), restarts.model_dump()))
+        return slices
+
+    def merge(self, key: str, outcome: Json, open_keys: frozenset[str]) -> Collection[str]:
+        state, new = self.state, Outcome.model_validate(outcome)
+        if new.found and new.found.beats(state.best):
+            state.best = new.found
+            self.facts.put({_CHAIN_FACT: new.chain})
+        if new.bound and (state.bound is None or new.bound.units < state.bound.units):
+            state.bound = new.bound
+        if new.done and (done := spans.union([*state.done, new.done])) != state.done:
+            state.done = done
+            state.restart_seconds += new.seconds
+        if key == SOLVER_KEY:
+            state.solver_seconds += new.seconds
+            if state.solver_stage is not None:
+                stage = state.solver_stage if new.stage is None else new.stage
+                state.solver_stage = None if new.solved else max(stage, state.solver_stage)
+        return open_keys & {SOLVER_KEY} if self._optimal else ()
+
+    def report(self) -> Report:
+        best, bound, budget = self.state.best, self.state.bound, self.request.restarts
+        restarts = spans.size(self.state.done)
+        counters = {"restarts": restarts}
+        fraction = min(1.0, restarts / budget) if budget else None
+        if best is None or bound is None:
+            return Report(counters=counters, fraction=fraction)
+        words, rules = (self._chain() or "").split(" "), self.request.rule_set
+        answer = {
+            "words": words,
+            "score": best.score,
+            "upper_bound": bound.score,
+            "optimal": self._optimal,
+            "strategy": best.strategy,
+            "level_length": rules.level_length,
+            "levels": levels_of(len(words), rules),
+        }
+        return Report(answer, best.score, bound.score, counters, fraction, self._stopped_by())
+
+    def extended(self, extension: Extension, seconds_used: float) -> ChainRequest:
+        """A limit that is used up, and not extended, is lifted: it would end the job at once."""
+        if extension.time is None and extension.restarts is None:
+            raise InputError("give time, restarts or both to extend a chain job by", "time")
+        time, restarts = self.request.time, self.request.restarts
+        done = spans.size(self.state.done)
+        if extension.time:
+            time = max(time or 0, seconds_used) + extension.time
+        elif time and seconds_used >= time:
+            time = None
+        if extension.restarts:
+            restarts = max(restarts or 0, done) + extension.restarts
+        elif restarts and done >= restarts:
+            restarts = None
+        return self.request.parse(self.request.model_dump() | {"time": time, "restarts": restarts})
+
+    def _chain(self) -> str | None:
+        return self.facts.get([_CHAIN_FACT]).get(_CHAIN_FACT)
+
+    @property
+    def _optimal(self) -> bool:
+        best, bound = self.state.best, self.state.bound
+        return best is not None and bound is not None and best.units >= bound.units
+
+    def _stopped_by(self) -> StoppedBy | None:
+        best, done = self.state.best, self.state.done
+        if best is None:
+            return None
+        # Without a clock the lowest restart wins a tie, so a proof waits for those below its own.
+        if self._optimal and (self.request.time or spans.first_gap(done, 1)[0] >= best.restart):
+            return "proof"
+        if self.request.restarts and spans.size(done) >= self.request.restarts:
+            return "proof" if self._optimal else "restarts"
+        return None
+
+    def _next_spans(self, room: Room, count: int) -> list[spans.Span]:
+        """The lowest restarts that are neither recorded nor open, in up to `count` slices."""
+        running = (key.partition("-") for key in room.open if key != SOLVER_KEY)
+        taken = spans.union([*self.state.done, *((int(a), int(b)) for a, _, b in running)])
+        wanted: list[spans.Span] = []
+        while len(wanted) < count:
+            left = (self.request.restarts or math.inf) - spans.size(taken)
+            span = spans.first_gap(taken, self._span_size(left, room.workers))
+            if left <= 0 or (
+                self._optimal and self.state.best and span[0] > self.state.best.restart
+            ):
+                break
+            wanted.append(span)
+            taken = spans.union([*taken, span])
+        return wanted
+
+    def _span_size(self, left: float, workers: int) -> int:
+        """Restarts for one slice, at the pace so far. It grows by steps, as the first may mislead."""
+        done = spans.size(self.state.done)
+        pace = done / max(self.state.restart_seconds, 1e-6)
+        share = max(left / (2 * max(workers, 1)), pace * SHORTEST_SLICE_SECONDS)
+        return max(1, int(min(pace * SLICE_SECONDS, share, left, 1000 * done)))
+
+    def _solver_seconds(self, room: Room) -> float:
+        """How long the solver may run if it starts now; 0 if it should not."""
+        state, request = self.state, self.request
+        idle = room.long and SOLVER_KEY not in room.open and state.solver_stage is not None
+        if not idle or self._optimal or not state.done:
+            return 0
+        seconds = request.time - room.seconds_used if request.time else math.inf
+        if request.restarts:
+            work_seconds = state.restart_seconds * request.restarts / spans.size(state.done)
+            seconds = min(seconds, SOLVER_SHARE_OF_RESTARTS * work_seconds - state.solver_seconds)
+        if request.time and room.workers <= 1:
+            # The two take turns, and each of the solver's is longer, since it loses its cuts.
+            if state.restart_seconds < max(SOLVER_LEAST_SECONDS, 2 * state.solver_seconds):
+                return 0
+            share = SOLVER_SHARE_OF_ONE_WORKER * request.time - state.solver_seconds
+            seconds = min(seconds, share, 4 * state.restart_seconds)
+        return seconds if seconds >= SOLVER_LEAST_SECONDS else 0
+
+
+def _check_given(request: ChainRequest, wordlist: WordList, usable: frozenset[str]) -> None:
+    """Refuses a start, or played words, that no chain can begin with."""
+    field = "played" if request.played else "start"
+    for word in request.given:
+        if len(word) != request.letters:
+            raise InputError(
+                f"{word!r} has {len(word)} letters and {request.start!r} has {request.letters}; "
+                "a chain's words are of equal length",
+                field,
+            )
+        if word not in usable:
+            raise InputError(why_absent(word, wordlist, request), field)
+    try:
+        if request.given:
+            check_chain(request.given, request, usable)
+    except IllegalAnswerError as error:
+        raise InputError(f"the played words break the rules: {error}", field) from error
