@@ -7,16 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 Ints = NDArray[np.int32]
+Numbers = NDArray[np.uint32]  # unsigned, so that a kernel need not allow for negative indexes
 Flags = NDArray[np.bool_]
+
+OVERRUN = 6  # spare entries at the end of `of_word` and `members`, which a kernel may read
 
 
 class Buckets(NamedTuple):
     """The buckets that hold two words or more. Words and buckets are numbered from 0."""
 
-    word_start: Ints  # word w is in the buckets of_word[word_start[w] : word_start[w + 1]]
-    of_word: Ints
-    bucket_start: Ints  # bucket b holds members[bucket_start[b] : bucket_start[b + 1]]
-    members: Ints
+    word_start: Numbers  # word w is in the buckets of_word[word_start[w] : word_start[w + 1]]
+    of_word: Numbers
+    bucket_start: Numbers  # bucket b holds members[bucket_start[b] : bucket_start[b + 1]]
+    members: Numbers
 
 
 def code_points(words: Sequence[str], letters: int) -> Ints:
@@ -39,14 +42,16 @@ def find_buckets(codes: Ints) -> Buckets:
         pattern = np.cumsum(shared_prefix < position) * count + suffix
         order = np.argsort(pattern, kind="stable")
         size = np.unique(pattern, return_counts=True)[1]
-        members.append(order[np.repeat(size > 1, size)].astype(np.int32))
+        members.append(order[np.repeat(size > 1, size)].astype(np.uint32))
         sizes.append(size[size > 1])
         suffix = np.unique(suffix << 21 | codes[:, position], return_inverse=True)[1]
     member, size = np.concatenate(members), np.concatenate(sizes)
-    bucket = np.repeat(np.arange(len(size), dtype=np.int32), size)
+    bucket = np.repeat(np.arange(len(size), dtype=np.uint32), size)
     of_word = bucket[np.argsort(member, kind="stable")]
-    return Buckets(_starts(np.bincount(member, minlength=count)), of_word, _starts(size), member)
+    word_start = _starts(np.bincount(member, minlength=count))
+    spare = (0, OVERRUN)
+    return Buckets(word_start, np.pad(of_word, spare), _starts(size), np.pad(member, spare))
 
 
-def _starts(sizes: NDArray[np.int64]) -> Ints:
-    return np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32)
+def _starts(sizes: NDArray[np.int64]) -> Numbers:
+    return np.concatenate([[0], np.cumsum(sizes)]).astype(np.uint32)

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar, cast
 import numpy as np
 from numba import njit
 
-from wordswarm.ladder.buckets import Buckets, Flags, Ints
+from wordswarm.ladder.buckets import OVERRUN, Buckets, Flags, Ints, Numbers
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -23,7 +23,8 @@ class Side(NamedTuple):
 
     depth: Ints  # of each word: 1 at the end itself, 0 until it is reached
     opened: Flags  # of each bucket
-    queue: Ints  # the words reached, nearest first
+    queue: Numbers  # the words reached, nearest first
+    scratch: Numbers  # room for every bucket and every member
 
 
 class Reach(NamedTuple):
@@ -38,27 +39,47 @@ class Reach(NamedTuple):
 def _new_side(buckets: Buckets) -> Side:
     words = len(buckets.word_start) - 1
     opened = np.zeros(len(buckets.bucket_start), np.bool_)
-    return Side(np.zeros(words, np.int32), opened, np.empty(words + 1, np.int32))
+    queue = np.empty(words + 1, np.uint32)  # one to spare, for a write that is not kept
+    scratch = np.empty(len(opened) + len(buckets.members), np.uint32)
+    return Side(np.zeros(words, np.int32), opened, queue, scratch)
+
+
+@kernel
+def _gather(owners: Numbers, start: Numbers, items: Numbers, into: Numbers) -> int:
+    """Copies each owner's run of items `into` an array, and returns how many there were.
+
+    Most runs are short. Copying a fixed number, and overwriting the excess, spares the processor
+    a loop whose end it cannot predict.
+    """
+    filled, fixed = np.uint64(0), np.uint64(OVERRUN)
+    for owner in owners:
+        first = np.uint64(start[owner])
+        size = np.uint64(start[owner + 1]) - first
+        for index in range(fixed):
+            into[filled + index] = items[first + index]
+        for index in range(fixed, size):
+            into[filled + index] = items[first + index]
+        filled += size
+    return int(np.int64(filled))
 
 
 @kernel
 def _spread(buckets: Buckets, side: Side, head: int, tail: int) -> int:
     """Reaches the new neighbours of queue[head:tail], one level. Returns the new tail."""
-    word_start, of_word, bucket_start, members = buckets
-    depth, opened, queue = side
+    depth, opened, queue, scratch = side
     level = depth[queue[head]] + 1
-    for index in range(head, tail):
-        word = queue[index]
-        for link in range(word_start[word], word_start[word + 1]):
-            bucket = of_word[link]
-            if not opened[bucket]:
-                opened[bucket] = True
-                for place in range(bucket_start[bucket], bucket_start[bucket + 1]):
-                    other = members[place]
-                    if depth[other] == 0:
-                        depth[other] = level
-                        queue[tail] = other
-                        tail += 1
+    # Both loops always write and only sometimes advance, again to spare a prediction.
+    found = 0
+    for index in range(_gather(queue[head:tail], buckets.word_start, buckets.of_word, scratch)):
+        scratch[found] = bucket = scratch[index]
+        found += not opened[bucket]
+        opened[bucket] = True
+    others = scratch[found:]
+    for index in range(_gather(scratch[:found], buckets.bucket_start, buckets.members, others)):
+        queue[tail] = other = others[index]
+        new = depth[other] == 0
+        depth[other] += new * level
+        tail += new
     return tail
 
 
@@ -70,7 +91,7 @@ def _trace(buckets: Buckets, side: Side, rung: Ints, head: int, tail: int, step:
     `step`, and returns the new tail. Buckets that it has scanned are closed again.
     """
     word_start, of_word, bucket_start, members = buckets
-    depth, opened, queue = side
+    depth, opened, queue, _ = side
     while head < tail:
         word = queue[head]
         head += 1
@@ -119,10 +140,13 @@ def find_rungs(buckets: Buckets, starts: Ints, end: int) -> Ints:
 
 
 @kernel
-def first_ladder(buckets: Buckets, starts: Ints, end: int) -> Ints:
-    """The shortest ladder that comes first in word order; empty if none. `starts` are sorted."""
-    word_start, of_word, bucket_start, members = buckets
-    rung = find_rungs(buckets, starts, end)
+def first_ladder(arrays: tuple[Numbers, ...], starts: Ints, end: int) -> Ints:
+    """The shortest ladder that comes first in word order; empty if none. `starts` are sorted.
+
+    `arrays` are the buckets as a plain tuple, which Numba takes in a microsecond less.
+    """
+    word_start, of_word, bucket_start, members = arrays
+    rung = find_rungs(Buckets(*arrays), starts, end)
     ladder = np.empty(rung[end], np.int32)
     for start in starts:
         if rung[start]:
@@ -140,7 +164,7 @@ def first_ladder(buckets: Buckets, starts: Ints, end: int) -> Ints:
 
 
 @kernel
-def _flood(buckets: Buckets, side: Side, start: int, most_steps: int) -> Ints:
+def _flood(buckets: Buckets, side: Side, start: int, most_steps: int) -> Numbers:
     """The words within so many steps of `start`, nearest first: a view of the side's queue."""
     side.queue[0], side.depth[start] = start, 1
     head, tail = np.int64(0), np.int64(1)
@@ -150,7 +174,7 @@ def _flood(buckets: Buckets, side: Side, start: int, most_steps: int) -> Ints:
 
 
 @kernel
-def _forget(buckets: Buckets, side: Side, words: Ints) -> None:
+def _forget(buckets: Buckets, side: Side, words: Numbers) -> None:
     """Clears what a search that reached `words` left in the side."""
     for word in words:
         side.depth[word] = 0
@@ -198,9 +222,9 @@ def find_reach(buckets: Buckets, reach: Reach, starts: Ints, enough: int, budget
                 if not searched[word]:
                     in_doubt = high[word] >= diameter + (ties >= enough)
                     if in_doubt and (outer < 0 or high[word] > high[outer]):
-                        outer = word
+                        outer = np.int64(word)
                     if inner < 0 or low[word] < low[inner]:
-                        inner = word
+                        inner = np.int64(word)
             _forget(buckets, side, words)
             budget -= len(words)
             source, outward = outer if outward or outer < 0 else inner, not outward

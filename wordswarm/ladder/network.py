@@ -18,6 +18,7 @@ class Network:
         self.index = {word: number for number, word in enumerate(words)}
         self._codes = code_points(words, lexicon.letters)
         self.buckets = find_buckets(self._codes)
+        self._arrays = tuple(self.buckets)
         self._numbers = np.arange(len(words), dtype=np.int32)
 
     def count_of(self, word: str) -> float:
@@ -33,7 +34,7 @@ class Network:
         if (last := self.index.get(end)) is None:
             return []
         words = self.words
-        numbers = kernels.first_ladder(self.buckets, self._starts(start), last)
+        numbers = kernels.first_ladder(self._arrays, self._starts(start), last)
         ladder = [words[number] for number in numbers.tolist()]
         return ladder if not ladder or start in self.index else [start, *ladder]
 
@@ -59,7 +60,7 @@ class Network:
         buckets = of_word[word_start[number] : word_start[number + 1]]
         shared = [members[bucket_start[bucket] : bucket_start[bucket + 1]] for bucket in buckets]
         found = np.sort(np.concatenate([members[:0], *shared]))
-        return found[found != number]
+        return self._numbers[found[found != number]]
 
 
 @lru_cache(maxsize=4)

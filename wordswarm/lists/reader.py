@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from wordswarm.errors import InputError
@@ -26,6 +26,7 @@ class Reading:
     notices: tuple[str, ...] = ()  # whole sentences: the encoding, how many lines were skipped
     skipped: tuple[Skipped, ...] = ()  # the first thousand
     skipped_count: int = 0
+    in_order: Sequence[str] = field(default=(), repr=False)  # as in the file, with repeats
 
 
 def read_wordlist(data: bytes, encoding: str | None = None) -> Reading:
@@ -47,7 +48,7 @@ def read_wordlist(data: bytes, encoding: str | None = None) -> Reading:
     if count := harvest.skipped_count:
         lines = "1 line or entry" if count == 1 else f"{count:,} lines or entries"
         harvest.notices.append(f"Skipped {lines}: {first}. `wordswarm words` lists them.")
-    return Reading(wordlist, tuple(harvest.notices), skipped, harvest.skipped_count)
+    return Reading(wordlist, tuple(harvest.notices), skipped, harvest.skipped_count, harvest.words)
 
 
 def _text(data: bytes, encoding: str | None, harvest: Harvest) -> str:

@@ -269,7 +269,9 @@ def test_any_bytes_give_a_sound_list_or_an_input_error(data, encoding):
         return
     wordlist = WordList.from_bytes(reading.wordlist.to_bytes())
     assert WordList.of(wordlist.words, strict=True).words == wordlist.words
-    assert json.dumps([wordlist.counts, reading.notices], allow_nan=False, ensure_ascii=False).encode()
+    assert json.dumps(
+        [wordlist.counts, reading.notices], allow_nan=False, ensure_ascii=False
+    ).encode()
 
 
 def test_every_shared_input_reads_as_its_readme_says():

@@ -1,0 +1,130 @@
+import io
+import runpy
+import zlib
+from codecs import decode
+from itertools import repeat
+
+import pytest
+
+from tests.shared import ROOT
+from wordswarm.errors import InputError, TooLargeError, WordswarmError
+from wordswarm.lists import wordlist as wordlist_module
+from wordswarm.lists.default import default_wordlist
+from wordswarm.lists.lexicon import normalise, select, why_absent
+from wordswarm.lists.wordlist import WordList
+from wordswarm.models import ListOptions
+
+COUNTED = WordList.of({"bar": 9, "Bar": 1, "bär": 5, "tor": 5, "tür": 2, "bold": 99})
+
+
+def test_the_lines_of_an_open_file_are_a_list():
+    assert WordList.of(io.StringIO("\ufeffcold\r\n\n bold \ncold")).words == ("bold", "cold")
+
+
+def test_entries_that_are_not_words_are_never_dropped_in_silence():
+    with pytest.warns(UserWarning, match="co-op"):
+        assert WordList.of(["bold", "co-op"]).words == ("bold",)
+    with pytest.raises(InputError, match="co-op"):
+        WordList.of(["bold", "co-op"], strict=True)
+
+
+@pytest.mark.parametrize("words", ["bold", b"bold", 7, [], [""], ["a", 1], [b"a"], ["\ud800"]])
+def test_what_is_no_list_of_words_is_refused(words):
+    with pytest.raises(InputError) as raised:
+        WordList.of(words)
+    assert str(raised.value).encode().startswith(b"words: ")
+
+
+def test_an_endless_list_is_refused(monkeypatch):
+    monkeypatch.setattr(wordlist_module, "MAX_WORDS", 100)
+    with pytest.raises(TooLargeError):
+        WordList.of(repeat("bold"))
+
+
+def test_the_first_stored_format_opens_with_the_same_digest():
+    stored = '[1,["tor","tür","bold"],[5.0,2.0,9.0],false]'.encode()
+    wordlist = WordList.from_bytes(zlib.compress(stored))
+    assert (wordlist.words, wordlist.counts) == (("tor", "tür", "bold"), (5, 2, 9))
+    assert wordlist.digest == WordList.of({"bold": 9, "tu\u0308r": 2, "tor": 5}).digest
+    assert zlib.decompress(wordlist.to_bytes()) == stored
+    with pytest.raises(WordswarmError, match="upgrade"):
+        WordList.from_bytes(zlib.compress(b"[2]"))
+
+
+@pytest.mark.parametrize(
+    ("options", "words", "barred"),
+    [
+        ({}, "bar bär tor tür", ""),
+        ({"case": "keep"}, "Bar bar bär tor tür", ""),
+        ({"fold_accents": True}, "bar tor tur", ""),
+        ({"exclude": "TOR,zzz,bold"}, "bar bär tür", "tor"),
+        ({"exclude": "tür", "fold_accents": True}, "bar tor", "tur"),
+        ({"common": 1}, "bar", "bär tor tür"),
+        ({"common": 2}, "bar bär tor", "tür"),
+        ({"common": 2, "exclude": "bar"}, "bär tor", "bar tür"),
+        ({"common": 50}, "bar bär tor tür", ""),
+    ],
+)
+def test_options_choose_the_words(options, words, barred):
+    lexicon = select(COUNTED, ListOptions.parse(options), 3)
+    assert (list(lexicon.words), list(lexicon.barred)) == (words.split(), barred.split())
+    assert select(COUNTED, ListOptions.parse(options), 3) is lexicon
+
+
+@pytest.mark.parametrize(
+    ("options", "letters", "cause"),
+    [
+        ({}, None, "words of 1 to 2, 4 letters; choose with --letters"),
+        ({}, 3, "no words of 3 letters, only of 1 to 2, 4"),
+        ({"exclude": "a"}, 1, "--exclude leaves no word"),
+        ({"common": 5}, 1, "needs a list with counts"),
+    ],
+)
+def test_a_choice_that_cannot_be_met_is_refused(options, letters, cause):
+    with pytest.raises(InputError, match=cause):
+        select(WordList.of(["a", "ab", "abcd"]), ListOptions.parse(options), letters)
+
+
+@pytest.mark.parametrize(
+    ("typed", "accents", "word"),
+    [
+        ("STRAẞE", False, "straße"),
+        ("İKİ", False, "iki"),
+        ("ΟΔΟΣ", False, "οδοσ"),
+        ("οδος", False, "οδοσ"),
+        ("Łódź", True, "lodz"),
+        ("ọ̀kọ̀", True, "oko"),
+        ("किताब", True, "किताब"),
+        ("한국", True, "한국"),
+    ],
+)
+def test_a_typed_word_folds_as_the_list_does(typed, accents, word):
+    options = ListOptions(fold_accents=accents)
+    assert normalise(typed, options) == normalise(word, options) == word
+    assert select(WordList.of([typed]), options, None).words == (word,)
+
+
+@pytest.mark.parametrize(
+    ("word", "options", "reason"),
+    [
+        ("tur", {}, "'tür' is, which differs only by accents"),
+        ("TOR", {"case": "keep"}, "'tor' is, which differs only by case"),
+        ("TUR", {"case": "keep"}, "use --case fold --fold-accents"),
+        ("tür", {"common": 2}, "not among the 2 commonest"),
+        ("tür", {"exclude": "TÜR"}, "left out by --exclude"),
+    ],
+)
+def test_an_absent_word_is_explained(word, options, reason):
+    assert reason in why_absent(word, COUNTED, ListOptions.parse(options))
+
+
+def test_the_default_list_is_in_order_with_counts_and_without_slurs():
+    wordlist = default_wordlist()
+    counts = dict(zip(wordlist.words, wordlist.counts, strict=True))
+    assert WordList.of(counts, strict=True).digest == wordlist.digest
+    assert 111_000 < len(counts) < 112_000
+    assert counts["the"] > counts["moon"] > counts["wold"]
+    slurs = decode(
+        runpy.run_path(str(ROOT / "scripts/build_wordlist.py"))["SLURS"], "rot13"
+    ).split()
+    assert len(slurs) > 100 and counts.keys().isdisjoint(slurs)
