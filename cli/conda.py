@@ -12,39 +12,36 @@ from wordswarm.errors import UnavailableError
 INSTALL_SECONDS = 600
 
 
-def installed_bin(package: str) -> Path | None:
-    """The package's `bin` folder, if an installation has been finished."""
-    prefix = _prefix(package)
-    return prefix / "bin" if (prefix / ".finished").exists() else None
+def user_prefix(package: str) -> Path:
+    return user_cache_path("wordswarm", appauthor=False) / package
 
 
-def install(package: str) -> Path:
-    """The package's `bin` folder, or `UnavailableError` with what went wrong."""
-    prefix = _prefix(package)
-    # In a process of its own: the installer's threads can crash an interpreter as it exits.
-    command = [sys.executable, "-P", "-m", "cli.conda", package]
+def is_installed(prefix: Path) -> bool:
+    return (prefix / ".finished").exists()
+
+
+def install(package: str, prefix: Path) -> None:
+    """Installs the package unless it is there, or raises `UnavailableError` with the cause."""
+    # In a process of its own, so that the installer's threads and memory end with the job.
+    command = [sys.executable, "-P", "-m", "cli.conda", package, str(prefix)]
+    if is_installed(prefix):
+        return
     try:
         prefix.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{prefix}.lock"):
-            if found := installed_bin(package):
-                return found
+            if is_installed(prefix):
+                return
             run = subprocess.run(command, capture_output=True, text=True, timeout=INSTALL_SECONDS)
         cause = run.stderr.strip()
     except (OSError, subprocess.TimeoutExpired) as error:
         cause = str(error)
-    if found := installed_bin(package):
-        return found
-    raise UnavailableError(f"{package} could not be installed from conda-forge ({cause})")
+    if not is_installed(prefix):
+        raise UnavailableError(f"{package} could not be installed from conda-forge ({cause})")
 
 
-def _prefix(package: str) -> Path:
-    return user_cache_path("wordswarm", appauthor=False) / package
-
-
-async def _download(package: str) -> None:
+async def _download(package: str, prefix: Path) -> None:
     import rattler
 
-    prefix = _prefix(package)
     downloads = prefix.with_name("downloads")
     records = await rattler.solve(
         ["conda-forge"],
@@ -60,6 +57,6 @@ if __name__ == "__main__":
     import asyncio
 
     try:
-        asyncio.run(_download(sys.argv[1]))
+        asyncio.run(_download(sys.argv[1], Path(sys.argv[2])))
     except Exception as failure:
         sys.exit(" ".join(str(failure).split())[:300])

@@ -36,7 +36,7 @@ def list_jobs(
     if as_json:
         print_json([job.model_dump(mode="json") for job in jobs[:limit]])
     elif jobs:
-        rows = table("Job", "Kind", "State", "Time", "Answer", "Label")
+        rows = table("Job", "Kind", "State", "Time", "Best", "Bound", "Label")
         rows.columns[0].no_wrap = True
         for job in jobs[:limit]:
             rows.add_row(*_cells(job))
@@ -154,11 +154,11 @@ def _ended_before(client: "Client", age: str) -> list[str]:
 
 def _cells(job: "JobSummary") -> list[str]:
     from cli.output import printable
-    from cli.progress import duration, standing
+    from cli.progress import duration, number
 
     now = job.progress
-    answer = "" if now.best is None else standing(now.best, now.bound)
-    return [job.id, job.kind, job.state, duration(now.seconds), answer, printable(job.label or "")]
+    figures = ["" if value is None else number(value) for value in (now.best, now.bound)]
+    return [job.id, job.kind, job.state, duration(now.seconds), *figures, printable(job.label or "")]
 
 
 def _show_job(job: "Job", as_json: bool, whole: bool = False) -> None:

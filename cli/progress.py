@@ -1,6 +1,5 @@
 """Shows on standard error how a search is going."""
 
-import time
 from collections.abc import Mapping
 from typing import Self
 
@@ -36,7 +35,7 @@ class ProgressBar:
         text = TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True))
         self._bar = Progress(BarColumn(24), text, console=err, transient=True, refresh_per_second=4)
         self._task = self._bar.add_task("", total=1.0)
-        self._line_at = time.monotonic()
+        self._line_at = 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -58,6 +57,6 @@ class ProgressBar:
         if err.is_terminal:
             self._bar.update(self._task, completed=fraction or 0.0, description=text)
             self._bar.start()
-        elif time.monotonic() - self._line_at >= LINE_SECONDS:
-            self._line_at = time.monotonic()
+        elif seconds - self._line_at >= LINE_SECONDS:
+            self._line_at = seconds
             notice(text)

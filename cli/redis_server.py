@@ -20,11 +20,11 @@ def find_redis() -> str:
     """A server from PATH, or else conda-forge's, which is installed at first need."""
     if found := shutil.which("redis-server") or shutil.which("valkey-server"):
         return found
-    folder = conda.installed_bin("redis-server")
-    if folder is None:
+    prefix = conda.user_prefix("redis-server")
+    if not conda.is_installed(prefix):
         notice("No redis-server is on PATH, so conda-forge's is being installed (once, 25 MB).")
-        folder = conda.install("redis-server")
-    return str(folder / "redis-server")
+        conda.install("redis-server", prefix)
+    return str(prefix / "bin" / "redis-server")
 
 
 @contextmanager

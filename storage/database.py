@@ -21,7 +21,8 @@ class Database:
 
     def __init__(self, url: str | URL, *, private: bool = False) -> None:
         self.engine = open_engine(url)
-        self._writer = self.engine.execution_options(writes=True)
+        self._writer = self.engine.execution_options(writes=True, durable=True)
+        self._quick_writer = self.engine.execution_options(writes=True, durable=False)
         self._private = private
         self._has_schema = False
 
@@ -45,11 +46,16 @@ class Database:
             yield session
 
     @contextmanager
-    def writing(self) -> Iterator[Session]:
-        """A transaction that commits at the end, and is refused if the schema has moved on."""
+    def writing(self, *, durable: bool = True) -> Iterator[Session]:
+        """A transaction that commits at the end, and is refused if the schema has moved on.
+
+        One that is not `durable` does not wait for the disk, and a crash may undo it whole. That
+        suits plans, leases and signs of life, which a sweep makes again.
+        """
+        engine = self._writer if durable else self._quick_writer
         with self._outages():
             self._ensure_schema()
-            with Session(self._writer, autoflush=False) as session, session.begin():
+            with Session(engine, autoflush=False) as session, session.begin():
                 schema.check(session.connection())
                 yield session
 

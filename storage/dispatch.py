@@ -1,7 +1,6 @@
 """Decides which slices are sent: one window for the fleet, shared fairly between its jobs."""
 
 import math
-from collections import deque
 from contextlib import suppress
 
 from sqlalchemy import ColumnElement, Select, and_, exists, func, select, update
@@ -34,15 +33,16 @@ def plan(database: Database, fleet: str) -> list[int]:
     """Fills the window from the jobs that have had the least time lately. Gives the new slices."""
     with database.reading() as session:
         workers, free = _vacancies(session, fleet)
-        hungry = deque(_by_need(session, fleet, window(workers)) if free > 0 else ())
+        hungry = _by_need(session, fleet, window(workers)) if free > 0 else []
     planned: list[int] = []
     while hungry and len(planned) < free:
-        portion = math.ceil((free - len(planned)) / len(hungry))
-        job_id = hungry.popleft()
-        new = _plan_or_fail(database, job_id, portion)
-        planned += new
-        if len(new) == portion:
-            hungry.append(job_id)
+        turn, hungry = hungry, []
+        for place, job_id in enumerate(turn):
+            portion = math.ceil((free - len(planned)) / (len(turn) - place))
+            if portion > 0:
+                new = _plan_or_fail(database, job_id, portion)
+                planned += new
+                hungry += [job_id] if len(new) == portion else []
     return planned
 
 
@@ -56,7 +56,7 @@ def claim_unsent(database: Database, fleet: str) -> list[int]:
     # Without the jobs' locks, so it must never wait for a row.
     unlocked = due.with_for_update(of=SliceRow, skip_locked=True).correlate(None)
     claim = update(SliceRow).where(SliceRow.id.in_(unlocked)).values(touched_at=Now())
-    with database.writing() as session:
+    with database.writing(durable=False) as session:
         return sorted(session.scalars(claim.returning(SliceRow.id)))
 
 
@@ -115,7 +115,7 @@ def _plan_or_fail(database: Database, job_id: str, most: int) -> list[int]:
     """A search that cannot plan would raise again each time, so it fails its own job alone."""
     with suppress(NotFoundError):
         try:
-            with locked_job(database, job_id) as job:
+            with locked_job(database, job_id, durable=False) as job:
                 return _plan(job, most)
         except (NotFoundError, UnavailableError):
             raise

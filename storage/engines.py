@@ -51,7 +51,7 @@ def hold_snapshot(session: Session) -> None:
 
 
 def open_engine(address: str | URL) -> Engine:
-    """An engine for a database URL. Set the execution option `writes` to write through it."""
+    """An engine for a database URL. It takes the execution options `writes` and `durable`."""
     try:
         url = make_url(address)
     except (ArgumentError, ValueError):
@@ -66,6 +66,7 @@ def open_engine(address: str | URL) -> Engine:
         url = url.set(drivername="postgresql+psycopg", query=POSTGRES_DEFAULTS | dict(url.query))
         engine = create_engine(url, pool_pre_ping=True, pool_timeout=10)
         event.listen(engine, "connect", _set_up_postgresql)
+        event.listen(engine, "begin", _begin_in_postgresql)
     else:
         raise InputError(
             "the database URL must be sqlite:///PATH or postgresql://USER:PASSWORD@HOST/NAME"
@@ -87,8 +88,17 @@ def _set_up_sqlite(connection: sqlite3.Connection, _: object) -> None:
 
 def _begin_in_sqlite(connection: Connection) -> None:
     """A writer takes the lock before it reads, which stands in for FOR UPDATE."""
-    writes = connection.get_execution_options().get("writes")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+    options = connection.get_execution_options()
+    if options.get("writes"):
+        synchronous = "FULL" if options.get("durable") else "NORMAL"
+        connection.exec_driver_sql(f"PRAGMA synchronous = {synchronous}")
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if options.get("writes") else "BEGIN")
+
+
+def _begin_in_postgresql(connection: Connection) -> None:
+    options = connection.get_execution_options()
+    if options.get("writes") and not options.get("durable"):
+        connection.exec_driver_sql("SET LOCAL synchronous_commit = off")
 
 
 def _set_up_postgresql(connection: Any, _: object) -> None:

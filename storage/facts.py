@@ -26,7 +26,7 @@ class StoredFacts:
         return {
             key: value
             for batch in _batches(keys)
-            for key, value in self._session.execute(query.where(FactRow.key.in_(batch)))
+            for key, (value,) in self._session.execute(query.where(FactRow.key.in_(batch)))
         }
 
     def put(self, values: Mapping[str, Any]) -> None:
@@ -34,7 +34,7 @@ class StoredFacts:
         for batch in _batches(key for key, value in values.items() if value is None):
             self._session.execute(removal.where(FactRow.key.in_(batch)))
         rows = [
-            {"job_id": self._job_id, "key": key, "value": value}
+            {"job_id": self._job_id, "key": key, "value": [value]}
             for key, value in values.items()
             if value is not None
         ]

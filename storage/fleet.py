@@ -41,7 +41,7 @@ def register(
     fixed = {"parent": parent.id, "host": parent.host, "fleet": parent.fleet, "started_at": Now()}
     rows = [{"id": parent.worker_id(pid), "pid": pid, **fixed, **seen} for pid in pids]
     gone = delete(WorkerRow).where(WorkerRow.parent == parent.id, WorkerRow.pid.not_in(pids))
-    with database.writing() as session:
+    with database.writing(durable=False) as session:
         session.execute(gone)
         if rows:
             insert = upsert(session, WorkerRow).values(rows)

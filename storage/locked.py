@@ -95,10 +95,10 @@ class LockedJob:
 
 
 @contextmanager
-def locked_job(database: Database, job_id: str) -> Iterator[LockedJob]:
+def locked_job(database: Database, job_id: str, *, durable: bool = True) -> Iterator[LockedJob]:
     """A transaction that holds the job's lock, or `NotFoundError`."""
     query = select(JobRow, Now()).where(JobRow.id == job_id).options(undefer(JobRow.search_state))
-    with database.writing() as session:
+    with database.writing(durable=durable) as session:
         found = session.execute(query.with_for_update(key_share=True)).one_or_none()
         if found is None:
             raise no_such_job(job_id)

@@ -57,7 +57,7 @@ def lease(database: Database, slice_id: int, worker: str) -> Assignment | None:
         job_id = session.scalar(select(SliceRow.job_id).where(waits))
     if job_id is None:
         return None
-    with suppress(NotFoundError), locked_job(database, job_id) as job:
+    with suppress(NotFoundError), locked_job(database, job_id, durable=False) as job:
         if job.seconds_left == 0:
             if job.session.scalar(delete(SliceRow).where(waits).returning(SliceRow.id)):
                 _pause_if_idle(job)
@@ -86,7 +86,8 @@ def is_held(database: Database, held: Lease) -> bool:
 
 def renew(database: Database, held: Lease, outcome: Json | None = None) -> float:
     """Renews a lease, and merges an early outcome. Gives the seconds that the slice may yet run."""
-    with suppress(NotFoundError), locked_job(database, held.job_id) as job:
+    durable = outcome is not None
+    with suppress(NotFoundError), locked_job(database, held.job_id, durable=durable) as job:
         row = job.session.scalar(select(SliceRow).where(held.holds))
         if row is None:
             return 0.0

@@ -106,7 +106,8 @@ class FactRow(Row):
 
     job_id: Mapped[str] = _of_job(primary_key=True)
     key: Mapped[str] = mapped_column(primary_key=True)
-    value: Mapped[Any] = mapped_column(JSON)
+    # In an array of one, since SQLite would turn a bare JSON number into one of its own.
+    value: Mapped[list[Any]] = mapped_column(JSON)
 
 
 class SampleRow(Row):

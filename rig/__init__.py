@@ -1,0 +1,1 @@
+"""Real servers and processes on loopback, for the tests and the benchmarks. Not installed."""

@@ -1,0 +1,45 @@
+"""The `wordswarm` command with faults built in: `python -m rig.faulty ARGS`.
+
+A ladder labelled `raise` or `crash` does that in each slice.
+While the file named by UNRELIABLE_WHILE exists, messages are dropped and doubled.
+"""
+
+import os
+import random
+import signal
+from collections.abc import Sequence
+
+from cli.main import main
+from wordswarm.ladder.models import LadderRequest
+from wordswarm.ladder.search import LadderSearch
+from wordswarm.lists.wordlist import WordList
+from wordswarm.models import Json
+from wordswarm.puzzles import SEARCHES
+from wordswarm.search import Watch
+from workers.broker import Sender
+
+_send = Sender.send
+_fates = random.Random(1)
+
+
+class FaultyLadder(LadderSearch):
+    @classmethod
+    def run(cls, request: LadderRequest, wordlist: WordList, work: Json, watch: Watch) -> Json:
+        outcome = super().run(request, wordlist, work, watch)
+        if request.label == "raise":
+            raise ArithmeticError("a fault that was built in")
+        if request.label == "crash":
+            os.kill(os.getpid(), signal.SIGSEGV)
+        return outcome
+
+
+def _send_unreliably(self: Sender, slice_ids: Sequence[int]) -> None:
+    if os.path.exists(os.environ.get("UNRELIABLE_WHILE", "")):
+        slice_ids = [one for one in slice_ids for _ in range(_fates.choice((0, 2, 3)))]
+    _send(self, slice_ids)
+
+
+if __name__ == "__main__":
+    SEARCHES["ladder"] = FaultyLadder
+    Sender.send = _send_unreliably  # type: ignore[method-assign]
+    main()

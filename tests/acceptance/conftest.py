@@ -1,0 +1,51 @@
+"""Fixtures for tests that use the command and HTTP alone, as a user would."""
+
+from types import SimpleNamespace
+
+import httpx
+import pytest
+
+from rig.cluster import Cluster
+from tests.acceptance.shell import Shell
+from wordswarm import solve_chain
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled(tmp_path_factory):
+    """No test's deadline should have to allow for compiling."""
+    Shell(tmp_path_factory.mktemp("compile"))("compile")
+
+
+@pytest.fixture
+def wordswarm(tmp_path):
+    """Runs the command in `tmp_path`, with a home of its own and no service. See `Shell`."""
+    shell = Shell(tmp_path)
+    yield shell
+    shell.close()
+
+
+@pytest.fixture(scope="session")
+def service(tmp_path_factory):
+    """Redis, the API and two workers on SQLite, shared by all tests: `.url`, `.client`."""
+    folder = tmp_path_factory.mktemp("service")
+    with Cluster(f"sqlite:///{folder}/jobs.db", folder) as cluster:
+        cluster.add_workers(2)
+        cluster.wait_for_workers(2)
+        yield cluster
+
+
+@pytest.fixture
+def http(service):
+    """An httpx client for `service`. The jobs that a test leaves running are cancelled."""
+    with httpx.Client(base_url=service.url, timeout=60) as client:
+        yield client
+    for state in ("queued", "running"):
+        for job in service.client.jobs(state=state):
+            service.client.job(job.id).cancel()
+
+
+@pytest.fixture(scope="session")
+def seeded_chain(compiled):
+    """A request of about eight slices, and its chain from an undisturbed local run."""
+    fields = {"start": "moon", "seed": 5, "restarts": 8}
+    return SimpleNamespace(fields=fields, words=solve_chain(**fields).words)

@@ -1,0 +1,69 @@
+"""The `wordswarm` command, in a folder and a home of its own."""
+
+import json
+import subprocess
+
+import psutil
+
+from rig.cluster import WORDSWARM, clean_environment
+
+SEVEN = ["hope", "hole", "bold", "hold", "cold", "sold", "dold"]
+
+
+class Shell:
+    def __init__(self, folder):
+        self.folder = folder
+        self.env = clean_environment(folder / "home") | {"COLUMNS": "100"}
+        self._started = []
+
+    def __call__(self, *arguments, status=0, stdin=b"", **variables):
+        """Runs to the end, and checks the exit status. Gives `.stdout` and `.stderr` as text."""
+        process = self.start(*arguments, **variables)
+        return finished(process, status, stdin)
+
+    def json(self, *arguments, **options):
+        return json.loads(self(*arguments, "--json", **options).stdout)
+
+    def start(self, *arguments, **variables):
+        pipe = subprocess.PIPE
+        process = subprocess.Popen(
+            [WORDSWARM, *map(str, arguments)],
+            cwd=self.folder,
+            env=self.env | variables,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=pipe,
+        )
+        self._started.append(process)
+        return process
+
+    def write(self, name, words):
+        (self.folder / name).write_text("\n".join(words) + "\n", encoding="utf-8")
+        return name
+
+    def close(self):
+        for process in self._started:
+            if process.poll() is None:
+                process.kill()
+                process.communicate()
+
+
+def finished(process, status=0, stdin=b""):
+    stdout, stderr = (stream.decode() for stream in process.communicate(stdin, timeout=300))
+    assert "Traceback" not in stderr, stderr
+    assert process.returncode == status, stderr
+    return subprocess.CompletedProcess(process.args, status, stdout, stderr)
+
+
+def descendants(process):
+    return psutil.Process(process.pid).children(recursive=True)
+
+
+def alive(processes):
+    def lives(process):
+        try:
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    return [process for process in processes if lives(process)]

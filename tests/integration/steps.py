@@ -1,0 +1,38 @@
+"""A fleet's steps, taken by hand."""
+
+from sqlalchemy import func, select, update
+
+from storage import dispatch, fleet, slices, views
+from storage.fleet import Parent
+from workers.settings import SHARED_FLEET
+
+
+def hire(database, count, name="machine", in_fleet=SHARED_FLEET, leaving=False):
+    fleet.register(database, Parent(name, "host", in_fleet), range(count), leaving=leaving)
+
+
+def plan(database, in_fleet=SHARED_FLEET):
+    return dispatch.plan(database, in_fleet)
+
+
+def take(database, worker="machine.0"):
+    """Plans, and leases the first new slice."""
+    return slices.lease(database, plan(database)[0], worker)
+
+
+def finish(database, assignment, **more):
+    return slices.record(database, assignment.lease, {"number": assignment.work["number"], **more})
+
+
+def backdate(database, column, seconds, *conditions):
+    with database.writing() as session:
+        session.execute(update(column.class_).where(*conditions).values({column: column - seconds}))
+
+
+def rows(database, table):
+    with database.reading() as session:
+        return session.scalar(select(func.count()).select_from(table))
+
+
+def state(database, job_id):
+    return views.summary(database, job_id)["state"]

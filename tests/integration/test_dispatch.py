@@ -1,0 +1,108 @@
+from collections import Counter
+
+from rig.sleepers import SleepSearch, submit_sleep
+from storage import fleet, jobs, slices, views
+from storage.tables import JobRow, SliceRow, WorkerRow
+from tests.integration.steps import backdate, finish, hire, plan, state, take
+from workers.settings import SHARED_FLEET
+
+
+def owners(database, slice_ids):
+    return [slices.lease(database, one, "machine.0").lease.job_id for one in slice_ids]
+
+
+def test_the_window_follows_the_live_workers(database):
+    submit_sleep(database, slices=100)
+    assert plan(database) == []
+    hire(database, 16)
+    assert len(plan(database)) == 18
+    assert plan(database) == []
+    hire(database, 8, "late")
+    hire(database, 8, "going", leaving=True)
+    assert len(plan(database)) == 9
+    hire(database, 8, "lost")
+    backdate(database, WorkerRow.seen_at, fleet.LIVE_SECONDS + 1, WorkerRow.parent == "lost")
+    assert plan(database) == []
+
+
+def test_jobs_share_the_window_and_one_takes_what_another_cannot_use(database):
+    small, *large = (submit_sleep(database, slices=size) for size in (1, 100, 100))
+    hire(database, 7)
+    assert Counter(owners(database, plan(database))) == {small: 1, large[0]: 3, large[1]: 3}
+
+
+def test_the_job_with_the_least_time_lately_goes_next(database):
+    hire(database, 1)
+    first, second = submit_sleep(database, slices=9), submit_sleep(database, slices=9)
+    order = []
+    for seconds in (7, 2, 2, 4, 1):
+        assignment = take(database)
+        order.append(assignment.lease.job_id)
+        backdate(database, SliceRow.touched_at, seconds)
+        finish(database, assignment)
+    assert order == [first, second, second, second, first]
+    newcomer = submit_sleep(database)
+    assert take(database).lease.job_id == newcomer
+
+
+def test_a_long_slice_gives_way_when_another_job_would_have_no_worker(database):
+    hire(database, 1)
+    submit_sleep(database, long=True)
+    held = take(database).lease
+    assert slices.renew(database, held) > 0
+    rival = submit_sleep(database)
+    assert slices.renew(database, held) == 0
+    slices.record(database, held, {})
+    assert take(database).lease.job_id == rival
+
+
+def test_a_long_slice_stays_while_the_other_jobs_get_turns(database):
+    hire(database, 2)
+    submit_sleep(database, long=True, slices=1)
+    held = take(database).lease
+    submit_sleep(database)
+    take(database, "machine.1")
+    assert slices.renew(database, held) > 0
+    submit_sleep(database)
+    backdate(database, JobRow.queued_at, 2)
+    assert slices.renew(database, held) == 0
+
+
+def test_a_long_slice_stops_when_its_worker_is_leaving(database):
+    hire(database, 1)
+    submit_sleep(database, long=True)
+    held = take(database).lease
+    hire(database, 1, leaving=True)
+    assert slices.renew(database, held) == 0
+
+
+def test_a_fleet_runs_its_own_jobs_and_the_shared_one_adopts_orphans(database):
+    job = submit_sleep(database, "command")
+    hire(database, 1)
+    hire(database, 1, "embedded", "command")
+    assert plan(database) == []
+    assert fleet.adopt(database, SHARED_FLEET) == []
+    fleet.forget(database, "command")
+    assert fleet.adopt(database, SHARED_FLEET) == [job]
+    assert take(database).lease.job_id == job
+
+
+def test_a_search_that_cannot_plan_fails_its_own_job_alone(database, monkeypatch):
+    real = SleepSearch.plan
+    monkeypatch.setattr(SleepSearch, "plan", lambda s, r: 1 / 0 if s.request.label else real(s, r))
+    bad, good = submit_sleep(database, label="bad"), submit_sleep(database)
+    hire(database, 1)
+    assert take(database).lease.job_id == good
+    assert state(database, bad) == "failed"
+
+
+def test_the_fleet_view_says_who_runs_what_and_what_waits(database):
+    hire(database, 2)
+    job = submit_sleep(database)
+    take(database, "machine.1")
+    backdate(database, SliceRow.since, 30)
+    view = views.fleet(database)
+    assert [w["slice"] and w["slice"]["job"] for w in view["workers"]] == [None, job]
+    assert (view["slices_waiting"], view["longest_wait_seconds"] >= 30) == (1, True)
+    jobs.cancel(database, job)
+    assert views.fleet(database)["longest_wait_seconds"] == 0

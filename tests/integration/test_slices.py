@@ -1,0 +1,195 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from rig.sleepers import SleepSearch, ThreadFleet, submit_sleep
+from rig.waiting import until
+from storage import dispatch, jobs, slices, views
+from storage.tables import JobRow, SliceRow
+from tests.integration.steps import backdate, finish, hire, plan, rows, state, take
+from workers.settings import SHARED_FLEET
+
+
+@pytest.fixture
+def job(database):
+    hire(database, 1)
+    return submit_sleep(database, slices=3, time=100)
+
+
+def expire(database):
+    backdate(database, SliceRow.touched_at, slices.LEASE_SECONDS + 1)
+    return slices.expire(database)
+
+
+def test_a_job_runs_to_its_end_and_leaves_no_slice(database, job):
+    assert state(database, job) == "queued"
+    for _ in range(3):
+        assignment = take(database)
+        assert state(database, job) == "running"
+        assert finish(database, assignment)
+    ended = views.job(database, job)
+    assert (ended["state"], ended["result"]["stopped_by"]) == ("succeeded", "proof")
+    assert ended["result"]["merged"] == [0, 1, 2]
+    assert rows(database, SliceRow) == 0
+    history = views.history(database, job)
+    assert [sample["best"] for sample in history["samples"]] == [1, 2, 3]
+    assert [(w["slices"], w["counters"]) for w in history["workers"]] == [(3, {"naps": 3})]
+
+
+def test_of_many_workers_with_one_message_one_gets_the_lease(database, job):
+    (slice_id,) = plan(database)
+    together = threading.Barrier(8)
+
+    def lease(number):
+        together.wait()
+        return slices.lease(database, slice_id, f"machine.{number}")
+
+    with ThreadPoolExecutor(8) as pool:
+        assert sum(map(bool, pool.map(lease, range(8)))) == 1
+
+
+def test_a_slice_is_recorded_once(database, job):
+    assignment = take(database)
+    assert [finish(database, assignment) for _ in range(2)] == [True, False]
+    assert slices.lease(database, assignment.lease.slice_id, "machine.0") is None
+    assert views.job(database, job)["result"]["merged"] == [0]
+
+
+def test_an_expired_lease_cannot_record_renew_or_fail(database, job):
+    first = take(database)
+    assert expire(database) == [first.lease]
+    assert dispatch.claim_unsent(database, SHARED_FLEET) == [first.lease.slice_id]
+    second = slices.lease(database, first.lease.slice_id, "machine.0")
+    assert not finish(database, first)
+    assert slices.renew(database, first.lease, {"number": 2}) == 0
+    slices.fail(database, first.lease, "too late")
+    assert slices.is_held(database, second.lease)
+    assert finish(database, second)
+    assert views.job(database, job)["result"]["merged"] == [0]
+    assert views.history(database, job)["workers"][0]["retries"] == 1
+
+
+def test_a_renewed_lease_does_not_expire(database, job):
+    assignment = take(database)
+    backdate(database, SliceRow.touched_at, slices.LEASE_SECONDS + 1)
+    assert slices.renew(database, assignment.lease) > 0
+    assert slices.expire(database) == []
+
+
+def test_lost_leases_never_fail_a_job(database, job):
+    slice_id = take(database).lease.slice_id
+    for _ in range(2 * slices.MAX_FAILURES):
+        assert expire(database)
+        assignment = slices.lease(database, slice_id, "machine.0")
+    assert finish(database, assignment)
+
+
+def test_the_fifth_failure_fails_the_job_and_keeps_its_best_answer(database, job):
+    finish(database, take(database))
+    (slice_id,) = plan(database)
+    for _ in range(5):
+        assert state(database, job) == "running"
+        slices.fail(database, slices.lease(database, slice_id, "machine.0").lease, "oops\0\ud800")
+    failed = views.job(database, job)
+    assert failed["state"] == "failed"
+    assert failed["error"] == "a slice failed 5 times; the last cause was oops?"
+    assert failed["result"]["merged"] == [0]
+
+
+def test_a_lost_message_is_sent_again_once_it_is_overdue(database, job):
+    planned = plan(database)
+    assert dispatch.claim_unsent(database, SHARED_FLEET) == []
+    backdate(database, SliceRow.touched_at, dispatch.RESEND_SECONDS + 1)
+    assert dispatch.claim_unsent(database, "another") == []
+    assert dispatch.claim_unsent(database, SHARED_FLEET) == planned
+    assert dispatch.claim_unsent(database, SHARED_FLEET) == []
+
+
+def test_a_merge_that_raises_changes_nothing(database, job, monkeypatch):
+    assignment = take(database)
+    monkeypatch.setattr(SleepSearch, "report", lambda _: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        finish(database, assignment)
+    monkeypatch.undo()
+    assert finish(database, assignment)
+    assert views.job(database, job)["result"]["merged"] == [0]
+
+
+def test_a_withdrawn_slice_loses_its_lease(database, job):
+    hire(database, 2)
+    first, second = (slices.lease(database, one, "machine.0") for one in plan(database))
+    finish(database, first, withdraw=["1"])
+    assert not slices.is_held(database, second.lease)
+    assert not finish(database, second)
+
+
+def test_a_cancel_during_the_last_slice_stands(database, job):
+    for _ in range(2):
+        finish(database, take(database))
+    last = take(database)
+    jobs.cancel(database, job)
+    assert not finish(database, last)
+    cancelled = views.job(database, job)
+    assert (cancelled["state"], cancelled["result"]["stopped_by"]) == ("cancelled", "cancel")
+    assert cancelled["result"]["merged"] == [0, 1]
+
+
+def seconds(database, job):
+    return views.summary(database, job)["progress"]["seconds"]
+
+
+def test_the_clock_counts_running_once_and_neither_queues_nor_outages(database, job):
+    hire(database, 2)
+    first, second = (slices.lease(database, one, "machine.0") for one in plan(database))
+    backdate(database, JobRow.clock_at, 2)
+    finish(database, first)
+    assert 2 <= seconds(database, job) < 3.9  # two slices ran side by side
+    backdate(database, JobRow.clock_at, 3600)
+    finish(database, second)
+    paused = seconds(database, job)
+    assert paused < 3.9
+    plan(database)
+    assert seconds(database, job) == paused
+
+
+def test_a_job_out_of_time_ends_when_its_running_slices_are_in(database, job):
+    hire(database, 2)
+    finish(database, take(database))
+    backdate(database, SliceRow.touched_at, 60)
+    waiting = [*dispatch.claim_unsent(database, SHARED_FLEET), *plan(database)]
+    running = slices.lease(database, waiting[0], "machine.0")
+    backdate(database, JobRow.seconds, -100)
+    assert slices.lease(database, waiting[1], "machine.1") is None
+    assert slices.renew(database, running.lease) == 0
+    assert plan(database) == []
+    assert finish(database, running)
+    assert views.job(database, job)["result"]["stopped_by"] == "time"
+
+
+def test_a_job_out_of_time_goes_on_until_its_first_answer(database, job):
+    backdate(database, JobRow.seconds, -100)
+    assignment = take(database)
+    assert assignment.seconds_left > 0
+    finish(database, assignment)
+    assert state(database, job) == "succeeded"
+
+
+def test_many_workers_lose_no_update(database):
+    ids = [submit_sleep(database, slices=20) for _ in range(3)]
+    with ThreadFleet(database, 8):
+        until(lambda: all(state(database, one) == "succeeded" for one in ids), 120)
+    for one in ids:
+        assert views.job(database, one)["result"]["merged"] == list(range(20))
+    assert views.fleet(database)["workers"] == []
+
+
+def test_a_slice_that_raises_fails_its_own_job_alone(database, monkeypatch):
+    monkeypatch.setattr("workers.sweeper.SWEEP_SECONDS", 0.02)
+    run = SleepSearch.run
+    faulty = lambda request, *rest: 1 / 0 if request.label else run(request, *rest)  # noqa: E731
+    monkeypatch.setattr(SleepSearch, "run", faulty)
+    bad, good = submit_sleep(database, label="bad"), submit_sleep(database)
+    with ThreadFleet(database, 2):
+        until(lambda: (state(database, bad), state(database, good)) == ("failed", "succeeded"))
+    assert "ZeroDivisionError" in views.job(database, bad)["error"]
