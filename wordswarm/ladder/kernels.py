@@ -12,6 +12,8 @@ from numba import njit
 from wordswarm.ladder.buckets import OVERRUN, Buckets, Flags, Ints, Numbers
 
 F = TypeVar("F", bound=Callable[..., object])
+# Numba would compile a callee once more for each literal or unsigned argument.
+_int = cast(Callable[[int], int], np.int64)
 
 
 def kernel(function: F) -> F:
@@ -117,8 +119,8 @@ def find_rungs(buckets: Buckets, starts: Ints, end: int) -> Ints:
         ahead.queue[index], ahead.depth[starts[index]] = starts[index], 1
     behind.queue[0], behind.depth[end] = end, 1
     rung = np.zeros(len(ahead.depth), np.int32)
-    head, tail, back_head, back_tail = np.int64(0), len(starts), np.int64(0), np.int64(1)
-    met = np.int64(ahead.depth[end])
+    head, tail, back_head, back_tail = _int(0), len(starts), _int(0), _int(1)
+    met = _int(ahead.depth[end])
     if met:
         rung[end] = 1
         return rung
@@ -134,8 +136,8 @@ def find_rungs(buckets: Buckets, starts: Ints, end: int) -> Ints:
                 rung[word] = ahead.depth[word]
                 ahead.queue[met] = behind.queue[met] = word  # over words already read
                 met += 1
-    _trace(buckets, ahead, rung, np.int64(0), met, np.int64(-1))
-    _trace(buckets, behind, rung, np.int64(0), met, np.int64(1))
+    _trace(buckets, ahead, rung, _int(0), met, _int(-1))
+    _trace(buckets, behind, rung, _int(0), met, _int(1))
     return rung
 
 
@@ -167,7 +169,7 @@ def first_ladder(arrays: tuple[Numbers, ...], starts: Ints, end: int) -> Ints:
 def _flood(buckets: Buckets, side: Side, start: int, most_steps: int) -> Numbers:
     """The words within so many steps of `start`, nearest first: a view of the side's queue."""
     side.queue[0], side.depth[start] = start, 1
-    head, tail = np.int64(0), np.int64(1)
+    head, tail = _int(0), _int(1)
     while head < tail and side.depth[side.queue[head]] <= most_steps:
         head, tail = tail, _spread(buckets, side, head, tail)
     return side.queue[:tail]
@@ -208,7 +210,7 @@ def find_reach(buckets: Buckets, reach: Reach, starts: Ints, enough: int, budget
     side = _new_side(buckets)
     diameter = ties = 0
     for start in starts:
-        source, outward = np.int64(start), True
+        source, outward = _int(start), True
         while source >= 0 and budget > 0:
             words = _flood(buckets, side, source, len(low))
             farthest = side.depth[words[-1]] - 1
@@ -222,9 +224,9 @@ def find_reach(buckets: Buckets, reach: Reach, starts: Ints, enough: int, budget
                 if not searched[word]:
                     in_doubt = high[word] >= diameter + (ties >= enough)
                     if in_doubt and (outer < 0 or high[word] > high[outer]):
-                        outer = np.int64(word)
+                        outer = _int(word)
                     if inner < 0 or low[word] < low[inner]:
-                        inner = np.int64(word)
+                        inner = _int(word)
             _forget(buckets, side, words)
             budget -= len(words)
             source, outward = outer if outward or outer < 0 else inner, not outward

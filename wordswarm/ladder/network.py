@@ -60,7 +60,8 @@ class Network:
         buckets = of_word[word_start[number] : word_start[number + 1]]
         shared = [members[bucket_start[bucket] : bucket_start[bucket + 1]] for bucket in buckets]
         found = np.sort(np.concatenate([members[:0], *shared]))
-        return self._numbers[found[found != number]]
+        around: Ints = self._numbers[found[found != number]]
+        return around
 
 
 @lru_cache(maxsize=4)

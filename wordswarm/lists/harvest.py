@@ -1,9 +1,11 @@
 """Gathers a file's words, and accounts for everything else in it."""
 
+from collections.abc import Iterator
+
 from pydantic import BaseModel
 
 from wordswarm.errors import TooLargeError
-from wordswarm.limits import MAX_WORDS
+from wordswarm.limits import MAX_LETTERS, MAX_WORDS
 from wordswarm.lists.spelling import composed, excerpt, fault
 
 MAX_ENTRIES = 2 * MAX_WORDS  # lines or cells of a file, with repeats and blanks
@@ -38,16 +40,20 @@ class Harvest:
 
     def add(self, line: int, entry: str, count: str | None = None) -> None:
         """Takes the entry as a word, or skips it."""
-        if not entry.isascii():
+        if not (entry.isascii() and entry.isalpha() and len(entry) <= MAX_LETTERS):
             entry = composed(entry)
-        if problem := fault(entry):
-            self.skip(line, entry, problem)
-        elif not self.numbers_are_words and entry.isdecimal():
-            self.skip(line, entry, "is a number among words")
-        else:
-            self.words.append(entry)
-            if count is not None:
-                self.counts.append(count)
+            if problem := fault(entry):
+                return self.skip(line, entry, problem)
+            if not self.numbers_are_words and entry.isdecimal():
+                return self.skip(line, entry, "is a number among words")
+        self.words.append(entry)
+        if count is not None:
+            self.counts.append(count)
+
+    def take_words(self) -> Iterator[str]:
+        """Hands the words over, so that their memory is free once the last has been read."""
+        words, self.words = self.words, []
+        return iter(words)
 
     def skip(self, line: int, text: str, reason: str) -> None:
         """Records that the text gave no word."""

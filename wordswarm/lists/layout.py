@@ -10,7 +10,18 @@ from wordswarm.lists.rows import Row
 from wordswarm.lists.spelling import composed, fault
 
 # Headers, in lower case. A count's header need only contain one of its names.
-_WORD = {"word", "words", "term", "token", "lemma", "entry", "wort", "mot", "palabra", "parola"}
+WORD_HEADERS = {
+    "word",
+    "words",
+    "term",
+    "token",
+    "lemma",
+    "entry",
+    "wort",
+    "mot",
+    "palabra",
+    "parola",
+}
 _COUNT = ("count", "freq", "occurrence", "zipf", "anzahl", "häufigkeit", "fréq", "frec")
 _RANK = ("rank", "rang")
 _OTHER = {"#", "id", "no", "index", "length", "letters", "year", "definition", "meaning", "pos"}
@@ -36,7 +47,7 @@ def find_layout(sample: Sequence[Row], separator: str) -> Layout:
     rows = [cells[:1000] for _, cells in sample]
     if layout := _named_layout(rows):
         return layout
-    if len(rows) == 1 and rows[0][0].lower() in _WORD and rows[0][-1].lower() in _COUNT:
+    if len(rows) == 1 and rows[0][0].lower() in WORD_HEADERS and rows[0][-1].lower() in _COUNT:
         return Layout(1, None)
     heading = _title_rows(sample, separator)
     body = rows[heading:]
@@ -63,7 +74,7 @@ def _named_layout(rows: list[Cells]) -> Layout | None:
     """The layout under a header that names the column of words and at least one more."""
     for index, cells in enumerate(rows[: min(_MAX_HEADING_ROWS, len(rows) - 1)]):
         names = [cell.lower() for cell in cells]
-        word = next((i for i, name in enumerate(names) if name in _WORD), None)
+        word = next((i for i, name in enumerate(names) if name in WORD_HEADERS), None)
         if word is None or any(map(is_number, cells)):
             continue
         columns = _columns(rows[index + 1 :])
@@ -107,7 +118,7 @@ def _is_title(row: Row, rest: Sequence[Row], separator: str) -> bool:
     # Else it takes two signs: an unlike first word, and a header's name, a gap or more text.
     below = others[_MAX_HEADING_ROWS:] or others[len(others) // 2 :]
     unlike = first[:1].isupper() and not any(_shape(other) == _shape(first) for other in below)
-    if first.lower() in _WORD:
+    if first.lower() in WORD_HEADERS:
         odd_length = len(others) > 2 and {len(others[0])} == set(map(len, others)) != {len(first)}
         out_of_order = len(others) >= _WIDE and first > others[0] and _is_sorted(others)
         return unlike or out_of_order or odd_length

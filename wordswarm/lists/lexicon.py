@@ -143,6 +143,8 @@ def _of_length(
 ) -> Lexicon:
     span = wordlist.span(letters)
     words, counts = wordlist.words[span], wordlist.counts and wordlist.counts[span]
+    if not excluded and common is None:
+        return Lexicon(letters, words, (), counts)
     usable = [word not in excluded for word in words]
     if counts and common is not None and common < len(words):
         least = sorted(counts)[-common]

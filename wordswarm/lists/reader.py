@@ -2,14 +2,14 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from wordswarm.errors import InputError
 from wordswarm.lists.counts import is_missing, is_number, read_counts
 from wordswarm.lists.harvest import Harvest, Skipped, check_size
-from wordswarm.lists.layout import Layout, cell_at, find_layout
+from wordswarm.lists.layout import WORD_HEADERS, Layout, cell_at, find_layout
 from wordswarm.lists.rows import SAMPLE, Row, read_rows
 from wordswarm.lists.spelling import excerpt, fault
 from wordswarm.lists.text import decode, unpack
@@ -26,7 +26,12 @@ class Reading:
     notices: tuple[str, ...] = ()  # whole sentences: the encoding, how many lines were skipped
     skipped: tuple[Skipped, ...] = ()  # the first thousand
     skipped_count: int = 0
-    in_order: Sequence[str] = field(default=(), repr=False)  # as in the file, with repeats
+    entries: str = field(default="", repr=False)  # `in_order`, one on each line
+
+    @property
+    def in_order(self) -> list[str]:
+        """The words as they stand in the file, with any repeats."""
+        return self.entries.split()
 
 
 def read_wordlist(data: bytes, encoding: str | None = None) -> Reading:
@@ -34,21 +39,22 @@ def read_wordlist(data: bytes, encoding: str | None = None) -> Reading:
     harvest = Harvest()
     _read_rows(*read_rows(_text(data, encoding, harvest), harvest), harvest)
     skipped = tuple(sorted(harvest.skipped, key=lambda entry: entry.line))
-    first = skipped and f"'{skipped[0].text}' on line {skipped[0].line:,} {skipped[0].reason}"
+    first = skipped and f"line {skipped[0].line:,} ({skipped[0].text}) {skipped[0].reason}"
     if not harvest.words:
-        problem = f"has no words ({first})" if first else "is empty"
+        problem = f"has no words: {first}" if first else "is empty"
         raise InputError(f"the list {problem}; give a file with one word on each line")
-    # ß has no capital in most lists.
-    capitals = "".join(harvest.words).replace("ß", "").isupper()
-    wordlist = WordList.gather(harvest.words, _counts(harvest), capitals)
+    entries = "\n".join(harvest.words)
+    capitals = entries.replace("ß", "").isupper()  # most lists have no capital ß
+    wordlist = WordList.gather(harvest.take_words(), _counts(harvest), capitals)
     if capitals:
         harvest.notices.append(
             "The list is all in capitals, so it is folded to lower case unless --case is keep."
         )
     if count := harvest.skipped_count:
+        others = "; `wordswarm words` shows the others" if count > 1 else ""
         lines = "1 line or entry" if count == 1 else f"{count:,} lines or entries"
-        harvest.notices.append(f"Skipped {lines}: {first}. `wordswarm words` lists them.")
-    return Reading(wordlist, tuple(harvest.notices), skipped, harvest.skipped_count, harvest.words)
+        harvest.notices.append(f"Skipped {lines}: {first}{others}.")
+    return Reading(wordlist, tuple(harvest.notices), skipped, harvest.skipped_count, entries)
 
 
 def _text(data: bytes, encoding: str | None, harvest: Harvest) -> str:
@@ -59,7 +65,7 @@ def _text(data: bytes, encoding: str | None, harvest: Harvest) -> str:
 
 
 def _read_rows(rows: Iterator[Row], separator: str, harvest: Harvest) -> None:
-    if not (sample := list(islice(rows, SAMPLE))):
+    if not (sample := list(_bounded(islice(rows, SAMPLE)))):
         return
     layout = find_layout(sample, separator)
     for line, cells in sample[: layout.heading]:
@@ -68,21 +74,28 @@ def _read_rows(rows: Iterator[Row], separator: str, harvest: Harvest) -> None:
     column = layout.word
     entries = [e for _, cells in body for e in (cells if column is None else cells[column:][:1])]
     harvest.numbers_are_words = _numbers_are_words(entries[:SAMPLE])
+    harvest.notices += _layout_notices(layout, body)
+    rows = chain(body, rows)
     if column is None:
-        _read_grid(chain(body, rows), harvest)
-        return
-    headers = [cells for _, cells in sample[: layout.heading]]
-    table = _rejoined(chain(body, rows), separator, layout.width)
-    _read_table(table, layout, column, headers, harvest)
-    if layout.count is not None:
-        kind = "ranks" if layout.ranked else "counts"
-        harvest.notices.append(
-            f"Words were read from column {column + 1}, and {kind} from column {layout.count + 1}."
-        )
+        _read_grid(_bounded(rows) if separator else rows, harvest)
     else:
-        harvest.notices.append(
-            f"Words were read from column {column + 1}; the rest of each line was not used."
-        )
+        headers = [cells for _, cells in sample[: layout.heading]]
+        _read_table(_rejoined(rows, separator, layout.width), layout, column, headers, harvest)
+
+
+def _layout_notices(layout: Layout, body: list[Row]) -> Iterator[str]:
+    """How the file was read, wherever its writer may have meant something else."""
+    if layout.word is not None:
+        words = f"Words were read from column {layout.word + 1}"
+        if layout.count is None:
+            yield f"{words}; the rest of each line was not used."
+        else:
+            kind = "ranks" if layout.ranked else "counts"
+            yield f"{words}, and {kind} from column {layout.count + 1}."
+    elif len(body) > 1 and any(len(cells) > 1 for _, cells in body):
+        yield "Every entry on every line was read as a word."
+    if body and layout.count is None and (first := body[0][1][0]).lower() in WORD_HEADERS:
+        yield f"The first entry, {first}, was read as a word; if it is a header, put # before it."
 
 
 def _numbers_are_words(entries: list[str]) -> bool:
@@ -91,11 +104,16 @@ def _numbers_are_words(entries: list[str]) -> bool:
     return with_digits >= min(2, len(entries))
 
 
-def _read_grid(rows: Iterable[Row], harvest: Harvest) -> None:
+def _bounded(rows: Iterable[Row]) -> Iterator[Row]:
     entries = 0
-    for line, cells in rows:
-        entries += len(cells)
+    for row in rows:
+        entries += len(row[1])
         check_size(entries)
+        yield row
+
+
+def _read_grid(rows: Iterable[Row], harvest: Harvest) -> None:
+    for line, cells in rows:
         for cell in cells:
             if cell:
                 harvest.add(line, cell)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from wordswarm.errors import InputError
-from wordswarm.lists.harvest import Harvest, check_size
+from wordswarm.lists.harvest import MAX_ENTRIES, Harvest, check_size
 
 Row = tuple[int, list[str]]  # a line's number, and its trimmed cells up to the last that is filled
 SAMPLE = 1000  # rows that settle a file's layout
@@ -17,7 +17,7 @@ _COMMENT = ("#", "//", "```")
 _JSON = re.compile(r'\[\s*["\[{\]]|\[\s*\d+\s*,|\{\s*["}]')
 _BULLET = re.compile(r"^\s*([-*•]|\d+[.)])\s+")
 _QUOTED_CELL = re.compile(r'(?<=[\t,;])"[^"]*"(?=[\t,;\n]|$)')
-_HUNSPELL_FLAGS = re.compile(r"[/\t].*| \w\w:.*")
+_HUNSPELL_FLAGS = re.compile(r"(?<=\S)([/\t]| \w\w:).*")
 # What follows a line's first word.
 _FIRST_SEPARATOR = re.compile(r'(?:"[^"]*"|[^\s,;|]*)(?: *([\t,;|])|( ))?')
 _INVISIBLE = {"\ufeff": "", "\u200b": "", "\x1a": "", "\u00a0": " "}
@@ -43,7 +43,7 @@ def read_rows(text: str, harvest: Harvest) -> tuple[Iterator[Row], str]:
         harvest.notices.append(
             "The list is a Hunspell dictionary: its stems were read, and affixes are not expanded."
         )
-        return _single(_HUNSPELL_FLAGS.sub("", line.strip(" ")) for line in lines), ""
+        return _single(_HUNSPELL_FLAGS.sub("", line) for line in lines), ""
     if not (separator := _separator(sample)):
         return _single(lines), ""
     return _split(lines, separator, quoted='"' in text), separator
@@ -100,7 +100,7 @@ def _single(lines: Iterable[str]) -> Iterator[Row]:
 def _split(lines: list[str], separator: str, quoted: bool) -> Iterator[Row]:
     check_size(max(line.count(separator) for line in lines))
     if separator == " ":
-        records: Iterable[Row] = enumerate(map(str.split, lines), start=1)
+        records: Iterable[Row] = enumerate((line.split(None, MAX_ENTRIES) for line in lines), 1)
     elif quoted and _is_csv(lines, separator):
         records = _csv_records(lines, separator)
     else:

@@ -28,13 +28,14 @@ def summarise(reading: Reading, options: ListOptions) -> Summary:
     distinct = folded(wordlist, options)
     lexicons = [of_length(wordlist, options, letters) for letters in distinct.lengths]
     alphabet = {letter for lexicon in lexicons for letter in set("".join(lexicon.words))}
+    entries = reading.entries.count("\n") + 1 if reading.entries else len(wordlist.words)
     return Summary(
         wordlist=wordlist.digest,
         words=sum(len(lexicon.words) for lexicon in lexicons),
         lengths={lexicon.letters: len(lexicon.words) for lexicon in lexicons if lexicon.words},
         alphabet="".join(sorted(alphabet)),
         has_counts=wordlist.counts is not None,
-        merged=len(reading.in_order or wordlist.words) - len(distinct.words),
+        merged=entries - len(distinct.words),
         barred=sum(len(lexicon.barred) for lexicon in lexicons),
         notices=list(reading.notices),
         skipped_count=reading.skipped_count,

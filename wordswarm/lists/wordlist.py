@@ -10,8 +10,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import groupby, islice
 from numbers import Real
+from operator import itemgetter
 from typing import Self
 
 from wordswarm.errors import InputError, TooLargeError, WordswarmError
@@ -19,6 +20,8 @@ from wordswarm.limits import MAX_WORDS
 from wordswarm.lists.spelling import composed, excerpt, fault
 
 _FORMAT = 1
+_BATCH_WORDS = 20_000
+_initial = itemgetter(0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,18 +123,25 @@ def _entries(words: object) -> list[str]:
 
 
 def _is_count(value: object) -> bool:
-    return isinstance(value, Real) and abs(value) < 1e300
+    return isinstance(value, Real) and -1e300 < float(value) < 1e300
 
 
 def _in_order(words: Iterable[str]) -> tuple[str, ...]:
-    # Shelves are small enough for the processor's cache, so time stays in step with the list.
-    shelves: defaultdict[int, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for word in words:
-        shelves[len(word)][word[0]].append(word)
+    """The distinct words, sorted a shelf at a time: those of one length and first letter.
+
+    Words travel to their shelf joined as text, so each shelf's strings are made side by side and
+    fit the processor's cache. Time then stays in step with the list, in whatever order it came.
+    """
+    shelves: defaultdict[tuple[int, str], list[str]] = defaultdict(list)
+    remaining = iter(words)
+    while batch := sorted(islice(remaining, _BATCH_WORDS), key=_initial):
+        batch.sort(key=len)
+        for letters, equal in groupby(batch, len):
+            for initial, run in groupby(equal, _initial):
+                shelves[letters, initial].append("\n".join(run))
     ordered: list[str] = []
-    for _, by_initial in sorted(shelves.items()):
-        for _, shelf in sorted(by_initial.items()):
-            ordered += dict.fromkeys(sorted(shelf))
+    for key in sorted(shelves):
+        ordered += dict.fromkeys(sorted("\n".join(shelves.pop(key)).split("\n")))
     if len(ordered) > MAX_WORDS:
         raise TooLargeError(f"the list has {len(ordered):,} words; the limit is {MAX_WORDS:,}")
     return tuple(ordered)

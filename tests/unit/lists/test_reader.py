@@ -186,8 +186,20 @@ def test_only_the_first_skips_are_kept_but_all_are_counted():
     assert (len(reading.skipped), reading.skipped_count) == (1000, 2500)
 
 
-def test_ignored_columns_are_announced():
-    assert "rest of each line" in read("cold,chilly\nbold,daring\n").notices[0]
+@pytest.mark.parametrize(
+    ("content", "notice"),
+    [
+        ("cold,chilly\nbold,daring\n", "column 1; the rest of each line was not used"),
+        ("cold,warm\nbold,meek\n", "Every entry on every line"),
+        ("word\nhope\nbold\n", "if it is a header, put # before it"),
+    ],
+)
+def test_a_doubtful_reading_is_announced(content, notice):
+    assert notice in read(content).notices[0]
+
+
+def test_a_game_so_far_keeps_its_order_and_repeats():
+    assert read("moon\nmoan\nmean\nmoan\n").in_order == ["moon", "moan", "mean", "moan"]
 
 
 def test_a_clean_list_brings_no_notice():

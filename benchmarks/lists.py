@@ -1,0 +1,139 @@
+"""Time and memory of whole commands: start-up, large lists and awkward ones. Needs Linux.
+
+python -m benchmarks.lists LIST
+"""
+
+import argparse
+import gzip
+import os
+import random
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable
+from concurrent.futures import ProcessPoolExecutor
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+WORDSWARM = str(Path(sys.executable).with_name("wordswarm"))
+MEMORY_CAP_BYTES = 10**9
+# Prints the CPU seconds and the growth in peak memory, in KB, of reading alone.
+READ = """
+import pathlib, resource, sys, time
+from wordswarm import read_wordlist
+read_wordlist(b"warm")
+peak = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+before, began = peak(), time.process_time()
+reading = read_wordlist(pathlib.Path(sys.argv[1]).read_bytes())
+print(time.process_time() - began, peak() - before)
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def command_cost(arguments: list[str], status: int = 0, capped: bool = False) -> Cost:
+    """The wall time and peak memory of one `wordswarm` process."""
+
+    def cap() -> None:
+        if capped:
+            resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP_BYTES, MEMORY_CAP_BYTES))
+
+    began, quiet = time.perf_counter(), subprocess.DEVNULL
+    process = subprocess.Popen([WORDSWARM, *arguments], stdout=quiet, stderr=quiet, preexec_fn=cap)
+    _, code, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(code)
+    if process.returncode != status:
+        raise SystemExit(f"wordswarm {' '.join(arguments)} exited with {process.returncode}")
+    return Cost(time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6)
+
+
+def reading_cost(path: Path) -> Cost:
+    seconds, kilobytes = subprocess.check_output([sys.executable, "-c", READ, path]).split()
+    return Cost(float(seconds), int(kilobytes) * 1024 / 1e6)
+
+
+def median(costs: Iterable[Cost]) -> Cost:
+    ordered = sorted(costs)
+    return ordered[len(ordered) // 2]
+
+
+def write_lists(source: Path, folder: Path) -> None:
+    """The source and ten times as much, sorted and shuffled, and the awkward lists."""
+    words = source.read_text("utf-8").split()
+    letters = (chr(code) for code in range(0x4E00, 0xA000))
+    lists = {
+        "1-sorted": sorted(words),
+        "10-sorted": sorted(word + letter for word in words for letter in "aeinorstul"),
+        "digits": [f"{number:05}" for number in range(100_000)],
+        "bucket": [f"ab{letter}" for letter in islice(letters, 20_000)],
+    }
+    for size in ("1", "10"):
+        ordered = lists[f"{size}-sorted"]
+        lists[f"{size}-shuffled"] = random.Random(1).sample(ordered, len(ordered))
+    for name, entries in lists.items():
+        (folder / name).write_text("\n".join(entries) + "\n", "utf-8")
+    (folder / "bomb").write_bytes(gzip.compress(b"cold\n" * 2**24) * 50)
+
+
+def print_commands(folder: Path, repeats: int) -> None:
+    def on(name: str) -> list[str]:
+        return ["--wordlist", str(folder / name)]
+
+    print("| Command | Seconds | Peak MB |\n| --- | ---: | ---: |")
+    for title, arguments in {
+        "`--help`": ["--help"],
+        "`ladder cold warm`": ["ladder", "cold", "warm"],
+        "A ladder in all 100,000 five-digit strings": ["ladder", "00000", "99999", *on("digits")],
+        "A ladder in one bucket of 20,000 words": ["ladder", "ab一", "ab字", *on("bucket")],
+        "`words --letters 5`": ["words", "--letters", "5"],
+        "`puzzles --letters 5 --steps 5`": ["puzzles", "--letters=5", "--steps=5", "--seed=1"],
+    }.items():
+        command_cost(arguments)  # compiles, if need be
+        cost = median(command_cost(arguments) for _ in range(repeats))
+        print(f"| {title} | {cost.seconds:.2f} | {cost.megabytes:.0f} |", flush=True)
+    cost = command_cost(["words", *on("bomb")], status=2, capped=True)
+    title = "Refusing a gzip of 4 GB, under a 1 GB cap"
+    print(f"| {title} | {cost.seconds:.2f} | {cost.megabytes:.0f} |")
+
+
+def print_growth(folder: Path, repeats: int) -> None:
+    def words_cost(path: Path) -> Cost:
+        return command_cost(["words", "--wordlist", str(path)])
+
+    print("\n| Reading | The list | Ten times the list | Time ratio | Memory ratio |")
+    print("| --- | ---: | ---: | ---: | ---: |")
+    for title, cost_of in {
+        "`wordswarm words`": words_cost,
+        "`read_wordlist`": reading_cost,
+    }.items():
+        for order in ("sorted", "shuffled"):
+            paths = [folder / f"{size}-{order}" for size in ("1", "10")]
+            small, large = (median(cost_of(path) for _ in range(repeats)) for path in paths)
+            costs = " | ".join(f"{c.seconds:.2f} s, {c.megabytes:.0f} MB" for c in (small, large))
+            ratios = " | ".join(f"{b / a:.1f}" for a, b in zip(small, large, strict=True))
+            print(f"| {title}, {order} | {costs} | {ratios} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Measure start-up, and large and awkward lists.")
+    parser.add_argument("list", type=Path)
+    parser.add_argument("--repeats", type=int, default=3)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        # A child's peak memory starts from its parent's, so this process must stay small.
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(write_lists, arguments.list, Path(name)).result()
+        os.environ["WORDSWARM_HOME"] = str(Path(name, "home"))  # where no service is up
+        os.environ.pop("WORDSWARM_URL", None)
+        print_commands(Path(name), arguments.repeats)
+        print_growth(Path(name), arguments.repeats)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,117 @@
+"""Word lists as people have them, and the puzzle makers' commands."""
+
+import gzip
+
+import pytest
+
+from tests.acceptance.shell import SEVEN
+from tests.shared import shared_path
+
+LADDER = ["bold", "hold", "hole", "hope"]
+
+
+def shared_inputs():
+    """Each file, with its words and a ladder among them."""
+    for path in sorted(shared_path("inputs").iterdir()):
+        if path.name.startswith("umlauts"):
+            yield path, ["bar", "bor", "bär", "für", "tor", "tür"], ["bar", "bor", "tor", "tür"]
+        elif path.name != "README.md":
+            yield path, sorted(SEVEN), LADDER
+
+
+def result_of(http, **request):
+    job = http.post("/v1/jobs", json=request).raise_for_status().json()
+    job = http.get(f"/v1/jobs/{job['id']}", params={"wait": 30}).json()
+    assert job["state"] == "succeeded", job
+    return job["result"]
+
+
+def test_every_kind_of_file_serves_all_three_puzzles_by_upload(http):
+    ladders = {}
+    for path, words, ladder in shared_inputs():
+        upload = http.post("/v1/wordlists", content=path.read_bytes()).raise_for_status().json()
+        ladders[upload["id"]] = words, ladder
+    # An id is a digest of the list: plain, with counts, in capitals, with umlauts.
+    assert len(ladders) == 4
+    for wordlist, (words, ladder) in ladders.items():
+        ends = {"start": ladder[0], "end": ladder[-1]}
+        found = result_of(http, kind="ladder", wordlist=wordlist, **ends)["words"]
+        assert len(found) == 4 and set(found) <= set(words)
+        chain = result_of(http, kind="chain", wordlist=wordlist, start=ladder[0], restarts=1)
+        assert sorted(chain["words"]) == words
+        assert sorted(result_of(http, kind="hangman", wordlist=wordlist)["words"]) == words
+
+
+def test_the_command_reads_every_kind_of_file(wordswarm):
+    for path, words, _ in shared_inputs():
+        summary = wordswarm.json("words", "--wordlist", path)
+        assert summary["lengths"] == {str(len(words[0])): len(words)}, path.name
+        assert summary["alphabet"] == "".join(sorted(set("".join(words)))), path.name
+
+
+def test_all_three_commands_read_gzip_on_standard_input_and_name_the_encoding(wordswarm):
+    data = gzip.compress("Wort;Anzahl\r\nbär;5\r\ntär;1\r\ntür;9\r\n".encode("cp1252"))
+    words = ["bär", "tär", "tür"]
+    for command in (["ladder", "ba\u0308r", "tür"], ["chain", "BÄR", "--restarts=1"], ["hangman"]):
+        done = wordswarm(*command, "--wordlist", "-", "--local", "--json", stdin=data)
+        assert all(f'"{word}"' in done.stdout for word in words)
+        assert "Windows-1252" in done.stderr and "Skipped 1 line" in done.stderr
+
+
+def test_a_file_in_capitals_is_folded_with_a_notice_unless_case_is_kept(wordswarm):
+    name = wordswarm.write("club.txt", [word.upper() for word in SEVEN])
+    done = wordswarm("ladder", "bold", "hope", "--wordlist", name)
+    assert " → ".join(LADDER) in done.stdout and "capitals" in done.stderr
+    kept = wordswarm.json("ladder", "bold", "hope", "--wordlist", name, "--case", "keep")
+    assert kept["length"] == 0 and "HOPE" in kept["reason"] and "--case fold" in kept["reason"]
+
+
+def test_words_shows_what_was_skipped_and_the_graph(wordswarm):
+    name = wordswarm.write("list.txt", [*SEVEN, "ugly", "[red]co-op", "Bold", "cat"])
+    shown = wordswarm("words", "--wordlist", name, "--letters", 4).stdout
+    for line in (
+        "Words: 9, without counts",
+        "Repeats, counted once: 1",
+        "line 9: [red]co-op  (holds '[')",
+        "Pairs of neighbours: 12",
+        "Components: 2",
+        "Isolated words: 1",
+        "Diameter in steps: 3",
+        "bold hope",
+    ):
+        assert line in shown
+
+
+def test_one_command_makes_a_year_of_puzzles_and_a_seed_repeats_it(wordswarm):
+    command = ["puzzles", "--letters", 5, "--steps", 5, "--unique", "--seed", 1]
+    puzzles = wordswarm.json(*command)["puzzles"]
+    assert len({end for puzzle in puzzles for end in (puzzle["start"], puzzle["end"])}) == 730
+    assert {(len(puzzle["words"]), puzzle["count"]) for puzzle in puzzles} == {(6, 1)}
+    shown = [line.split(":  ")[1] for line in wordswarm(*command).stdout.splitlines()]
+    assert shown == [" → ".join(puzzle["words"]) for puzzle in puzzles]
+
+
+def test_too_few_puzzles_bring_a_notice(wordswarm):
+    done = wordswarm("puzzles", "--steps", 3, "--wordlist", wordswarm.write("list.txt", SEVEN))
+    assert len(done.stdout.splitlines()) == 1
+    assert "Only 1 of the 365 puzzles exist" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["words", "--common", 3], "needs a list with counts"),
+        (["words", "--letters", 9], "no words of 9 letters"),
+        (["words", "--encoding", "klingon"], "not a text encoding"),
+        (["puzzles", "--steps", 0], "steps"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(wordswarm, arguments, cause):
+    name = wordswarm.write("list.txt", SEVEN)
+    assert cause in wordswarm(*arguments, "--wordlist", name, status=2).stderr
+
+
+def test_a_gzip_that_unpacks_past_the_limit_is_refused(wordswarm, http):
+    bomb = gzip.compress(b"cold\n" * 2**20) * 800
+    assert "larger than" in wordswarm("words", "--wordlist", "-", stdin=bomb, status=2).stderr
+    assert http.post("/v1/wordlists", content=bomb).status_code == 413
