@@ -7,7 +7,7 @@ from wordswarm.ladder.buckets import Ints
 from wordswarm.ladder.models import MAX_HARDEST_PAIRS, GraphFigures
 from wordswarm.ladder.network import Network
 
-# Several seconds of work. A graph whose words all lie equally far out, such as every string of
+# Some ten seconds of work. A graph whose words all lie equally far out, such as every string of
 # five digits, needs a search from each; it gets a range for its diameter instead.
 _BUDGET_LETTERS = 10**9
 

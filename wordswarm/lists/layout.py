@@ -10,21 +10,11 @@ from wordswarm.lists.rows import Row
 from wordswarm.lists.spelling import composed, fault
 
 # Headers, in lower case. A count's header need only contain one of its names.
-WORD_HEADERS = {
-    "word",
-    "words",
-    "term",
-    "token",
-    "lemma",
-    "entry",
-    "wort",
-    "mot",
-    "palabra",
-    "parola",
-}
+WORD_HEADERS = {"word", "words", "term", "token", "lemma", "entry", "wort", "mot", "palabra"}
 _COUNT = ("count", "freq", "occurrence", "zipf", "anzahl", "häufigkeit", "fréq", "frec")
 _RANK = ("rank", "rang")
-_OTHER = {"#", "id", "no", "index", "length", "letters", "year", "definition", "meaning", "pos"}
+_OTHER = {"#", "id", "no", "index", "length", "letters", "year", "pos", "category", "notes"}
+_OTHER |= {"definition", "meaning", "translation", "clue", "hint"}
 _MAX_HEADING_ROWS = 10
 _WIDE = 5  # so many words on a line are not a word and its meaning
 
@@ -52,7 +42,7 @@ def find_layout(sample: Sequence[Row], separator: str) -> Layout:
     heading = _title_rows(sample, separator)
     body = rows[heading:]
     columns = _columns(body)
-    numeric = [i for i, column in columns.items() if _mostly(map(is_number, column))]
+    numeric = _numeric(columns)
     textual = [i for i in columns if i not in numeric]
     one_line = len(body) == 1 and len(body[0]) > 2
     if one_line or (not (numeric and textual) and _is_grid(body, separator)):
@@ -78,7 +68,7 @@ def _named_layout(rows: list[Cells]) -> Layout | None:
         if word is None or any(map(is_number, cells)):
             continue
         columns = _columns(rows[index + 1 :])
-        numeric = [i for i, column in columns.items() if _mostly(map(is_number, column))]
+        numeric = _numeric(columns)
         if word not in columns or len(cells) <= max(numeric, default=0):
             continue  # a title such as "word list"
         named = {i: names[i] for i in numeric if i != word and names[i]}
@@ -103,15 +93,10 @@ def _title_rows(sample: Sequence[Row], separator: str) -> int:
 def _is_title(row: Row, rest: Sequence[Row], separator: str) -> bool:
     line, cells = row
     first, others = _first(cells), [_first(cells) for _, cells in rest]
-    if not any(map(is_number, cells)) and any(cell.isalpha() for cell in cells):
-        if _mostly(map(is_number, others)):
-            return True
-        # Text where the rows below have numbers. A word with its count missing is no title.
-        if any(
-            not is_missing(cell_at(cells, i)) and _mostly(map(is_number, column))
-            for i, column in _columns([cells for _, cells in rest]).items()
-        ):
-            return True
+    if _heads_numbers(cells, [cells for _, cells in rest]):
+        return True
+    if len(cells) == 2 and is_number(cells[1]) and is_number(rest[-1][1][-1]):
+        return False  # a word with its count
     alone = len(cells) == 1
     if alone and " " in first and separator not in ("", " "):
         return True
@@ -123,8 +108,16 @@ def _is_title(row: Row, rest: Sequence[Row], separator: str) -> bool:
         out_of_order = len(others) >= _WIDE and first > others[0] and _is_sorted(others)
         return unlike or out_of_order or odd_length
     gap = rest[0][0] > line + 1 and rest[-1][0] - rest[0][0] < 2 * len(rest) - 2
-    counted = len(cells) == 2 and is_number(cells[1])
-    return unlike and (gap or not (alone or counted or separator in ",;|"))
+    return unlike and (gap or not (alone or separator in ",;|"))
+
+
+def _heads_numbers(cells: Cells, rows: list[Cells]) -> bool:
+    """Whether a row has text where those below have numbers. A missing count is not text."""
+    if any(map(is_number, cells)) or not any(cell.isalpha() for cell in cells):
+        return False
+    numeric = _numeric(_columns(rows))
+    leading = _mostly(is_number(_first(row)) for row in rows)
+    return leading or any(not is_missing(cell_at(cells, i)) for i in numeric)
 
 
 def _is_grid(rows: list[Cells], separator: str) -> bool:
@@ -151,6 +144,10 @@ def _columns(rows: list[Cells]) -> dict[int, Cells]:
     columns = enumerate(zip_longest(*(row[:50] for row in rows), fillvalue=""))
     filled = {i: [cell for cell in column if cell] for i, column in columns}
     return {i: column for i, column in filled.items() if 2 * len(column) >= len(rows)}
+
+
+def _numeric(columns: dict[int, Cells]) -> list[int]:
+    return [i for i, column in columns.items() if _mostly(map(is_number, column))]
 
 
 def _numbers_rows(column: Cells) -> bool:

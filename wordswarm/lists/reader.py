@@ -160,7 +160,10 @@ def _counts(harvest: Harvest) -> list[float] | None:
     """Each word's count. A word without one is rarer than the rest."""
     counts = read_counts(harvest.counts)
     known = [count for count in counts if count is not None]
-    if not known or min(known) == max(known) == 1:  # {"word": 1} is how JSON writes a set
+    if not known:
+        return None
+    if min(known) == max(known) == 1:  # {"word": 1} is how JSON writes a set
+        harvest.notices.append("Every count is 1, so the list is taken to have none.")
         return None
     if missing := len(counts) - len(known):
         harvest.notices.append(f"Words with no count, which are taken as the rarest: {missing:,}.")

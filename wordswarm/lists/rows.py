@@ -6,12 +6,15 @@ import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import Any
 
 from wordswarm.errors import InputError
 from wordswarm.lists.harvest import MAX_ENTRIES, Harvest, check_size
+from wordswarm.lists.spelling import excerpt
 
 Row = tuple[int, list[str]]  # a line's number, and its trimmed cells up to the last that is filled
 SAMPLE = 1000  # rows that settle a file's layout
+_MAX_JSON_FIELDS = 64  # the keys of a larger object are words
 
 _COMMENT = ("#", "//", "```")
 _JSON = re.compile(r'\[\s*["\[{\]]|\[\s*\d+\s*,|\{\s*["}]')
@@ -135,13 +138,11 @@ def _json_rows(text: str) -> Iterator[Row]:
     """
     check_size(sum(map(text.count, ",[{")))
     try:
-        value = json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
+        value = json.loads(text, parse_int=str, parse_float=str, parse_constant=str, strict=False)
     except (ValueError, RecursionError) as error:
         raise InputError(f"the list begins as JSON, but is not valid JSON: {error}") from error
-    if isinstance(value, dict):
-        arrays = [item for item in value.values() if isinstance(item, list)]
-        wrapped = value.get("words", arrays[0] if len(arrays) == len(value) == 1 else None)
-        value = wrapped if isinstance(wrapped, list | dict) else value
+    if isinstance(value, dict) and len(value) <= _MAX_JSON_FIELDS:
+        value = _unwrapped(value)
     entries = list(map(list, value.items())) if isinstance(value, dict) else value
     if entries and isinstance(entries[0], dict):
         yield 1, (keys := list(entries[0])[:100])
@@ -150,3 +151,16 @@ def _json_rows(text: str) -> Iterator[Row]:
         cells = entry if isinstance(entry, list) else [entry]
         if any(row := [cell.strip() if isinstance(cell, str) else "" for cell in cells]):
             yield number, row
+        elif not isinstance(entry, str):
+            yield number, ["(not text)"]
+
+
+def _unwrapped(fields: dict[str, Any]) -> Any:
+    """The array that an object such as {"name": ..., "words": [...]} holds; else the object."""
+    if isinstance(fields.get("words"), list | dict):
+        return fields["words"]
+    arrays = [key for key, value in fields.items() if isinstance(value, list)]
+    if len(arrays) > 1:
+        keys = excerpt(", ".join(arrays))
+        raise InputError(f"the list is a JSON object of several arrays ({keys}); give one array")
+    return fields[arrays[0]] if arrays else fields

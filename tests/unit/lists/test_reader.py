@@ -146,7 +146,13 @@ def test_words_that_look_like_something_else_are_kept(words):
         assert set(read(separator.join(words)).wordlist.words) == set(words)
 
 
-def test_the_word_total_is_kept_when_it_is_no_sum():
+def test_a_json_entry_that_is_not_text_is_counted():
+    reading = read('["bold", null, "cold", true, "hold"]')
+    assert (reading.wordlist.words, reading.skipped_count) == (("bold", "cold", "hold"), 2)
+
+
+def test_a_counted_word_is_not_taken_for_a_header_or_a_total():
+    assert "word" in read("word 9\ncat 3\ndog 2\nbat 1\n").wordlist.words
     assert "total" in read("bold 9\ncold 7\ntotal 3\n").wordlist.words
 
 
@@ -236,6 +242,7 @@ def test_a_file_in_capitals_is_marked_with_a_notice():
         ("bold\n".encode("utf-16-le"), None, "--encoding"),
         (gzip.compress(b"bold\n")[:-6], None, "damaged gzip"),
         (b'["bold", "cold"', None, "not valid JSON"),
+        (b'{"3": ["cat"], "4": ["bold"]}', None, "several arrays"),
         (b"[" * 100_000, None, "not valid JSON"),
         (b"b\xe4r", "utf-8", "byte 2"),
         (b"bold", "klingon", "not a text encoding"),
