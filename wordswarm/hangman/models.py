@@ -6,16 +6,22 @@ from pydantic import Field
 
 from wordswarm.models import Json, Letters, Request, Result, Seconds, Word
 
+Objective = Literal["guesses", "misses"]
+
 
 class HangmanRequest(Request):
     """The fewest guesses or misses that identify a word against a host who cheats."""
 
     kind: Literal["hangman"] = "hangman"
-    letters: Letters | None = None
-    objective: Literal["guesses", "misses"] = "guesses"
-    board: Word | None = Field(None, description="The letters shown so far, such as _a__.")
+    letters: Letters | None = Field(
+        None, description="The word's length, where neither the board nor the list settles it."
+    )
+    objective: Objective = Field("guesses", description="Count every guess, or only the misses.")
+    board: Word | None = Field(
+        None, description="The letters shown so far, such as _a__. A blank is one of _ ? . * -"
+    )
     missed: str = Field("", max_length=1000, description="Letters guessed and not in the word.")
-    time: Seconds = 60.0
+    time: Seconds = Field(60.0, description="Seconds, or a duration such as 10m.")
 
     @property
     def budget_seconds(self) -> float:
@@ -28,10 +34,10 @@ class HangmanResult(Result):
     kind: Literal["hangman"] = "hangman"
     request: HangmanRequest
     value: int | None = Field(description="Null until the bounds meet.")
-    lower_bound: int
-    upper_bound: int
-    optimal: bool
-    guess: str | None = Field(description="Null when one candidate is left.")
+    lower_bound: int = Field(description="No strategy needs fewer against the best host.")
+    upper_bound: int = Field(description="What the best strategy found needs at worst.")
+    optimal: bool = Field(description="Whether the bounds have met.")
+    guess: str | None = Field(description="Opens that strategy. Null when one candidate is left.")
     candidates: int = Field(description="How many words fit the position.")
     words: list[str] = Field(description="The first hundred candidates.")
     tree: Json | str | None = Field(

@@ -1,0 +1,1 @@
+"""Hangman's Numba kernels. `tables` describes the arrays that they work on."""

@@ -1,0 +1,111 @@
+"""A game in progress: the board and missed letters as people type them, and the words that fit."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from wordswarm.errors import InputError, TooLargeError
+from wordswarm.hangman.models import HangmanRequest
+from wordswarm.limits import MAX_LETTERS
+from wordswarm.lists.lexicon import Lexicon, select
+from wordswarm.lists.spelling import excerpt, fault, fold
+from wordswarm.lists.wordlist import WordList
+
+BLANK = "_"
+MAX_ALPHABET = 256  # a strategy is nested as deep as the alphabet is large
+
+_SEPARATOR = re.compile(r"[\s,;]+")
+_TYPED_BLANK = re.compile(r"[?.*-]")
+
+
+def prepared(request: HangmanRequest, wordlist: WordList) -> HangmanRequest:
+    """The request with its case, length, board and missed letters settled, or `InputError`."""
+    board = _board(request)
+    missed = "".join(sorted(set(_letters(request.missed, request, "missed"))))
+    if both := set(board or "") & set(missed):
+        raise InputError(f"{min(both)!r} is both on the board and missed; remove one", "missed")
+    letters = select(wordlist, request, len(board) if board else request.letters).letters
+    settled = {"case": request.case or "fold", "letters": letters, "board": board, "missed": missed}
+    request = request.model_copy(update=settled)
+    candidates(request, wordlist)
+    return request
+
+
+def candidates(request: HangmanRequest, wordlist: WordList) -> tuple[str, ...]:
+    """The sorted words that fit a prepared request's position: at least one, or `InputError`."""
+    lexicon = select(wordlist, request, request.letters)
+    return _fitting(lexicon, request.board or BLANK * lexicon.letters, request.missed)
+
+
+def replies(words: Iterable[str], guess: str) -> dict[str, list[str]]:
+    """The host's possible replies to a guess, such as '_a_', each with the words that it leaves."""
+    hide = re.compile(f"[^{re.escape(guess)}]").sub
+    groups = defaultdict(list)
+    for word in words:
+        groups[hide(BLANK, word) if guess in word else BLANK * len(word)].append(word)
+    return groups
+
+
+def _board(request: HangmanRequest) -> str | None:
+    if request.board is None:
+        return None
+    runs = _TYPED_BLANK.sub(BLANK, request.board).split(BLANK)
+    board = BLANK.join(_letters(run, request, "board") for run in runs)
+    if not 1 <= len(board) <= MAX_LETTERS:
+        message = f"the board has {len(board)} places; give 1 to {MAX_LETTERS}, as in _a__"
+        raise InputError(message, "board")
+    if request.letters not in (None, len(board)):
+        message = f"the board {board} has {len(board)} places, not {request.letters}"
+        raise InputError(f"{message}; correct it, or leave out --letters", "board")
+    return board
+
+
+def _letters(text: str, options: HangmanRequest, field: str) -> str:
+    """Typed letters as the list would hold them, without what separates them."""
+    letters = "".join(
+        fold(
+            unicodedata.normalize("NFC", run),
+            case=options.case != "keep",
+            accents=options.fold_accents,
+        )
+        for run in _SEPARATOR.split(text)
+    )
+    if stray := next(filter(fault, letters), None):
+        example = "letters and blanks, as in _a__" if field == "board" else "letters, as in xyz"
+        raise InputError(f"'{excerpt(stray)}' in --{field} is no letter; give {example}", field)
+    return letters
+
+
+@lru_cache(maxsize=8)
+def _fitting(lexicon: Lexicon, board: str, missed: str) -> tuple[str, ...]:
+    shown = "".join(sorted(set(board) - {BLANK}))
+    words = _matching(lexicon.words, board, shown + missed)
+    if not words:
+        raise _nothing_fits(lexicon, board, shown, missed)
+    if (size := len(set("".join(words)))) > MAX_ALPHABET:
+        message = f"the words use {size:,} different letters, and hangman takes {MAX_ALPHABET}"
+        raise TooLargeError(f"{message}; use a list with fewer", "wordlist")
+    return words
+
+
+def _matching(words: Sequence[str], board: str, guessed: str) -> tuple[str, ...]:
+    """The words with the board's letters in place and no guessed letter under a blank."""
+    blank = f"[^{re.escape(guessed)}]" if guessed else "."
+    pattern = "".join(blank if place == BLANK else re.escape(place) for place in board)
+    return tuple(filter(re.compile(pattern).fullmatch, words))
+
+
+def _nothing_fits(lexicon: Lexicon, board: str, shown: str, missed: str) -> InputError:
+    if words := _matching(lexicon.words, board, shown):
+        reason = f"every word that fits {board}, such as {words[0]!r}, holds a missed letter"
+        return InputError(f"no word fits: {reason}; check --missed {excerpt(missed)}", "missed")
+    if words := _matching(lexicon.words, board, ""):
+        reason = (
+            f"every word like {board}, such as {words[0]!r}, has a shown letter under a blank, "
+            "but a reply shows all of a letter's places"
+        )
+    else:
+        reason = f"none of the {len(lexicon.words):,} words of that length is like {board}"
+    return InputError(f"no word fits: {reason}; check the board", "board")

@@ -1,0 +1,202 @@
+"""Hangman as a search that any runner can drive.
+
+The opening gives a first answer. From then on scouts lower the upper bound, while subtrees settle
+whether the lower bound can be met. This module only schedules: a subtree's verdict always comes
+from a slice, which is run again whenever one of its parts is settled.
+"""
+
+from collections.abc import Collection
+from heapq import heappop, heappush
+
+from wordswarm.errors import ConflictError
+from wordswarm.hangman.models import HangmanRequest, HangmanResult
+from wordswarm.hangman.position import candidates, prepared
+from wordswarm.hangman.state import HangmanState, Subtree, Verdict
+from wordswarm.hangman.strategy import unfold
+from wordswarm.lists.wordlist import WordList
+from wordswarm.models import Json
+from wordswarm.search import Report, Room, Search, Slice, Watch
+
+_OPENING, _SCOUT = "opening", "scout"
+_FIRST_SCOUTS = 2  # after these, one for every `_SLICES_PER_SCOUT` slices of subtrees
+_SLICES_PER_SCOUT = 12
+_LESSON_CHARACTERS = 400_000  # of the latest slices' lessons, which every slice is given
+
+
+class HangmanSearch(Search[HangmanRequest, HangmanState]):
+    request_type = HangmanRequest
+    state_type = HangmanState
+    result_type = HangmanResult
+
+    slice_steps = 200_000_000
+
+    @classmethod
+    def prepare(cls, request: HangmanRequest, wordlist: WordList) -> HangmanRequest:
+        return prepared(request, wordlist)
+
+    @classmethod
+    def warm(cls) -> None:
+        from wordswarm.hangman import slices
+
+        slices.warm()
+
+    @classmethod
+    def run(cls, request: HangmanRequest, wordlist: WordList, work: Json, watch: Watch) -> Json:
+        from wordswarm.hangman import slices
+
+        return slices.run(candidates(request, wordlist), request.objective, work, watch)
+
+    def plan(self, room: Room) -> list[Slice]:
+        state = self.state
+        if state.upper is None:
+            return [Slice(_OPENING, {"kind": _OPENING})][
+                : room.slices * (_OPENING not in room.open)
+            ]
+        if state.lower == state.upper:
+            return []
+        scouting = state.scouts < _FIRST_SCOUTS + state.slices // _SLICES_PER_SCOUT
+        keys = [_SCOUT] * scouting + self._ranked(room.open)
+        keys = [key for key in keys if key not in room.open][: room.slices]
+        if not keys:
+            return []
+        known = [part for key in keys if key != _SCOUT for part in state.subtrees[key].known]
+        facts = self.facts.get(["lessons", *(f"verdict:{part}" for part in known)])
+        shared = {"steps": self.slice_steps, "lessons": facts.get("lessons", [])}
+        return [Slice(key, shared | self._work(key, facts, room.open)) for key in keys]
+
+    def merge(self, key: str, outcome: Json, open_keys: frozenset[str]) -> Collection[str]:
+        state = self.state
+        state.nodes += outcome.get("nodes", 0)
+        if lessons := outcome.get("lessons"):
+            self._keep_lessons(lessons)
+        if key in (_OPENING, _SCOUT):
+            self._merge_bounds(outcome)
+            state.scouts += key == _SCOUT
+        else:
+            state.slices += 1
+            if "verdict" in outcome:
+                self._settle({key: outcome["verdict"]})
+            elif key in state.subtrees:
+                self._split(state.subtrees[key], outcome["verdicts"], dict(outcome["parts"]))
+        self._prune()
+        if state.lower == state.upper:
+            self.facts.put({"lessons": None})
+            return open_keys
+        return open_keys - {_OPENING, _SCOUT, *state.subtrees}
+
+    def report(self) -> Report:
+        state = self.state
+        counters = {"nodes": state.nodes, "subtrees": state.slices}
+        if state.upper is None:
+            return Report(counters=counters)
+        optimal = state.lower == state.upper
+        answer = {
+            "value": state.upper if optimal else None,
+            "lower_bound": state.lower,
+            "upper_bound": state.upper,
+            "optimal": optimal,
+            "guess": state.guess,
+            "candidates": state.candidates,
+            "words": state.words,
+        }
+        return Report(
+            answer, state.upper, state.lower, counters, None, "proof" if optimal else None
+        )
+
+    def tree(self, wordlist: WordList) -> Json | str:
+        if self.state.upper is None:
+            raise ConflictError("the job has no strategy yet; ask again after its first answer")
+        (strategy,) = self.facts.get([f"strategy:{self.state.upper}"]).values()
+        return unfold(strategy, candidates(self.request, wordlist))
+
+    @property
+    def _root(self) -> str:
+        return f"root/{self.state.lower}"
+
+    def _work(self, key: str, facts: Json, open_keys: frozenset[str]) -> Json:
+        state = self.state
+        if key == _SCOUT:
+            return {"kind": key, "lower": state.lower, "upper": state.upper, "width": state.width}
+        subtree = state.subtrees[key]
+        return subtree.work() | {
+            "kind": "subtree",
+            "known": {part: facts[f"verdict:{part}"] for part in subtree.known},
+            "busy": [part for part in subtree.parts if self._has_begun(part, open_keys)],
+        }
+
+    def _has_begun(self, key: str, open_keys: frozenset[str]) -> bool:
+        subtree = self.state.subtrees[key]
+        return key in open_keys or bool(subtree.parts or subtree.known)
+
+    def _ranked(self, open_keys: frozenset[str]) -> list[str]:
+        """The subtrees that are due, the least speculative first.
+
+        A subtree's first part and those that have begun are as much needed as it is. Starting any
+        other is a bet that it will be needed. While the subtree itself is being searched from the
+        front, bets are taken from the back.
+        """
+        ranked, seen = [], set()
+        heap = [(0, 0, 0, self._root)]
+        while heap:
+            bets, _, depth, key = heappop(heap)
+            if key in seen:
+                continue
+            seen.add(key)
+            subtree = self.state.subtrees[key]
+            if subtree.due:
+                ranked.append(key)
+            for index, part in enumerate(subtree.parts[:: -1 if subtree.due else 1]):
+                needed = self._has_begun(part, open_keys) or not (index or subtree.due)
+                heappush(heap, (bets + (not needed), index + subtree.due, depth + 1, part))
+        return ranked
+
+    def _merge_bounds(self, outcome: Json) -> None:
+        state = self.state
+        state.candidates = outcome.get("candidates", state.candidates)
+        state.words = list(outcome.get("words", state.words))
+        state.lower = max(state.lower, outcome.get("lower", 0))
+        state.width = max(state.width, outcome.get("width", 0))
+        if "upper" in outcome and (state.upper is None or outcome["upper"] < state.upper):
+            state.upper, state.guess = outcome["upper"], outcome["strategy"][:1] or None
+            # One fact for each cost, so that a reader with an older state finds its own.
+            self.facts.put({f"strategy:{state.upper}": outcome["strategy"]})
+
+    def _split(self, subtree: Subtree, verdicts: dict[str, Verdict], parts: Json) -> None:
+        """Notes what an unfinished subtree found, and what it waits for."""
+        earlier = self.facts.get(f"verdict:{part}" for part in parts)
+        settled = {name.removeprefix("verdict:"): verdict for name, verdict in earlier.items()}
+        subtree.parts, subtree.due = list(parts), False
+        subtree.known = sorted({*subtree.known, *verdicts})
+        for part, work in parts.items():
+            self.state.subtrees.setdefault(part, Subtree(**work))
+        self._settle(verdicts | settled)
+
+    def _settle(self, verdicts: dict[str, Verdict]) -> None:
+        """Stores verdicts, and wakes the subtrees that wait for them."""
+        state = self.state
+        if self._root in verdicts:
+            strategy = verdicts[self._root]
+            won = {"upper": state.lower, "strategy": strategy}
+            self._merge_bounds(won if strategy else {"lower": state.lower + 1})
+        elif verdicts:
+            self.facts.put({f"verdict:{key}": verdict for key, verdict in verdicts.items()})
+        for subtree in state.subtrees.values():
+            if settled := verdicts.keys() & subtree.parts:
+                subtree.parts = [part for part in subtree.parts if part not in settled]
+                subtree.known, subtree.due = sorted({*subtree.known, *settled}), True
+
+    def _prune(self) -> None:
+        """Keeps the root for the present lower bound, and the subtrees that it still needs."""
+        state, kept = self.state, {}
+        keys = [self._root] if state.upper is not None and state.lower < state.upper else []
+        while keys:
+            if (key := keys.pop()) not in kept:
+                kept[key] = state.subtrees.get(key) or Subtree(within=state.lower)
+                keys += kept[key].parts
+        state.subtrees = kept
+
+    def _keep_lessons(self, lessons: str) -> None:
+        latest = [*self.facts.get(["lessons"]).get("lessons", []), lessons]
+        while sum(map(len, latest)) > _LESSON_CHARACTERS:
+            del latest[0]
+        self.facts.put({"lessons": latest})

@@ -1,0 +1,170 @@
+"""Drives the kernels for one slice: asks them about sets of candidates, within a budget."""
+
+from collections.abc import Callable, Iterator
+from enum import Enum
+from functools import lru_cache
+from threading import Lock
+from typing import NamedTuple
+
+import numpy as np
+
+from wordswarm.hangman import tables
+from wordswarm.hangman.kernels import entries, minimax
+from wordswarm.hangman.kernels.entries import ANY, EFFORT
+from wordswarm.hangman.lines import choose_lines
+from wordswarm.hangman.models import Objective
+from wordswarm.hangman.tables import BITS, MISS, Array, Lines
+
+_STEPS_BETWEEN_LOOKS = 5_000_000  # at the stop flag
+
+
+class Failure(Enum):
+    """Why a search gave no strategy."""
+
+    REFUTED = entries.FAILS  # there is none
+    TOO_NARROW = entries.UNSURE  # there is none within the width
+    UNFINISHED = entries.OPEN
+
+
+class Strategy(NamedTuple):
+    guesses: str  # in the stored form
+    cost: int
+
+
+class Subset(NamedTuple):
+    """The candidates that some guesses and replies leave."""
+
+    words: Array
+    key: tuple[int, int]
+    guessed: str
+    lines: Array  # those that agree with the replies
+    hit: int = MISS  # the last reply
+    cost: int = 0  # of the last guess
+
+
+class Puzzle:
+    """What a process keeps of a job between slices."""
+
+    def __init__(self, words: tuple[str, ...], objective: Objective) -> None:
+        self.game, self.alphabet = tables.encode(words, objective)
+        self._lines: Lines | None = None
+        self._choosing: Iterator[Lines | None] | None = None
+        self._lock = Lock()
+
+    def lines(self, stopped: Callable[[], bool]) -> Lines | None:
+        """The game's lines; None if stopped first, and the next call then takes up the work."""
+        while self._lines is None and not stopped():
+            with self._lock:
+                if self._lines is None:
+                    # An exception ends a generator, so it is put back only after a good step.
+                    choosing, self._choosing = self._choosing or choose_lines(self.game), None
+                    self._lines = next(choosing)
+                    self._choosing = None if self._lines else choosing
+        return self._lines
+
+
+cached_puzzle = lru_cache(maxsize=2)(Puzzle)
+
+
+class Solver:
+    """Searches subsets of a puzzle's candidates, one at a time."""
+
+    def __init__(
+        self, puzzle: Puzzle, lines: Lines | None, memo: Array, stopped: Callable[[], bool]
+    ) -> None:
+        self._game, self._alphabet, self._stopped = puzzle.game, puzzle.alphabet, stopped
+        self._lines = lines or tables.no_lines(puzzle.game)
+        self._scratch = tables.new_scratch(puzzle.game)
+        self._stack = tables.new_stack(puzzle.game, self._lines, memo)
+        self._status, self._frame = self._stack.status[0], self._stack.frames[0]
+
+    @property
+    def steps(self) -> int:
+        return int(self._status.steps)
+
+    @property
+    def nodes(self) -> int:
+        return int(self._status.nodes)
+
+    def subset(self, guessed: str = "", word: int = 0) -> Subset:
+        """The candidates that reply to some guesses as that word does."""
+        key0, key1 = np.bitwise_xor.reduce(self._game.keys).tolist()
+        words, lines = np.arange(len(self._game.keys)), np.arange(len(self._lines.value))
+        subset = Subset(words, (key0, key1), "", lines)
+        for guess in guessed:
+            subset = next(reply for reply in self.replies(subset, guess) if word in reply.words)
+        return subset
+
+    def options(self, subset: Subset, within: int) -> str:
+        """The guesses that may succeed, best first. If they all fail, so does every other."""
+        self._open(subset, within)
+        verdict = minimax.expand(self._game, self._lines, self._stack, self._scratch)
+        if verdict == entries.OPEN:
+            return self._spell(self._stack.options[0, : self._frame.options])
+        return self._alphabet[self._frame.letter] if verdict == entries.WINS else ""
+
+    def replies(self, subset: Subset, guess: str) -> Iterator[Subset]:
+        """What each reply to a guess leaves, the likeliest to fail first."""
+        self._open(subset, ANY)
+        letter = self._frame.letter = self._alphabet.index(guess)
+        minimax.play(self._game, self._stack, True, self._scratch)
+        words = self._stack.words[: len(subset.words)].copy()
+        line_replies = self._lines.reply[subset.lines, letter]
+        for start, end, key0, key1, hit in self._stack.replies[: self._frame.end_reply].tolist():
+            lines, cost = subset.lines[line_replies == hit], hit == MISS or not self._game.misses
+            yield Subset(words[start:end], (key0, key1), subset.guessed + guess, lines, hit, cost)
+
+    def lower_bound(self, subset: Subset, lower: int) -> int:
+        """A known lower bound, raised as far as it goes with no search."""
+        while not self.options(subset, lower):
+            lower += 1
+        return lower
+
+    def greedy(self, subset: Subset) -> Strategy | Failure:
+        """The strategy that always takes the best-looking letter."""
+        return self.search(subset, len(self._alphabet), 2**62)
+
+    def search(
+        self, subset: Subset, within: int, until: int, width: int = ANY
+    ) -> Strategy | Failure:
+        """A strategy within a cost for two words or more, unless `steps` reaches `until` first."""
+        self._open(subset, within, width)
+        verdict = entries.OPEN
+        while verdict == entries.OPEN and self.steps < until and not self._stopped():
+            look = min(until, self.steps + _STEPS_BETWEEN_LOOKS)
+            verdict = minimax.search(self._game, self._lines, self._stack, self._scratch, look)
+        if verdict != entries.WINS:
+            return Failure(verdict)
+        guesses = self._spell(self._stack.strategy[: self._status.written])
+        return Strategy(guesses, within - int(self._status.least_left))
+
+    def record(self, subset: Subset, within: int, guess: str | None) -> None:
+        """Memoises the guess that succeeds within a cost, or that none does."""
+        self._open(subset, within)
+        self._frame.letter, self._frame.began = self._alphabet.find(guess or ""), -(2**30)
+        minimax.record(self._stack, entries.WINS if guess else entries.FAILS)
+
+    def learn(self, lessons: bytes) -> None:
+        """Memoises what another slice proved."""
+        rows = np.frombuffer(lessons, "<i8").reshape(-1, 3)
+        entries.learn(self._stack.memo, rows.astype(np.int64))
+
+    def lessons(self, count: int) -> bytes:
+        """The costliest of the bounds proven here, for `learn`."""
+        rows = self._stack.lessons[: self._status.lessons]
+        return bytes(rows[np.argsort(-(rows[:, 2] >> EFFORT))[:count]].astype("<i8").tobytes())
+
+    def _open(self, subset: Subset, within: int, width: int = ANY) -> None:
+        """Makes the subset the only frame."""
+        stack, status, frame = self._stack, self._status, self._frame
+        stack.words[: len(subset.words)] = subset.words
+        stack.lines[0, : len(subset.lines)] = subset.lines
+        frame.end, frame.lines = len(subset.words), len(subset.lines)
+        frame.key0, frame.key1 = subset.key
+        frame.guessed = sum({1 << self._alphabet.index(guess) % BITS for guess in subset.guessed})
+        frame.within, frame.width, frame.option, frame.began = within, width, -1, status.steps
+        status.base = status.depth = status.written = 0
+        status.least_left = within
+
+    def _spell(self, letters: Array) -> str:
+        return "".join(self._alphabet[letter] for letter in letters.tolist())

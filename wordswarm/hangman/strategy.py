@@ -1,0 +1,32 @@
+"""A strategy's stored form, and the tree that it stands for.
+
+A strategy is stored as its guesses in preorder: the first guess, then the strategy for each reply
+in `reply_order`. The strategy for a single word is empty. So a strategy has fewer letters than it
+has words, and the strategies for a guess's replies join by concatenation.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from wordswarm.hangman.position import BLANK, replies
+from wordswarm.models import Json
+
+
+def reply_order(reply: str) -> int:
+    """The places that a reply shows, as a binary number with the first place lowest."""
+    return sum(1 << place for place, letter in enumerate(reply) if letter != BLANK)
+
+
+def unfold(strategy: str, words: Sequence[str]) -> Json | str:
+    """The tree of a stored strategy for these words."""
+    return _subtree(iter(strategy), words)
+
+
+def _subtree(guesses: Iterator[str], words: Sequence[str]) -> Json | str:
+    if len(words) == 1:
+        return words[0]
+    guess = next(guesses)
+    groups = replies(words, guess)
+    then = {}
+    for reply in sorted(groups, key=reply_order):
+        then[reply] = _subtree(guesses, groups[reply])
+    return {"guess": guess, "then": then}

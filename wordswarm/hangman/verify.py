@@ -1,0 +1,74 @@
+"""Checks a strategy tree against the rules, with none of the search's code."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from wordswarm.errors import IllegalAnswerError, InputError
+from wordswarm.hangman.models import HangmanRequest
+from wordswarm.hangman.position import candidates, prepared, replies
+from wordswarm.limits import MAX_LETTERS
+from wordswarm.lists.spelling import excerpt, fault
+from wordswarm.lists.wordlist import WordList
+
+
+class _Branch(NamedTuple):
+    tree: object
+    words: Sequence[str]
+    guessed: str = ""
+    misses: int = 0
+
+    def illegal(self, problem: str) -> IllegalAnswerError:
+        shown = "".join(letter if letter in self.guessed else "_" for letter in self.words[0])
+        place = f"at {shown} after guessing {self.guessed}" if self.guessed else "at its start"
+        return IllegalAnswerError(f"the strategy fails {place}: {problem}")
+
+
+def verify_tree(tree: object, request: HangmanRequest, wordlist: WordList) -> tuple[int, int]:
+    """The most guesses and the most misses that a strategy needs.
+
+    Raises `IllegalAnswerError` unless it identifies every word that fits the position.
+    """
+    if request.letters is None and request.board is None:
+        request = request.model_copy(update={"letters": _word_length(tree)})
+    branches = [_Branch(tree, candidates(prepared(request, wordlist), wordlist))]
+    guesses = misses = 0
+    while branches:
+        branch = branches.pop()
+        guesses, misses = max(guesses, len(branch.guessed)), max(misses, branch.misses)
+        if isinstance(branch.tree, str):
+            _check_leaf(branch, branch.tree)
+        else:
+            branches += _branches(branch)
+    return guesses, misses
+
+
+def _word_length(tree: object) -> int:
+    then = tree.get("then") if isinstance(tree, dict) else None
+    sample = next(iter(then), None) if isinstance(then, dict) else tree
+    if not isinstance(sample, str) or not 1 <= len(sample) <= MAX_LETTERS:
+        raise InputError('this is not a strategy: give a word, or {"guess": …, "then": {…}}')
+    return len(sample)
+
+
+def _check_leaf(branch: _Branch, word: str) -> None:
+    if other := next((left for left in branch.words if left != word), None):
+        raise branch.illegal(f"it names '{excerpt(word)}', but the word may be {other!r}")
+
+
+def _branches(branch: _Branch) -> list[_Branch]:
+    match branch.tree:
+        case {"guess": str(guess), "then": dict(then)}:
+            pass
+        case _:
+            raise branch.illegal('it holds neither a word nor {"guess": …, "then": {…}}')
+    if len(guess) != 1 or fault(guess):
+        raise branch.illegal(f"the guess '{excerpt(guess)}' is not one letter")
+    groups = replies(branch.words, guess)
+    if missing := groups.keys() - then.keys():
+        raise branch.illegal(f"it guesses {guess!r}, and has no answer to the reply {min(missing)}")
+    if extra := then.keys() - groups.keys():
+        raise branch.illegal(f"no word replies '{excerpt(min(map(str, extra)))}' to {guess!r}")
+    return [
+        _Branch(then[reply], words, branch.guessed + guess, branch.misses + (guess not in reply))
+        for reply, words in groups.items()
+    ]
