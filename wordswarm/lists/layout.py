@@ -69,7 +69,7 @@ def _named_layout(rows: list[Cells]) -> Layout | None:
             continue
         columns = _columns(rows[index + 1 :])
         numeric = _numeric(columns)
-        if word not in columns or len(cells) <= max(numeric, default=0):
+        if len(cells) <= max(numeric, default=0):
             continue  # a title such as "word list"
         named = {i: names[i] for i in numeric if i != word and names[i]}
         counts = [i for i, name in named.items() if any(part in name for part in _COUNT)]
@@ -77,7 +77,8 @@ def _named_layout(rows: list[Cells]) -> Layout | None:
         unknown = [i for i, name in named.items() if name not in _OTHER]
         if counts or ranks:
             return Layout(index + 1, word, (counts or ranks)[0], ranked=not counts)
-        if named or (_OTHER.intersection(names) and len(cells) == len(columns)):
+        labelled = _OTHER.intersection(names) and len(cells) == len(columns)
+        if word in columns and (named or labelled):
             return Layout(index + 1, word, unknown[0] if len(unknown) == 1 else None)
     return None
 

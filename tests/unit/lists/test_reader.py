@@ -237,6 +237,7 @@ def test_a_file_in_capitals_is_marked_with_a_notice():
         (b" \n\n", None, "is empty"),
         (b"# nothing\n", None, "no words"),
         (b"word,count\n", None, "no words"),
+        (b"word,count\n,900\n,5200\n", None, "no words"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", None, "binary"),
         (b"PK\x03\x04bold", None, "binary"),
         ("bold\n".encode("utf-16-le"), None, "--encoding"),
