@@ -1,15 +1,15 @@
 """The routes under /v1/jobs."""
 
 import asyncio
-import json
+import math
 import time
 from collections.abc import AsyncIterator
 from typing import Annotated, Any
 
-from fastapi import APIRouter, BackgroundTasks, Query, Response
+from fastapi import APIRouter, BackgroundTasks, Depends, Query, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import JSONResponse, StreamingResponse
-from fastapi.sse import EventSourceResponse, format_sse_event
+from fastapi.responses import JSONResponse
+from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import TypeAdapter
 
 from api.incoming import Context, Id, IdempotencyKey, JsonBody, Service, json_body_of, once, parse
@@ -31,7 +31,6 @@ BODIES: dict[str, TypeAdapter[Any]] = {
 }
 MAX_WAIT_SECONDS = 300
 POLL_SECONDS = 0.25  # how often a waiting client's job is read, once it has waited a little
-KEEP_ALIVE_SECONDS = 5.0
 
 
 @router.post(
@@ -103,26 +102,29 @@ async def show(
     return await run_in_threadpool(views.job, service.dispatcher.database, job_id)
 
 
-@router.get("/{job_id}/events", response_class=EventSourceResponse, responses=documented(404))
-def events(service: Service, job_id: Id) -> StreamingResponse:
+def _must_exist(service: Service, job_id: Id) -> None:
+    """Runs before the stream begins, while an error can still set the status."""
+    views.summary(service.dispatcher.database, job_id)
+
+
+@router.get(
+    "/{job_id}/events",
+    response_class=EventSourceResponse,
+    responses=documented(404),
+    dependencies=[Depends(_must_exist)],
+)
+async def events(service: Service, job_id: Id) -> AsyncIterator[ServerSentEvent]:
     """An event for each change. Its data is the job, with the result in the last event alone."""
-    views.summary(service.dispatcher.database, job_id)  # while an error can still set the status
-    headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
-    return EventSourceResponse(_events(service, job_id), headers=headers)
-
-
-async def _events(service: Context, job_id: str) -> AsyncIterator[bytes]:
-    last, last_at = None, 0.0
+    last = None
     try:
-        async for summary in _watch(service, job_id, float("inf")):
-            if summary != last or time.monotonic() - last_at > KEEP_ALIVE_SECONDS:
-                last, last_at = summary, time.monotonic()
-                yield format_sse_event(data_str=JobSummary(**summary).model_dump_json())
-        job = Job(**await run_in_threadpool(views.job, service.dispatcher.database, job_id))
+        async for summary in _watch(service, job_id, math.inf):
+            if summary != last:
+                yield ServerSentEvent(data=JobSummary(**(last := summary)))
+        job = await run_in_threadpool(views.job, service.dispatcher.database, job_id)
     except WordswarmError as error:  # the client connects again, and is then told properly
-        yield format_sse_event(comment=json.dumps(str(error)))
+        yield ServerSentEvent(comment=str(error))
     else:
-        yield format_sse_event(data_str=job.model_dump_json())
+        yield ServerSentEvent(data=Job(**job))
 
 
 async def _watch(service: Context, job_id: str, seconds: float) -> AsyncIterator[Json]:

@@ -158,7 +158,14 @@ def _cells(job: "JobSummary") -> list[str]:
 
     now = job.progress
     figures = ["" if value is None else number(value) for value in (now.best, now.bound)]
-    return [job.id, job.kind, job.state, duration(now.seconds), *figures, printable(job.label or "")]
+    return [
+        job.id,
+        job.kind,
+        job.state,
+        duration(now.seconds),
+        *figures,
+        printable(job.label or ""),
+    ]
 
 
 def _show_job(job: "Job", as_json: bool, whole: bool = False) -> None:

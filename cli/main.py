@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 from typer import Exit, Option, Typer
@@ -19,7 +20,7 @@ app = Typer(
     epilog=examples("ladder cold warm", "chain moon", "hangman --letters 9"),
 )
 
-_COMMANDS = {
+_COMMANDS: dict[str, dict[Callable[..., None], tuple[str, ...]]] = {
     "Puzzles": {
         puzzles.ladder: ("ladder cold warm", "ladder cat dog --all --wordlist words.txt"),
         puzzles.chain: (

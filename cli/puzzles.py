@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Collection
-
 from typing import Annotated, Literal, get_args
 
 from typer import Argument, Option

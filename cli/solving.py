@@ -124,7 +124,7 @@ def _solve_on(
     display: Display,
     check: Callable[[], None] = lambda: None,
 ) -> None:
-    fields = request.model_dump(mode="json", exclude_unset=True) | {"kind": request.kind}
+    fields: Json = request.model_dump(mode="json", exclude_unset=True) | {"kind": request.kind}
     if source.data is not None:
         fields["wordlist"] = client.upload(source.data, name=source.name, encoding=source.encoding)
     remote = client.submit(**fields)

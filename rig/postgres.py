@@ -39,9 +39,9 @@ class Postgres:
 
     def __init__(self, *, fsync: bool = False) -> None:
         self._fsync = fsync
-        self._programs = _programs()
+        self.programs = _programs()
         self._folder = Path(tempfile.mkdtemp(prefix="wordswarm-postgres-", dir="/tmp"))
-        self._port, self._password = free_port(), secrets.token_hex(8)
+        self.port, self._password = free_port(), secrets.token_hex(8)
         self._numbers = itertools.count()
         self._as_user: dict[str, Any] = {"cwd": self._folder}
         if _AS_ROOT:
@@ -52,8 +52,8 @@ class Postgres:
     def __enter__(self) -> Self:
         (self._folder / "password").write_text(self._password)
         (self._folder / "password").chmod(0o644)
-        options = ["--username=wordswarm", "--auth=scram-sha-256", "--pwfile=password", "--no-sync"]
-        command = [str(self._programs / "initdb"), *options, "-E", "UTF8", "--no-locale", "data"]
+        options = ["--username=postgres", "--auth=scram-sha-256", "--pwfile=password", "--no-sync"]
+        command = [str(self.programs / "initdb"), *options, "-E", "UTF8", "--no-locale", "data"]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL, **self._as_user)
         self.start()
         return self
@@ -63,7 +63,7 @@ class Postgres:
         shutil.rmtree(self._folder)
 
     def start(self) -> None:
-        command = [str(self._programs / "postgres"), "-D", "data", "-p", str(self._port), "-k", ""]
+        command = [str(self.programs / "postgres"), "-D", "data", "-p", str(self.port), "-k", ""]
         with (self._folder / "log").open("a") as log:
             self._process = subprocess.Popen(
                 [*command, "-h", "127.0.0.1", "-N", "300", f"--fsync={self._fsync}"],
@@ -78,7 +78,7 @@ class Postgres:
         self._process.wait()
 
     def url(self, name: str = "postgres") -> str:
-        return f"postgresql://wordswarm:{self._password}@127.0.0.1:{self._port}/{name}"
+        return f"postgresql://postgres:{self._password}@127.0.0.1:{self.port}/{name}"
 
     def new_database(self) -> str:
         """The URL of an empty database."""

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import starmap
 
 from sqlalchemy import ColumnElement, and_, delete, select, update
 
@@ -146,7 +147,7 @@ def held_under(database: Database, parent: str) -> list[Lease]:
 def _leases(database: Database, condition: ColumnElement[bool]) -> list[Lease]:
     query = select(SliceRow.id, SliceRow.attempt, SliceRow.job_id, SliceRow.worker)
     with database.reading() as session:
-        return [Lease(*row) for row in session.execute(query.where(condition))]
+        return list(starmap(Lease, session.execute(query.where(condition))))
 
 
 def _put_back(

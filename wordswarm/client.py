@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 import httpx
 from pydantic_core import to_json
-from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_exponential_jitter
+from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_random_exponential
 
 from wordswarm.errors import (
     STATUS_CODES,
@@ -154,7 +154,7 @@ class Client:
         retrying = Retrying(
             retry=retry_if_exception_type((UnavailableError, BusyError)),
             stop=stop_after_delay(min(retry_seconds, self.retry_seconds)),
-            wait=wait_exponential_jitter(0.1, max=2, jitter=0.1),
+            wait=wait_random_exponential(0.1, max=2),
             reraise=True,
         )
         return retrying(self._send, request)

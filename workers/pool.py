@@ -1,5 +1,6 @@
 """`wordswarm worker`: a Celery parent process, the workers that it forks, and its sweeper."""
 
+import itertools
 import logging
 import os
 import secrets
@@ -29,12 +30,12 @@ class _EagerConsumer(Consumer):
     """Celery's own waits between tries grow to half a minute, and no setting shortens them."""
 
     def ensure_connected(self, conn: Connection) -> Connection:
-        def complain(error: Exception, _: object) -> None:
-            if self.first_complaint:
-                log.warning("waiting for Redis: %s", error)
-            self.first_complaint = False
+        tries = itertools.count()
 
-        self.first_complaint = True
+        def complain(error: Exception, _: object) -> None:
+            if next(tries) % 60 == 0:
+                log.warning("waiting for Redis: %s", error)
+
         return conn.ensure_connection(
             complain,
             interval_start=RECONNECT_SECONDS,

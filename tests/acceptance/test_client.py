@@ -1,0 +1,73 @@
+import subprocess
+import sys
+import threading
+
+import httpx
+import pytest
+
+import wordswarm
+from tests.acceptance.shell import SEVEN
+
+
+class Flaky(httpx.HTTPTransport):
+    """Delivers every request, and loses the first answer to each POST."""
+
+    def __init__(self):
+        super().__init__()
+        self.posts = []
+
+    def handle_request(self, request):
+        response = super().handle_request(request)
+        if request.method == "POST":
+            self.posts.append(request.url.path)
+            if len(self.posts) % 2:
+                response.close()
+                raise httpx.ReadError("the answer was lost")
+        return response
+
+
+def test_a_job_is_submitted_followed_cancelled_and_extended(service, http):
+    job = service.client.submit(kind="chain", start="moon", time=600)
+    with pytest.raises(TimeoutError):
+        job.wait(timeout=0.2)
+    first = next(now for now in job.progress(0.1) if now.result)
+    assert job.cancel().state == "cancelled"
+    assert job.wait().score >= first.result.score
+    assert job.extend(time="1m").request.time == 660
+    with pytest.raises(wordswarm.ConflictError):
+        job.delete()
+
+
+def test_lost_answers_make_no_second_job_upload_or_extension(service, http, tmp_path):
+    (path := tmp_path / "seven.txt").write_text("\n".join(SEVEN))
+    with wordswarm.Client(service.url, transport=(flaky := Flaky())) as client:
+        for _ in range(2):
+            job = client.submit("ladder", start="bold", end="hope", wordlist=path, label="flaky")
+            assert job.wait().length == 4
+        assert sum(job.label == "flaky" for job in client.jobs()) == 2
+        assert flaky.posts.count("/v1/wordlists") == 2  # one upload, and its one retry
+        assert client.submit("chain", start="moon", time=600).extend(time=1).request.time == 601
+
+
+def test_a_waiting_client_rides_out_a_restart_of_the_api(service, http):
+    job = service.client.submit("chain", start="moon", time=2)
+    restart = threading.Timer(0.3, lambda: (service.api.kill(), service.api.start()))
+    restart.start()
+    assert job.wait(timeout=60).stopped_by == "time"
+    restart.join()
+
+
+def test_errors_arrive_as_their_own_kinds(service):
+    with pytest.raises(wordswarm.InputError, match="not in the list") as refusal:
+        service.client.submit("chain", start="zzzz")
+    assert refusal.value.field == "start"
+    for job_id in ("nothing", "", "..", "../workers", "a?b"):
+        with pytest.raises(wordswarm.NotFoundError):
+            service.client.job(job_id).get()
+
+
+def test_the_client_loads_neither_celery_nor_numba():
+    program = "import sys; from wordswarm import Client; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "wordswarm.client" in loaded
+    assert not {"celery", "numba", "sqlalchemy"} & set(loaded)

@@ -1,0 +1,67 @@
+"""`wordswarm up`, and the commands that find it."""
+
+import json
+import signal
+
+import psutil
+
+from rig.waiting import until
+from tests.acceptance.shell import alive, descendants, finished
+from wordswarm import Client
+
+
+def start_up(wordswarm):
+    up = wordswarm.start("up", "--port", 0, "--workers", 1)
+    client = Client(up.stdout.readline().decode().split()[4])
+    until(lambda: client.fleet().workers, 60)
+    return up, client
+
+
+def slices(job):
+    return job.get().progress.slices
+
+
+def test_up_serves_its_home_and_restarts_its_own_processes(wordswarm):
+    up, client = start_up(wordswarm)
+    assert "already running" in wordswarm("up", "--port", 0, status=1).stderr
+    assert wordswarm.json("status")["problems"] == []
+    assert wordswarm.json("ladder", "cold", "warm")["job"]
+    options = ("--strategy", "trail", "--time", "1h", "--detach")
+    job = client.job(wordswarm("chain", "moon", *options).stdout.strip())
+
+    parts = psutil.Process(up.pid).children()
+    assert len(parts) == 3
+    for part in parts:
+        part.kill()
+    until(lambda: len(alive(psutil.Process(up.pid).children())) == 3 and not alive(parts))
+    before = slices(job)
+    until(lambda: slices(job) > before + 1, 60)
+
+    watcher, helper = wordswarm.start("jobs", "watch", job.id), wordswarm.start("worker")
+    until(lambda: len(job.history().workers) >= 2, 60)
+    watcher.send_signal(signal.SIGINT)
+    helper.terminate()
+    finished(watcher, 130)
+    assert f"job={job.id} slice=" in finished(helper).stderr
+    assert job.get().state == "running"
+
+    family = descendants(up)
+    up.send_signal(signal.SIGINT)
+    assert "Restarting the API" in finished(up).stderr
+    assert alive(family) == []
+    assert "no worker is running" in wordswarm("status", status=1).stdout
+    assert wordswarm.json("jobs", "cancel", job.id)["result"]["stopped_by"] == "cancel"
+    assert "No worker is running" in wordswarm("jobs", "extend", job.id, "--time", 5).stderr
+
+
+def test_up_finishes_the_job_of_a_killed_command_with_the_same_chain(wordswarm, seeded_chain):
+    options = [f"--{name}={seeded_chain.fields[name]}" for name in ("restarts", "seed")]
+    command = wordswarm.start("chain", seeded_chain.fields["start"], *options, "--workers", 1)
+    (job,) = until(
+        lambda: [j for j in wordswarm.json("jobs", "list") if j["progress"]["slices"]], 60
+    )
+    command.kill()
+    assert wordswarm.json("jobs", "show", job["id"])["state"] == "running"
+    start_up(wordswarm)
+    ended = json.loads(wordswarm("jobs", "watch", job["id"], "--json").stdout)
+    assert ended["result"]["words"] == seeded_chain.words
