@@ -29,17 +29,21 @@ class Found(BaseModel):
         return other is None or (self.units, -self.restart) > (other.units, -other.restart)
 
 
-class RestartsWork(BaseModel):
-    span: Span
+class Work(BaseModel):
+    """What the job knew when it planned the slice."""
+
     best: Found | None = None
     bound: Bound | None = None
     chain: str | None = None  # the best one, for a timed job to start from
 
 
-class SolverWork(BaseModel):
+class RestartsWork(Work):
+    span: Span
+
+
+class SolverWork(Work):
     stage: int  # the first of the solver's models that is still to be solved
     seconds: float
-    best: Found | None = None
 
 
 class Outcome(BaseModel):

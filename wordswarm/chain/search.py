@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from wordswarm.chain import spans
 from wordswarm.chain.models import ChainRequest, ChainResult
-from wordswarm.chain.outcomes import Bound, Found, Outcome, RestartsWork, SolverWork
+from wordswarm.chain.outcomes import Bound, Found, Outcome, RestartsWork, SolverWork, Work
 from wordswarm.chain.scoring import letter_values
 from wordswarm.chain.verify import check_chain, levels_of
 from wordswarm.errors import IllegalAnswerError, InputError
@@ -36,7 +36,7 @@ class ChainState(BaseModel):
     done: list[spans.Span] = []  # the restarts recorded
     restart_seconds: float = 0.0  # that they took, over all workers
     solver_seconds: float = 0.0
-    solver_stage: int | None = None  # None once the solver has no more to give
+    solver_stage: int | None = 0  # None once the solver has no more to give
 
 
 class ChainSearch(Search[ChainRequest, ChainState]):
@@ -93,19 +93,15 @@ class ChainSearch(Search[ChainRequest, ChainState]):
     def plan(self, room: Room) -> list[Slice]:
         if room.slices < 1 or self._stopped_by():
             return []
-        slices = []
-        if seconds := self._solver_seconds(room):
-            work = SolverWork(
-                stage=self.state.solver_stage or 0, seconds=seconds, best=self.state.best
-            )
-            slices.append(Slice(SOLVER_KEY, work.model_dump(), long=True))
-        wanted = self._next_spans(room, room.slices - len(slices))
-        chain = self._chain() if wanted and self.request.time else None
-        for span in wanted:
-            restarts = RestartsWork(
-                span=span, best=self.state.best, bound=self.state.bound, chain=chain
-            )
-            slices.append(Slice("{}-{}".format(*span), restarts.model_dump()))
+        seconds = self._solver_seconds(room)
+        wanted = self._next_spans(room, room.slices - bool(seconds))
+        known = Work(best=self.state.best, bound=self.state.bound).model_dump()
+        if self.request.time and self.request.strategy != "random" and (seconds or wanted):
+            known["chain"] = self._chain()
+        slices = [Slice("{}-{}".format(*span), known | {"span": span}) for span in wanted]
+        if seconds:
+            work = known | {"stage": self.state.solver_stage, "seconds": seconds}
+            slices.insert(0, Slice(SOLVER_KEY, work, long=True))
         return slices
 
     def merge(self, key: str, outcome: Json, open_keys: frozenset[str]) -> Collection[str]:
@@ -146,8 +142,6 @@ class ChainSearch(Search[ChainRequest, ChainState]):
 
     def extended(self, extension: Extension, seconds_used: float) -> ChainRequest:
         """A limit that is used up, and not extended, is lifted: it would end the job at once."""
-        if extension.time is None and extension.restarts is None:
-            raise InputError("give time, restarts or both to extend a chain job by", "time")
         time, restarts = self.request.time, self.request.restarts
         done = spans.size(self.state.done)
         if extension.time:

@@ -1,6 +1,7 @@
 """Runs a chain's slices."""
 
 import time
+from typing import Any, Self
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,28 +10,44 @@ from wordswarm.chain.attempt import Attempt, Find, Finds
 from wordswarm.chain.board import Board, board_of
 from wordswarm.chain.kernels.steps import Ints
 from wordswarm.chain.models import ChainRequest
-from wordswarm.chain.outcomes import Bound, Found, Outcome, RestartsWork, SolverWork
-from wordswarm.chain.strategies import STRATEGIES, random_restarts
+from wordswarm.chain.outcomes import Bound, Found, Outcome, RestartsWork, SolverWork, Work
+from wordswarm.chain.solver.child import Scaled, solving
+from wordswarm.chain.solver.problem import News
+from wordswarm.errors import IllegalAnswerError
+from wordswarm.chain.strategies import STRATEGIES, from_solution, random_restarts
 from wordswarm.chain.verify import check_chain
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import Json
 from wordswarm.search import Watch
 
 _LONGEST_SECONDS = 1.2  # after which a slice begins no further restart
+_REPORT_SECONDS = 0.25  # at least, between two reports of a bound
 _RANDOM_STEPS = 2_000_000  # at most, between two looks at the watch
 
 
 @dataclass
 class _Record:
-    """The best chain and bound that a slice knows, and whether its job has the chain yet."""
+    """The best chain and bound that a slice knows."""
 
     request: ChainRequest
     board: Board
     watch: Watch
     best: Found | None
     bound: int
-    unsent: Ints | None = None
+    chain: Ints | None  # that of `best`, if the slice has it
+    improved: bool = False
     began: float = field(default_factory=time.monotonic)
+
+    @classmethod
+    def of(cls, request: ChainRequest, wordlist: WordList, work: Work, watch: Watch) -> Self:
+        board, chain = board_of(request, wordlist), None
+        if work.chain:
+            chain = np.array([board.numbers[word] for word in work.chain.split(" ")], np.int32)
+        bound = work.bound.units if work.bound else board.ceiling
+        return cls(request, board, watch, work.best, bound, chain)
+
+    def stopped(self, after_seconds: float) -> bool:
+        return self.seconds > after_seconds or self.watch.stopped()
 
     @property
     def optimal(self) -> bool:
@@ -47,15 +64,18 @@ class _Record:
         if find.proven:
             self.bound = units
         if found.beats(self.best):
-            self.best, self.unsent = found, find.words
+            self.best, self.chain, self.improved = found, find.words, True
         if first and not self.optimal:
             self.watch.report(self.outcome().model_dump())
 
-    def outcome(self) -> Outcome:
+    def outcome(self, **progress: Any) -> Outcome:
         """What there is to tell. A chain is checked here, so none reaches the job unchecked."""
-        outcome = Outcome(bound=Bound(units=self.bound, score=self.board.points(self.bound)))
-        if self.unsent is not None:
-            words = [self.board.words[number] for number in self.unsent.tolist()]
+        bound = Bound(units=self.bound, score=self.board.points(self.bound))
+        if self.best and self.best.units > bound.units:
+            raise IllegalAnswerError(f"a chain scores {self.best.score}, above its {bound.score}")
+        outcome = Outcome(bound=bound, **progress)
+        if self.improved and self.chain is not None:
+            words = [self.board.words[number] for number in self.chain.tolist()]
             check_chain(words, self.request, self.board.numbers)
             outcome.found, outcome.chain = self.best, " ".join(words)
         return outcome
@@ -65,11 +85,8 @@ def run_restarts(
     request: ChainRequest, wordlist: WordList, work: RestartsWork, watch: Watch
 ) -> Json:
     """Runs the span's restarts in order, until they are done or the slice has run long."""
-    board = board_of(request, wordlist)
-    bound = work.bound.units if work.bound else board.ceiling
-    record = _Record(request, board, watch, work.best, bound)
-    known = np.array([board.numbers[word] for word in (work.chain or "").split()], np.int32)
-    first, stop = work.span
+    record = _Record.of(request, wordlist, work, watch)
+    board, (first, stop) = record.board, work.span
     restart = first
     while restart < stop:
         if request.strategy == "random":
@@ -77,17 +94,14 @@ def run_restarts(
             record.offer(*random_restarts(board, request.seed or 0, restart, last))
             restart = last
         else:
-            best = known if record.unsent is None else record.unsent
-            warm = request.time and len(best) and restart % 8
-            attempt = Attempt.of(board, request.seed or 0, restart, best if warm else None)
+            best = record.chain if request.time and restart % 8 else None
+            attempt = Attempt.of(board, request.seed or 0, restart, best)
             if not _follow(STRATEGIES[request.strategy](attempt), restart, record):
                 break
             restart += 1
-        if _settled(record, restart) or record.seconds > _LONGEST_SECONDS or watch.stopped():
+        if _settled(record, restart) or record.stopped(_LONGEST_SECONDS):
             break
-    outcome = record.outcome()
-    outcome.done, outcome.seconds = (first, restart), record.seconds
-    return outcome.model_dump()
+    return record.outcome(done=(first, restart), seconds=record.seconds).model_dump()
 
 
 def _settled(record: _Record, restart: int) -> bool:
@@ -108,4 +122,34 @@ def _follow(finds: Finds, restart: int, record: _Record) -> bool:
 
 
 def run_solver(request: ChainRequest, wordlist: WordList, work: SolverWork, watch: Watch) -> Json:
-    raise NotImplementedError
+    """Runs the solver for its seconds, and reports its bounds and the chains made from it."""
+    record = _Record.of(request, wordlist, work, watch)
+    scaled = Scaled(record.board, work.best.units if work.best else 0, work.stage)
+    # Without a clock the chain must not depend on the solver, nor should a chosen strategy's.
+    wants_chains = request.time is not None and request.strategy == "auto"
+    progress, reported, reported_at = Outcome(stage=work.stage), record.bound, 0.0
+    with solving(scaled.problem) as inbox:
+        while not (progress.solved or record.optimal or record.stopped(work.seconds)):
+            solution = None
+            for news in inbox():
+                if news.bound is not None:
+                    record.bound = min(record.bound, scaled.units(news.bound))
+                progress.stage, progress.solved = news.stage or progress.stage, news.solved
+                solution = solution if news.links is None else news
+            if record.bound < reported and record.seconds > reported_at + _REPORT_SECONDS:
+                reported, reported_at = record.bound, record.seconds
+                watch.report(record.outcome(stage=progress.stage).model_dump())
+            if solution and wants_chains:
+                _make_chain(solution, scaled, record)
+    outcome = record.outcome(stage=progress.stage, solved=progress.solved, seconds=record.seconds)
+    return outcome.model_dump()
+
+
+def _make_chain(solution: News, scaled: Scaled, record: _Record) -> None:
+    """Turns a solution into a chain, and reports it if it is the best yet."""
+    best = record.best
+    if best and solution.links is not None and scaled.units(solution.score) > best.units:
+        attempt = Attempt.of(record.board, record.request.seed or 0, solution.score, record.chain)
+        _follow(from_solution(attempt, solution.links), best.restart, record)
+        if record.best is not best:
+            record.watch.report(record.outcome().model_dump())

@@ -8,10 +8,10 @@ import numpy as np
 from wordswarm.chain.attempt import Attempt, Find, Finds, Pausing
 from wordswarm.chain.board import Board, board_of
 from wordswarm.chain.kernels import polish, walks
-from wordswarm.chain.kernels.steps import Ints, Path
+from wordswarm.chain.kernels.steps import Ints, Longs, Path
 from wordswarm.chain.layers import beam_search
 from wordswarm.chain.models import ChainRequest
-from wordswarm.chain.trail import trail
+from wordswarm.chain.trail import Weave, trail
 from wordswarm.lists.wordlist import WordList
 
 Q = dict(hot=0.15, cold=0.03, work=600_000, nodes=150_000, noise=0.1)
@@ -133,6 +133,19 @@ def _auto(attempt: Attempt) -> Finds:
         chain = yield from _beam(attempt)
         yield Find(chain, "layered")
         yield Find((yield from polished(attempt, chain)), "bridge")
+
+
+def from_solution(attempt: Attempt, links: Longs) -> Finds:
+    """A chain as near as can be to a solution of the solver's, with the best chain's opening."""
+    board, weave = attempt.board, Weave(attempt)
+    if attempt.best is not None:
+        weave.load(attempt.best)
+    weave.adopt(links)
+    yield from weave.improve(12, 0.04)
+    chain = yield from weave.chain()
+    if board.graph.most_words < len(board.words):
+        chain = yield from polished(attempt, chain, 0.5)
+    yield Find(chain, "solver")
 
 
 STRATEGIES: dict[str, Callable[[Attempt], Finds]] = {

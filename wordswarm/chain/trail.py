@@ -12,7 +12,7 @@ from wordswarm.chain.attempt import Attempt, Find, Finds, Pausing
 from wordswarm.chain.kernels import trail as kernels
 from wordswarm.chain.kernels.links import BARRED, ISLAND, LOG_ROOM, SCORE, UNUSED, Scratch, Trail
 from wordswarm.chain.kernels.reorder import legalise
-from wordswarm.chain.kernels.steps import NEW_POSITION, Ints, Path
+from wordswarm.chain.kernels.steps import NEW_POSITION, Ints, Longs, Path
 from wordswarm.chain.layers import beam_search
 
 P = dict(
@@ -175,9 +175,12 @@ class Weave:
         graph, dice, links = self.graph, self.attempt.dice, self.trail.links.copy()
         order = np.empty(len(links), np.int32)
         count = kernels.tour(graph, links, self.trail.loops, dice, np.empty_like(links), order)
-        path = Path.of(graph, np.concatenate([self.opening, order[:count]]))
+        words = np.concatenate([self.opening, order[:count]])
+        if not len(words):
+            return np.array([graph.values.argmax()], np.int32)
+        path = Path.of(graph, words)
         given = max(len(self.board.given), 1)
-        sizes = np.array([given, given, len(self.opening) + count])
+        sizes = np.array([given, given, len(words)])
         while not legalise(graph, path, dice, sizes, P["tries"], 20_000):
             yield
         return path.words[: min(sizes[1:])]
@@ -195,6 +198,19 @@ class Weave:
         links[chain[edges]] = ends[edges]
         links[-1] = ends[size - 1, 1] if size else ends[0, 0], ends[-1, 1]
         self.set(chain[:size], links)
+
+    def adopt(self, solution: Longs) -> None:
+        """Takes the trail of a solution, with the best word at each open end, but not its opening."""
+        graph, links = self.graph, solution.astype(np.int32)
+        for side in () if self.trail.loops else (1,) if len(self.opening) else (0, 1):
+            bucket = links[-1, side]
+            members = graph.members[graph.first[bucket] : graph.first[bucket + 1]]
+            members = np.setdiff1d(members[links[members, 0] == UNUSED], self.opening)
+            if len(members) and graph.buckets.shape[1] > 1:
+                tip = members[graph.values[members].argmax()]
+                links[-1, side] = np.setdiff1d(graph.buckets[tip], [bucket])[0]
+                links[tip] = bucket, links[-1, side]
+        self.set(self.opening, links)
 
     def begin(self) -> Pausing[None]:
         """Takes a first opening, and an empty trail."""
@@ -218,5 +234,4 @@ def trail(attempt: Attempt) -> Finds:
     else:
         weave.load(attempt.best)
     yield from weave.improve(P["rounds"], P["hot"] if attempt.best is None else P["warm_hot"])
-    if len(words := (yield from weave.chain())):
-        yield Find(words, "trail")
+    yield Find((yield from weave.chain()), "trail")

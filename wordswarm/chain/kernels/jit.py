@@ -9,12 +9,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from numba import njit
-from numba.extending import register_jitable
+from numba import njit, types
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: F) -> F:
@@ -26,13 +25,21 @@ def kernel(function: F) -> F:
     sources = {getattr(value, "source_file", "") for value in function.__globals__.values()}
     text = b"".join(Path(source).read_bytes() for source in sorted(sources) if source)
     function.__qualname__ += f"_{zlib.crc32(text):08x}"
-    return cast(F, njit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+    return cast(F, njit(cache=True, nogil=True, **_OPTIONS)(function))
 
 
 def helper(function: F, **options: bool) -> F:
-    """Lets kernels call a function."""
-    vars(function)["source_file"] = function.__code__.co_filename
-    return cast(F, register_jitable(**_OPTIONS, **options)(function))
+    """Lets kernels, and only kernels, call a function.
+
+    Its integer arguments are widened, or it would be compiled anew for each mix of widths.
+    """
+    compiled = njit(no_cpython_wrapper=True, **_OPTIONS, **options)(function)
+    compiled.source_file = function.__code__.co_filename
+    if typed := getattr(compiled, "get_call_template", None):  # absent when the JIT is off
+        compiled.get_call_template = lambda args, keywords: typed(
+            tuple(types.int64 if isinstance(arg, types.Integer) else arg for arg in args), keywords
+        )
+    return cast(F, compiled)
 
 
 def inline(function: F) -> F:

@@ -175,7 +175,7 @@ def mend(graph: Graph, trail: Trail, scratch: Scratch, rows: Ints, links: Ints) 
             _shorten(graph, trail, b if failures & 1 else a, a if failures & 1 else b)
             a = _next_odd(trail, 0)
     start, cut_off = trail.links[len(trail.links) - 1, 0], 0
-    explore(graph, trail, scratch, start, trail.tally[STAMP] + 2, 1 << 40)
+    explore(graph, trail, scratch, start, trail.tally[STAMP] + 2, 1 << 30)
     for word in range(len(graph.values)):
         bucket = trail.links[word, 0]
         if bucket >= 0 and scratch.labels[bucket, SEEN] != trail.tally[STAMP]:

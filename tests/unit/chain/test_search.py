@@ -1,0 +1,186 @@
+"""Planning and merging, driven as an unreliable fleet would drive them."""
+
+import json
+import random
+import subprocess
+import sys
+
+import pytest
+
+from tests.unit.chain.reference import random_words, solve
+from wordswarm.chain.models import ChainRequest
+from wordswarm.chain.search import SOLVER_KEY, ChainSearch
+from wordswarm.errors import InputError
+from wordswarm.lists.wordlist import WordList
+from wordswarm.local import MemoryFacts
+from wordswarm.models import Extension
+from wordswarm.search import Room
+
+WORDS = random_words(5, 420, 4, "abcdefg")
+WORDLIST = WordList.of(WORDS)
+
+
+class Fleet:
+    """Runs open slices in any order. It loses some, stops some early and repeats some."""
+
+    def __init__(self, seed=0, workers=3, wordlist=WORDLIST, **fields):
+        self.request = ChainSearch.prepare(ChainRequest(seed=9, **fields), wordlist)
+        self.chance, self.workers, self.wordlist = random.Random(seed), workers, wordlist
+        self.facts, self.state, self.open = MemoryFacts(), None, {}
+
+    def step(self, action):
+        search = ChainSearch(self.request, self.facts, self.state)
+        answer = action(search)
+        self.state = json.loads(json.dumps(search.state.model_dump(mode="json"), allow_nan=False))
+        return answer
+
+    def stopped(self):
+        self.patience -= 1
+        return self.patience < 0
+
+    def report(self, outcome):
+        for _ in range(self.chance.choice([0, 1, 1, 2])):
+            stored = json.loads(json.dumps(outcome))
+            self.step(lambda search, o=stored: search.merge(self.key, o, frozenset(self.open)))
+
+    def finish(self):
+        while not (report := self.step(ChainSearch.report)).stopped_by:
+            room = Room(self.workers - len(self.open), self.workers, frozenset(self.open), False)
+            for planned in self.step(lambda search, room=room: search.plan(room)):
+                assert planned.key not in self.open
+                self.open[planned.key] = json.loads(json.dumps(planned.work))
+            self.key = self.chance.choice(list(self.open))
+            self.patience = self.chance.choice([1, 30, 10**9, 10**9])
+            self.report(ChainSearch.run(self.request, self.wordlist, self.open.pop(self.key), self))
+        self.open.clear()
+        return report
+
+    def extend(self, seconds_used=1.0, **more):
+        self.request = self.step(lambda search: search.extended(Extension(**more), seconds_used))
+        return self.request.time, self.request.restarts
+
+    def plan(self, **room):
+        return self.step(lambda search: search.plan(Room(**{"slices": 2, "workers": 2} | room)))
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"strategy": "auto", "restarts": 5},
+        {"strategy": "auto", "restarts": 3, "max_words": 25},
+        {"strategy": "random", "restarts": 5000},
+        {"strategy": "most-points", "restarts": 6, "start": WORDS[0]},
+    ],
+)
+def test_the_seed_and_restarts_settle_the_chain_whatever_befalls_the_slices(fields):
+    alone = solve(WORDS, seed=9, **fields)
+    for seed, workers in enumerate([1, 3, 8]):
+        report = Fleet(seed, workers, **fields).finish()
+        assert report.answer["words"] == alone.words
+        assert report.counters["restarts"] == fields["restarts"]
+        assert (report.stopped_by, report.fraction) == ("restarts", 1)
+
+
+def test_a_proof_waits_for_the_lower_restarts_that_could_tie():
+    words = random_words(1, 20, 3, "abc")
+    fields = {"strategy": "random", "restarts": 10**6, "scoring": "count", "rules": "free"}
+    alone = solve(words, seed=9, **fields)
+    assert alone.stopped_by == "proof"
+    for seed in range(25):
+        report = Fleet(seed, 16, WordList.of(words), **fields).finish()
+        assert (report.answer["words"], report.stopped_by) == (alone.words, "proof")
+
+
+@pytest.mark.parametrize(("strategy", "restarts"), [("random", 100), ("trail", 3)])
+def test_restarts_extended_by_as_many_equal_twice_as_many(strategy, restarts):
+    fleet = Fleet(strategy=strategy, restarts=restarts)
+    fleet.finish()
+    assert fleet.extend(restarts=restarts) == (None, 2 * restarts)
+    report = fleet.finish()
+    assert report.counters["restarts"] == 2 * restarts
+    whole = solve(WORDS, seed=9, strategy=strategy, restarts=2 * restarts)
+    assert report.answer["words"] == whole.words
+
+
+def test_a_job_goes_on_when_extended_by_the_other_kind_of_budget():
+    fleet = Fleet(strategy="random", restarts=10)
+    fleet.finish()
+    assert fleet.extend(time=5, seconds_used=2) == (7, None)
+    assert fleet.plan()
+    assert fleet.extend(restarts=20, seconds_used=7.1) == (None, 30)
+    assert fleet.finish().counters["restarts"] == 30
+    assert fleet.extend(restarts=5, time=1, seconds_used=8) == (9, 35)
+    with pytest.raises(InputError, match="restarts"):
+        fleet.extend(restarts=10**12)
+
+
+def test_the_solver_takes_one_worker_of_several_and_turns_with_a_lone_one():
+    fleet = Fleet(strategy="random", restarts=10)
+    assert SOLVER_KEY not in [planned.key for planned in fleet.plan()]
+    fleet.finish()
+    fleet.extend(time=60)
+
+    def solver(**room):
+        return next((s for s in fleet.plan(**room) if s.key == SOLVER_KEY), None)
+
+    assert solver().long
+    assert not solver(long=False)
+    assert not solver(open=frozenset([SOLVER_KEY]))
+    assert not solver(seconds_used=60.5)
+    assert not solver(workers=1)
+    fleet.state["restart_seconds"] = 2.0
+    assert 1 <= solver(workers=1).work["seconds"] <= 10
+    fleet.state["solver_seconds"] = 8.0
+    assert not solver(workers=1)
+
+
+def test_the_solver_takes_little_from_a_budget_of_restarts():
+    fleet = Fleet(strategy="random", restarts=10)
+    fleet.finish()
+    fleet.state["restart_seconds"] = 1.0
+    fleet.extend(restarts=50)
+    assert SOLVER_KEY not in [planned.key for planned in fleet.plan()]
+    fleet.extend(restarts=940)
+    assert 1 <= fleet.plan()[0].work["seconds"] <= 10
+
+
+def test_a_timed_job_starts_its_slices_from_the_best_chain():
+    fleet = Fleet(strategy="trail", restarts=1)
+    words = fleet.finish().answer["words"]
+    fleet.extend(restarts=1)
+    assert not fleet.plan()[0].work["chain"]
+    fleet.extend(time=60)
+    assert fleet.plan(long=False)[0].work["chain"].split() == words
+
+
+def test_the_first_release_s_state_still_opens():
+    state = {
+        "version": 1,
+        "best": {"units": 2, "score": 2.0, "restart": 0, "strategy": "trail"},
+        "bound": {"units": 3, "score": 3.0},
+        "done": [[0, 4], [6, 7]],
+        "restart_seconds": 0.5,
+        "solver_seconds": 0.0,
+        "solver_stage": None,
+    }
+    facts = MemoryFacts()
+    facts.put({"chain": "ab bb"})
+    search = ChainSearch(ChainRequest(start="ab", letters=2, restarts=7, seed=1), facts, state)
+    report = search.report()
+    assert (report.answer["words"], report.best, report.bound) == (["ab", "bb"], 2, 3)
+    assert [planned.key for planned in search.plan(Room(9, 9))] == ["4-5", "5-6"]
+
+
+_CHEAP_STEPS = """
+import sys
+import wordswarm.chain.files, wordswarm.chain.verify
+from wordswarm.chain.search import *
+from wordswarm.local import MemoryFacts
+search = ChainSearch(ChainSearch.prepare(ChainRequest(), WordList.of(["ab"])), MemoryFacts())
+search.plan(Room(1, 1)), search.merge("0-1", {}, frozenset()), search.report()
+assert not {"numba", "highspy"} & sys.modules.keys()
+"""
+
+
+def test_the_cheap_steps_import_neither_numba_nor_highs():
+    assert subprocess.run([sys.executable, "-c", _CHEAP_STEPS]).returncode == 0

@@ -1,0 +1,151 @@
+"""The integer program against every possible chain, and the process that solves it."""
+
+import subprocess
+import sys
+import time
+
+import numpy as np
+import psutil
+import pytest
+
+from tests.shared import ROOT, shared_words
+from tests.unit.chain.reference import best_score, random_case, random_words
+from wordswarm.chain.board import board_of
+from wordswarm.chain.models import PRESETS, ChainRequest
+from wordswarm.chain.outcomes import Outcome
+from wordswarm.chain.search import ChainSearch
+from wordswarm.chain.solver.child import Scaled
+from wordswarm.chain.solver.program import Program
+from wordswarm.chain.solver.stages import Bounds, tighten
+from wordswarm.lists.wordlist import WordList
+
+SPARSE = random_words(2, 1500, 4, "abcdefghijk")
+
+
+class Watch:
+    def __init__(self, stop=lambda watch: False):
+        self.stop, self.reports = stop, []
+
+    def stopped(self):
+        return self.stop(self)
+
+    def report(self, outcome):
+        self.reports.append(Outcome.model_validate(outcome))
+
+
+def board_for(words, request):
+    wordlist = WordList.of(words)
+    return board_of(ChainSearch.prepare(request, wordlist), wordlist)
+
+
+def final_bound(board, scaled, news):
+    return board.points(scaled.units(min(n.bound for n in news if n.bound is not None)))
+
+
+def test_the_bound_is_never_below_the_best_chain():
+    for seed in range(120):
+        words, request = random_case(seed)
+        board, news = board_for(words, request), []
+        scaled = Scaled(board, 0, 0)
+        tighten(scaled.problem, news.append)
+        assert news[-1].solved
+        assert final_bound(board, scaled, news) >= best_score(words, request) - 1e-9, seed
+
+
+def test_merging_any_buckets_keeps_the_bound_true():
+    for seed in range(200, 320):
+        words, request = random_case(seed, (8, 14))
+        board, news = board_for(words, request), []
+        scaled = Scaled(board, 0, 0)
+        core = np.random.default_rng(seed).random(scaled.problem.buckets.max() + 2) < 0.4
+        core[-1] = False
+        Bounds(scaled.problem, news.append).solve_whole(Program(scaled.problem, core))
+        assert final_bound(board, scaled, news) >= best_score(words, request) - 1e-9, seed
+
+
+@pytest.mark.parametrize("preset", ["free", "new-position"])
+def test_with_cuts_the_bound_is_exact_under_one_simple_rule(preset):
+    exact = 0
+    for seed in range(60):
+        words, request = random_case(seed, (8, 14), rules=PRESETS[preset])
+        if request.given:
+            board, news = board_for(words, request), []
+            scaled = Scaled(board, 0, 0)
+            tighten(scaled.problem, news.append)
+            best = best_score(words, request)
+            assert final_bound(board, scaled, news) == pytest.approx(best), seed
+            exact += 1
+    assert exact > 30
+
+
+def run_solver(words, watch, seconds=300, **fields):
+    wordlist = WordList.of(words)
+    request = ChainSearch.prepare(ChainRequest(seed=1, **fields), wordlist)
+    first = ChainSearch.run(request, wordlist, {"span": (0, 1)}, Watch())
+    work = {"best": first["found"], "bound": first["bound"], "chain": first["chain"]}
+    if fields.get("strategy", "auto") == "auto":  # as if the search had got nowhere
+        work |= {"best": first["found"] | {"units": 0}, "chain": request.start}
+    outcome = ChainSearch.run(request, wordlist, work | {"stage": 0, "seconds": seconds}, watch)
+    return Outcome.model_validate(first), Outcome.model_validate(outcome)
+
+
+def solvers(parent=None):
+    children = psutil.Process(parent).children()
+    return [child for child in children if "wordswarm.chain.solver.main" in child.cmdline()]
+
+
+def test_the_solver_proves_a_chain_of_its_own_on_enable():
+    words = [word for word in shared_words("enable1.txt") if len(word) == 4]
+    _, outcome = run_solver(words, Watch(), start="moon", rules="new-position", time=300)
+    assert outcome.found.strategy == "solver"
+    assert outcome.found.score == outcome.bound.score == pytest.approx(13_020.75, abs=0.01)
+    assert not solvers()
+
+
+def test_without_a_clock_the_solver_gives_bounds_and_no_chain():
+    words = random_words(2, 150, 4, "abcdef")
+    first, outcome = run_solver(words, Watch(), start=words[0], rules="free", restarts=1)
+    assert outcome.found is None
+    assert first.found.units <= outcome.bound.units <= first.bound.units
+    assert outcome.solved
+
+
+def test_a_stopped_solver_keeps_its_bound_and_leaves_no_process():
+    watch = Watch(stop=lambda watch: bool(watch.reports))
+    first, outcome = run_solver(SPARSE, watch, start=SPARSE[0], strategy="random")
+    assert outcome.bound.units <= watch.reports[0].bound.units < first.bound.units
+    assert not outcome.solved
+    assert not solvers()
+
+
+def test_the_search_outlives_a_solver_that_is_killed():
+    watch = Watch(stop=lambda _: any(child.kill() for child in solvers()))
+    first, outcome = run_solver(SPARSE, watch, start=SPARSE[0], strategy="random")
+    assert outcome.solved
+    assert outcome.bound == first.bound
+
+
+_PARENT = """
+import time
+from tests.unit.chain.test_solver import SPARSE, Watch, run_solver
+def stop(watch):
+    if watch.reports:
+        print(flush=True)
+        time.sleep(300)
+run_solver(SPARSE, Watch(stop), start=SPARSE[0], strategy="random", max_words=100)
+"""
+
+
+def test_the_solver_dies_with_a_parent_that_is_killed():
+    with subprocess.Popen([sys.executable, "-c", _PARENT], cwd=ROOT, stdout=subprocess.PIPE) as run:
+        try:
+            run.stdout.readline()
+            (solver,) = solvers(run.pid)
+        finally:
+            run.kill()
+    deadline = time.monotonic() + 5
+    with pytest.raises(psutil.NoSuchProcess):
+        while solver.status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+        raise psutil.NoSuchProcess(solver.pid)

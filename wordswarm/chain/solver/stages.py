@@ -1,0 +1,106 @@
+"""Tightens the bound in stages, from a small and loose model to the whole one."""
+
+import math, os
+from collections.abc import Callable
+from typing import Any
+
+import highspy
+import numpy as np
+
+from wordswarm.chain.solver.problem import News, Problem
+from wordswarm.chain.solver.program import Floats, Program, core_buckets, edge_count
+
+# Each stage merges a smaller core than the last. The first is quick on any list.
+_STRENGTHS = (1, 2, 3, 5, 9, 1 << 30)
+_MOST_EDGES = 100_000  # a larger model would not fit a worker's memory
+_OPTIONS = {
+    "threads": 1,
+    "mip_rel_gap": 0.0,
+    "mip_detect_symmetry": False,
+    "mip_heuristic_run_feasibility_jump": False,
+} | eval(os.environ.get("HO", "{}"))
+
+
+def tighten(problem: Problem, tell: Callable[[News], None]) -> None:
+    """Tells every better bound and every solution, until there is no more to gain."""
+    bounds, last = Bounds(problem, tell), len(_STRENGTHS) - 1
+    # Under a tight cap a chain cannot cross the core for nothing, so merging it would not do.
+    first = last if 4 * problem.most_words < len(problem.values) else problem.stage
+    solved_core = None
+    if (problem.buckets[problem.start] < 0).all():  # no step is possible; [None] takes every word
+        bounds.lower(problem.known)
+    for stage in range(first, last + 1):
+        core = core_buckets(problem.buckets, _STRENGTHS[stage])
+        if bounds.met or edge_count(problem.buckets, core) > _MOST_EDGES:
+            break
+        if solved_core is None or (core != solved_core).any():
+            program = Program(problem, core)
+            bounds.solve_linear(program)
+            if stage:
+                bounds.solve_whole(program)
+                solved_core = core
+        tell(News(stage=stage + 1))
+    tell(News(solved=True))
+
+
+class Bounds:
+    """The lowest bound so far, and the solves that lower it. HiGHS minimises minus the score."""
+
+    def __init__(self, problem: Problem, tell: Callable[[News], None]) -> None:
+        self.known, self.tell, self.lowest = problem.known, tell, math.inf
+
+    @property
+    def met(self) -> bool:
+        return self.lowest <= self.known
+
+    def solve_linear(self, program: Program) -> None:
+        """Solves the relaxation, and adds cuts for as long as they pay."""
+        highs = program.highs
+        for option, value in (_OPTIONS | {"solve_relaxation": True}).items():
+            highs.setOptionValue(option, value)
+        values: list[float] = []
+        while not self.met and (solution := self._run(program)) is not None:
+            values.append(-highs.getInfo().objective_function_value)
+            self.lower(values[-1])
+            stalled = len(values) > 3 and values[-4] - values[-1] < 0.01 * (values[-1] - self.known)
+            if stalled or not program.add_cuts(solution):
+                break
+
+    def solve_whole(self, program: Program) -> None:
+        """Solves the integer program, and again with more cuts, until its optimum is connected."""
+        highs, solutions = program.highs, []
+
+        def found(event: Any) -> None:
+            solutions.append(np.array(event.data_out.mip_solution))
+            score = round(-event.data_out.objective_function_value)
+            if score > self.known:
+                self.tell(News(links=program.links(solutions[-1]), score=score))
+
+        highs.setOptionValue("solve_relaxation", False)
+        highs.cbMipInterrupt.subscribe(lambda event: self.lower(-event.data_out.mip_dual_bound))
+        highs.cbMipImprovingSolution.subscribe(found)
+        while not self.met:
+            highs.clearSolver()  # or it would try to repair the last solution
+            if (optimum := self._run(program)) is None:
+                return
+            self.lower(-highs.getInfo().mip_dual_bound)
+            if not program.add_cuts(optimum):
+                self.tell(News(links=program.links(optimum), score=int(self.lowest)))
+                return
+            for solution in solutions[-3:-1]:
+                program.add_cuts(np.pad(solution, (0, highs.getNumCol() - len(solution))))
+            solutions.clear()
+
+    def _run(self, program: Program) -> Floats | None:
+        """The optimum, if HiGHS finds one."""
+        program.highs.run()
+        optimal = program.highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
+        return np.array(program.highs.getSolution().col_value) if optimal else None
+
+    def lower(self, bound: float) -> None:
+        """Scores are whole, so a bound is rounded down, after a margin for HiGHS's tolerances."""
+        if math.isfinite(bound):
+            whole = max(self.known, math.floor(bound + min(0.5, 0.01 + 1e-8 * abs(bound))))
+            if whole < self.lowest:
+                self.lowest = whole
+                self.tell(News(bound=whole))
