@@ -1,0 +1,25 @@
+// Saves a job's answer.
+
+import { button, h } from "../base/dom.js";
+import { stringify } from "../base/json.js";
+import { attempt } from "./actions.js";
+
+function save(name, text) {
+  const href = URL.createObjectURL(new Blob([text, "\n"]));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** A button for the result as JSON, and one for each of the puzzle's own files. */
+export function downloads(puzzle) {
+  let result;
+  const files = [["JSON", ".json", () => stringify(result, 2)], ...puzzle.files];
+  const buttons = files.map(([label, ending, write]) => {
+    const download = async () => save(`${result.kind}-${result.job}${ending}`, await write(result));
+    const made = button(label, () => attempt("The file was not saved", download));
+    made.ariaLabel = `Download ${label}`;
+    return made;
+  });
+  const node = h("div.buttons.downloads", {}, h("span.hint", {}, "Download"), buttons);
+  return { node, update: (current) => (result = current) };
+}

@@ -1,0 +1,119 @@
+// Chains: the form and the figures.
+
+import { counted, number, numberAbove } from "../base/format.js";
+import { Problem } from "../base/http.js";
+import { choice, lines, orOwn, text, valuesOf, whole } from "../parts/fields.js";
+import { levels, RULES } from "./levels.js";
+
+const PRESETS = ["classic", "cycle", "free", "new-position"];
+const SCORINGS = ["rarity", "count", "scrabble"];
+const STRATEGIES = ["auto", "trail", "bridge", "layered", "most-neighbours", "most-points", "random"];
+
+const named = (values) => Object.fromEntries(values.map((value) => [value, value]));
+
+function rulesField() {
+  const after = { hold: "hold its rule", cycle: "start over", free: "no rule", stop: "stop" };
+  const ban = { placed: "placing the letter", contained: "any word that holds it" };
+  const from = { first: "the level's first word", previous: "the word before the level" };
+  const parts = [
+    lines("levels", "Rule of each level", `In order, from: ${Object.keys(RULES).join(", ")}.`),
+    whole("level_length", "Words in a level", "", "10"),
+    choice("after", "After the last level", "", after),
+    choice("ban", "A ban forbids", "", ban),
+    choice("ban_from", "Bans begin with", "", from),
+  ];
+  const read = () => {
+    const rules = valuesOf(parts);
+    return { ...rules, levels: rules.levels?.toLowerCase().match(/[\w-]+/g) ?? undefined };
+  };
+  const hint = "Classic: free, ban-letter, then new-position.";
+  return orOwn(choice("rules", "Rules", hint, named(PRESETS)), "my own…", parts, read);
+}
+
+/** The values in text such as `q = 10, z = 8`, or in a pasted file of letter values. */
+function letterValues(typed = "") {
+  const entries = typed.replace(/#.*/g, "").split(/[,;\n]/).filter((entry) => entry.trim());
+  const pair = (entry) => {
+    const [, letter, value] = entry.match(/^\s*["']?([^\s"'=:]+)["']?\s*[=:\s]\s*(\S+)\s*$/) ?? [];
+    if (Number.isFinite(Number(value))) return [letter, Number(value)];
+    const detail = `“${entry.trim()}” is not a letter and its value, such as q = 10`;
+    throw new Problem(detail, { field: "scoring" });
+  };
+  return Object.fromEntries(entries.map(pair));
+}
+
+function scoringField() {
+  const values = lines("values", "Letter values", "Such as q = 10, z = 8. Others are worth 0.");
+  const scoring = choice("scoring", "Scoring", "What a word is worth.", named(SCORINGS));
+  return orOwn(scoring, "my own…", [values], () => letterValues(values.read()));
+}
+
+function fields() {
+  return {
+    usual: [
+      text("start", "Start word", "Such as moon. Without one, the search chooses."),
+      text("time", "Time", "Seconds, or a duration such as 10m.", "10"),
+      whole("letters", "Letters", "Needed only without a start word."),
+      rulesField(),
+      scoringField(),
+    ],
+    rare: [
+      lines("played", "Words played", "A game so far, from its first word."),
+      whole("max_words", "Most words", "The longest chain wanted.", "no limit"),
+      choice("strategy", "Strategy", "How to search.", named(STRATEGIES)),
+      whole("restarts", "Restarts", "A budget in place of time."),
+      whole("seed", "Seed", "With restarts alone, it settles the chain.", "random"),
+    ],
+  };
+}
+
+function extension({ time }) {
+  const more = [text("time", "More time", "Such as 90 or 10m."), whole("restarts", "More restarts")];
+  if (time) more[0].input.value = "1m";
+  else more[1].input.value = "100";
+  return more;
+}
+
+function describe({ start, played, letters }) {
+  const first = played[0] ?? start;
+  return first ? `Chain from ${first}` : `Chain of ${letters}-letter words`;
+}
+
+function outline({ rules, scoring }) {
+  const name = (setting) => (typeof setting === "string" ? setting : "custom");
+  return `${name(rules)} rules, ${name(scoring)} scoring`;
+}
+
+function gap(score, bound) {
+  return `${numberAbove(bound ? Math.max(0, 100 * (1 - score / bound)) : 0)}%`;
+}
+
+function figures({ score, upper_bound: bound, optimal, words, strategy }) {
+  return [
+    ["Score", number(score), `${counted(words.length, "word")}, found by ${strategy}`],
+    ["Upper bound", optimal ? number(score) : numberAbove(bound), "no chain scores more"],
+    optimal ? ["Gap", "0%", "proven best"] : ["Gap", gap(score, bound), "from the best, at most"],
+  ];
+}
+
+export const chain = {
+  title: "Chain",
+  blurb: "The best-scoring run of one-letter changes, with no word twice.",
+  fields,
+  extension,
+  describe,
+  outline,
+  standing: ({ progress: { best, bound }, stopped_by }) => [
+    number(best),
+    stopped_by === "proof" ? "proven" : `within ${gap(best, bound)}`,
+  ],
+  figures,
+  chart: {
+    names: { best: "Score", bound: "Bound" },
+    finest: 0.01,
+    showBound: (bound, best) => (bound === best ? number(bound) : numberAbove(bound)),
+  },
+  answerTitle: "The chain",
+  answer: levels,
+  files: [["Text", ".txt", ({ words }) => words.join("\n")]],
+};

@@ -1,0 +1,122 @@
+// A game of hangman in which the strategy guesses and the reader is the host.
+
+import { button, h, setText } from "../base/dom.js";
+import { counted, sentence } from "../base/format.js";
+import { call } from "../base/http.js";
+
+const BLANK = "_";
+const LISTED_WORDS = 30;
+
+export function fetchStrategy(job) {
+  return call(`jobs/${job}/tree`);
+}
+
+function wordsIn(tree) {
+  return typeof tree === "string" ? [tree] : Object.values(tree.then).flatMap(wordsIn);
+}
+
+function opening(tree, { board, letters, missed }) {
+  const shown = [...(board ?? BLANK.repeat(letters))];
+  return { tree, board: shown, missed: [...missed], guesses: 0, misses: 0 };
+}
+
+function afterReply({ tree, board, missed, guesses, misses }, reply) {
+  const miss = !reply.includes(tree.guess);
+  return {
+    tree: tree.then[reply],
+    board: [...reply].map((letter, place) => (letter === BLANK ? board[place] : letter)),
+    missed: miss ? [...missed, tree.guess] : missed,
+    guesses: guesses + 1,
+    misses: misses + miss,
+  };
+}
+
+function tiles({ tree, board }) {
+  const letters = typeof tree === "string" ? [...tree] : board;
+  const tile = (letter, place) =>
+    h(board[place] === BLANK ? "span.blank" : "mark", {}, letter !== BLANK && letter);
+  const label = letters.map((letter) => (letter === BLANK ? "blank" : letter)).join(" ");
+  return h("div.tiles", { role: "img", "aria-label": label }, letters.map(tile));
+}
+
+function tally({ tree, guesses, misses, missed }) {
+  const cost = `${counted(guesses, "guess", "guesses")}, ${counted(misses, "miss", "misses")}`;
+  const words = wordsIn(tree);
+  const list = words.length <= LISTED_WORDS ? `: ${words.sort().join(", ")}` : "";
+  return [
+    cost,
+    missed.length && `not in the word: ${missed.join(" ")}`,
+    words.length > 1 && `${counted(words.length, "word")} left${list}`,
+  ].filter(Boolean).join(" · ");
+}
+
+/** A button for each reply that some word allows, the roomiest first. */
+function replyButtons(position, play) {
+  const replies = Object.keys(position.tree.then).map((reply) => {
+    const next = afterReply(position, reply);
+    return { next, left: wordsIn(next.tree).length };
+  });
+  return replies.sort((a, b) => b.left - a.left).map(({ next, left }) => {
+    const { guess } = position.tree;
+    const shown = next.board.map((letter) => (letter === guess ? h("mark", {}, letter) : letter));
+    const face = next.misses > position.misses ? h("b", {}, `No ${guess}`) : h("b.code", {}, shown);
+    return button([face, h("small", {}, counted(left, "word"))], () => play(next));
+  });
+}
+
+export function game() {
+  let [result, loadedFor, positions] = [null, null, []];
+  const [board, score, news] = [h("div"), h("p.hint"), h("p.notice", { role: "status" })];
+  const prompt = h("p.prompt", { tabindex: -1 }, "Fetching the strategy…");
+  const replies = h("div.replies", { role: "group", "aria-label": "Your reply" });
+  const undo = button("Take back", () => move(positions.slice(0, -1)));
+  const again = button("Start again", () => begin().then(() => prompt.focus()));
+  const node = h("div.stack.game", {}, board, prompt, replies, score, news);
+  node.append(h("div.buttons", {}, undo, again));
+
+  function show(played) {
+    positions = played;
+    const position = positions.at(-1);
+    const { tree } = position;
+    const over = typeof tree === "string";
+    const said = over
+      ? ["Your word is ", h("b", {}, tree), "."]
+      : ["I guess ", h("b", {}, tree.guess), ". You are the host: what do you reply?"];
+    board.replaceChildren(tiles(position));
+    prompt.replaceChildren(...said);
+    replies.replaceChildren(...(over ? [] : replyButtons(position, (next) => move([...played, next]))));
+    setText(score, tally(position));
+    undo.disabled = positions.length < 2;
+  }
+
+  function move(played) {
+    show(played);
+    prompt.focus();
+  }
+
+  /** Starts a game, with the best strategy so far. */
+  async function begin() {
+    setText(news, "");
+    if (positions.length && loadedFor === result.upper_bound) return show(positions.slice(0, 1));
+    const wanted = (loadedFor = result.upper_bound);
+    const before = positions;
+    try {
+      const tree = await fetchStrategy(result.job);
+      if (loadedFor !== wanted) return;
+      if (positions === before) return show([opening(tree, result.request)]);
+      loadedFor = null; // a move was made meanwhile, and that game goes on
+    } catch (error) {
+      loadedFor = null;
+      setText(news, `${sentence(error.message)} “Start again” asks for the strategy once more.`);
+    }
+  }
+
+  function update(current) {
+    result = current;
+    if (result.upper_bound === loadedFor) return;
+    if (positions.length < 2 && !node.contains(document.activeElement)) begin();
+    else setText(news, "The search has found a better strategy. “Start again” plays it.");
+  }
+  undo.disabled = true;
+  return { node, update };
+}

@@ -1,0 +1,67 @@
+// A chain by level. Only the levels that have changed are drawn again.
+
+import { button, h, keyedList, redraw, setText } from "../base/dom.js";
+import { number } from "../base/format.js";
+import { markedWords, splitAtChange } from "./steps.js";
+
+const FIRST_WORDS = 200;
+const MORE_WORDS = 10_000;
+
+export const RULES = {
+  free: "any step",
+  "ban-letter": "one letter is banned for the level",
+  "ban-every-letter": "each letter placed is banned for the level",
+  "new-position": "never the same position twice running",
+};
+
+/** The letter that a ban-letter level forbids; none if no step made the word that it comes from. */
+function bannedLetter({ words, request }, start) {
+  const source = start - (request.rules.ban_from === "previous");
+  return source > 0 ? splitAtChange(words[source], words[source - 1])[1] : "";
+}
+
+function firstLevels(result, wordCount) {
+  const { words, level_length: size } = result;
+  return result.levels.slice(0, Math.ceil(wordCount / size)).map((rule, index) => {
+    const start = index * size;
+    const banned = rule === "ban-letter" ? bannedLetter(result, start) : "";
+    const own = words.slice(start, Math.min(start + size, wordCount));
+    return { index, rule, banned, before: words[start - 1], words: own };
+  });
+}
+
+function ruleTag(rule, banned) {
+  return h("span.rule", { "data-rule": rule, title: RULES[rule] }, rule, banned && `: ${banned}`);
+}
+
+function levelRow() {
+  const node = h("li");
+  const draw = ({ index, rule, banned, before, words }) => [
+    h("div.level", {}, h("span", {}, `Level ${number(index + 1)}`), ruleTag(rule, banned)),
+    h("ol.words", {}, markedWords(words, before)),
+  ];
+  return { node, update: (level) => redraw(node, JSON.stringify(level), () => draw(level)) };
+}
+
+export function levels() {
+  let [result, wanted] = [null, FIRST_WORDS];
+  const [key, list] = [h("p.rules"), h("ol.levels", { tabindex: -1 })];
+  const showLevels = keyedList(list, ({ index }) => index, levelRow);
+  const more = button("", () => {
+    wanted += MORE_WORDS;
+    list.focus({ preventScroll: true });
+    update(result);
+  });
+
+  function update(current) {
+    result = current;
+    const rules = [...new Set(result.levels)];
+    redraw(key, rules.join(), () => rules.map((rule) => h("span", {}, ruleTag(rule), RULES[rule])));
+    const [total, shown] = [result.words.length, wanted + result.request.played.length];
+    showLevels(firstLevels(result, shown));
+    more.hidden = shown >= total;
+    const all = total - shown <= MORE_WORDS;
+    setText(more, all ? `Show all ${number(total)} words` : `Show ${number(MORE_WORDS)} more words`);
+  }
+  return { node: h("div.stack", {}, key, list, more), update };
+}
