@@ -33,12 +33,16 @@ print(time.process_time() - began, peak() - before)
 
 
 class Cost(NamedTuple):
-    seconds: float
+    seconds: float  # of CPU
     megabytes: float
+    clock_seconds: float = 0.0
+
+    def row(self, title: str) -> str:
+        return f"| {title} | {self.clock_seconds:.2f} | {self.seconds:.2f} | {self.megabytes:.0f} |"
 
 
 def command_cost(arguments: list[str], status: int = 0, capped: bool = False) -> Cost:
-    """The wall time and peak memory of one `wordswarm` process."""
+    """The time and peak memory of one `wordswarm` process."""
 
     def cap() -> None:
         if capped:
@@ -50,7 +54,8 @@ def command_cost(arguments: list[str], status: int = 0, capped: bool = False) ->
     process.returncode = os.waitstatus_to_exitcode(code)
     if process.returncode != status:
         raise SystemExit(f"wordswarm {' '.join(arguments)} exited with {process.returncode}")
-    return Cost(time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6)
+    seconds = usage.ru_utime + usage.ru_stime
+    return Cost(seconds, usage.ru_maxrss * 1024 / 1e6, time.perf_counter() - began)
 
 
 def reading_cost(path: Path) -> Cost:
@@ -85,7 +90,7 @@ def print_commands(folder: Path, repeats: int) -> None:
     def on(name: str) -> list[str]:
         return ["--wordlist", str(folder / name)]
 
-    print("| Command | Seconds | Peak MB |\n| --- | ---: | ---: |")
+    print("| Command | Seconds | CPU seconds | Peak MB |\n| --- | ---: | ---: | ---: |")
     for title, arguments in {
         "`--help`": ["--help"],
         "`ladder cold warm`": ["ladder", "cold", "warm"],
@@ -96,10 +101,9 @@ def print_commands(folder: Path, repeats: int) -> None:
     }.items():
         command_cost(arguments)  # compiles, if need be
         cost = median(command_cost(arguments) for _ in range(repeats))
-        print(f"| {title} | {cost.seconds:.2f} | {cost.megabytes:.0f} |", flush=True)
+        print(cost.row(title), flush=True)
     cost = command_cost(["words", *on("bomb")], status=2, capped=True)
-    title = "Refusing a gzip of 4 GB, under a 1 GB cap"
-    print(f"| {title} | {cost.seconds:.2f} | {cost.megabytes:.0f} |")
+    print(cost.row("Refusing a gzip of 4 GB, under a 1 GB cap"))
 
 
 def print_growth(folder: Path, repeats: int) -> None:
@@ -116,7 +120,7 @@ def print_growth(folder: Path, repeats: int) -> None:
             paths = [folder / f"{size}-{order}" for size in ("1", "10")]
             small, large = (median(cost_of(path) for _ in range(repeats)) for path in paths)
             costs = " | ".join(f"{c.seconds:.2f} s, {c.megabytes:.0f} MB" for c in (small, large))
-            ratios = " | ".join(f"{b / a:.1f}" for a, b in zip(small, large, strict=True))
+            ratios = " | ".join(f"{b / a:.1f}" for a, b in zip(small[:2], large[:2], strict=True))
             print(f"| {title}, {order} | {costs} | {ratios} |", flush=True)
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from wordswarm.errors import InputError
+from wordswarm.ladder.compiled import CompiledNetwork, compiled_network_of
 from wordswarm.ladder.figures import measure
 from wordswarm.ladder.models import GraphFigures, PuzzleOrder, PuzzleSet
-from wordswarm.ladder.network import Network, network_of
 from wordswarm.ladder.puzzles import make_puzzles
 from wordswarm.ladder.question import ends, with_case
 from wordswarm.ladder.rungs import commonest_ladder, count_ladders, each_ladder
@@ -40,7 +40,7 @@ class WordGraph:
         fields = {"case": case, "exclude": exclude, "fold_accents": fold_accents, "common": common}
         self._wordlist = words
         self._options = with_case(ListOptions.parse(fields), words)
-        self._networks: dict[int, Network] = {}
+        self._networks: dict[int, CompiledNetwork] = {}
         of_length(words, self._options, 1)  # refuses options that do not suit the list
 
     def ladder(self, start: str, end: str, *, prefer: Literal["common"] | None = None) -> list[str]:
@@ -85,7 +85,7 @@ class WordGraph:
         order = {"letters": letters, "steps": steps, "count": count, "unique": unique, "seed": seed}
         return make_puzzles(self._wordlist, self._options, PuzzleOrder.parse(order))
 
-    def _question(self, start: str, end: str) -> tuple[Network, str, str]:
+    def _question(self, start: str, end: str) -> tuple[CompiledNetwork, str, str]:
         # Words of the graph are normalised already, which saves a third of a query's time.
         network = self._networks.get(len(start)) if isinstance(start, str) else None
         if network is None or start not in network.index or end not in network.index:
@@ -93,7 +93,9 @@ class WordGraph:
             network = self._network(len(start))
         return network, start, end
 
-    def _network(self, letters: int) -> Network:
+    def _network(self, letters: int) -> CompiledNetwork:
         if letters not in self._networks:
-            self._networks[letters] = network_of(of_length(self._wordlist, self._options, letters))
+            self._networks[letters] = compiled_network_of(
+                of_length(self._wordlist, self._options, letters)
+            )
         return self._networks[letters]

@@ -4,13 +4,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from wordswarm.ladder import kernels
 from wordswarm.ladder.buckets import Ints, code_points, find_buckets
 from wordswarm.lists.lexicon import Lexicon
 
 
 class Network:
-    """Answers questions about a lexicon's usable words. A ladder's start may be absent."""
+    """Answers questions about a lexicon's usable words. A ladder's start may be absent.
+
+    It searches in plain Python, which answers one question sooner than Numba can be loaded.
+    """
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.words = words = lexicon.words
@@ -18,7 +20,6 @@ class Network:
         self.index = {word: number for number, word in enumerate(words)}
         self._codes = code_points(words, lexicon.letters)
         self.buckets = find_buckets(self._codes)
-        self._arrays = tuple(self.buckets)
         self._numbers = np.arange(len(words), dtype=np.int32)
 
     def count_of(self, word: str) -> float:
@@ -29,24 +30,35 @@ class Network:
         """The words one letter away, in order."""
         return [self.words[number] for number in self._around(word).tolist()]
 
-    def ladder(self, start: str, end: str) -> list[str]:
-        """The first shortest ladder in word order; empty if there is none."""
-        if (last := self.index.get(end)) is None:
-            return []
-        words = self.words
-        numbers = kernels.first_ladder(self._arrays, self._starts(start), last)
-        ladder = [words[number] for number in numbers.tolist()]
-        return ladder if not ladder or start in self.index else [start, *ladder]
-
     def rungs(self, start: str, end: str) -> list[list[str]]:
         """The words at each place of the shortest ladders; empty if there are none."""
         if (last := self.index.get(end)) is None:
             return []
-        rung = kernels.find_rungs(self.buckets, self._starts(start), last)
-        rungs: list[list[str]] = [[] for _ in range(rung[last])]
-        for number in np.flatnonzero(rung).tolist():
-            rungs[rung[number] - 1].append(self.words[number])
+        numbered = self._find_rungs(self._starts(start), last)
+        rungs = [[self.words[number] for number in rung] for rung in numbered]
         return rungs if not rungs or start in self.index else [[start], *rungs]
+
+    def _find_rungs(self, starts: Ints, end: int) -> list[list[int]]:
+        """Searches outward until a level holds the end, then keeps the words that lead to it."""
+        word_start, of_word, bucket_start, members = (array.data for array in self.buckets)
+
+        def spread(words: set[int], opened: set[int]) -> set[int]:
+            buckets = {
+                b for w in words for b in of_word[word_start[w] : word_start[w + 1]]
+            } - opened
+            opened |= buckets
+            return {w for b in buckets for w in members[bucket_start[b] : bucket_start[b + 1]]}
+
+        levels, seen, opened = [set(starts.tolist())], set(starts.tolist()), set[int]()
+        while end not in levels[-1]:
+            if not (level := spread(levels[-1], opened) - seen):
+                return []
+            levels.append(level)
+            seen |= level
+        levels[-1] = {end}
+        for index in reversed(range(len(levels) - 1)):
+            levels[index] &= spread(levels[index + 1], set())
+        return [sorted(level) for level in levels]
 
     def _starts(self, start: str) -> Ints:
         number = self.index.get(start)

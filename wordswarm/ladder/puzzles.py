@@ -8,8 +8,9 @@ import numpy as np
 
 from wordswarm.ladder import kernels
 from wordswarm.ladder.buckets import Flags
+from wordswarm.ladder.compiled import compiled_network_of
 from wordswarm.ladder.models import Puzzle, PuzzleOrder, PuzzleSet
-from wordswarm.ladder.network import Network, network_of
+from wordswarm.ladder.network import Network
 from wordswarm.ladder.pairing import pair_off
 from wordswarm.ladder.rungs import commonest_ladder, count_ladders
 from wordswarm.lists.lexicon import select
@@ -48,7 +49,7 @@ def make_puzzles(
     """Puzzles of exactly so many steps on the whole list, with a solution of usable words."""
     lexicon = select(wordlist, options, order.letters)
     whole = options.model_copy(update={"exclude": [], "common": None})
-    network = network_of(select(wordlist, whole, lexicon.letters))
+    network = compiled_network_of(select(wordlist, whole, lexicon.letters))
     counts = dict(zip(lexicon.words, lexicon.counts or [0.0] * len(lexicon.words), strict=True))
     usable = np.array([word in counts for word in network.words])
     linked = np.diff(network.buckets.word_start) > 0

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from wordswarm.ladder.models import LadderRequest, LadderResult
 from wordswarm.ladder.question import ends, with_case
-from wordswarm.lists.lexicon import Lexicon, normalise, require_counts
+from wordswarm.lists.lexicon import normalise, require_counts
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import Json
 from wordswarm.search import Report, Room, Search, Slice, Watch
@@ -39,9 +39,7 @@ class LadderSearch(Search[LadderRequest, LadderState]):
 
     @classmethod
     def warm(cls) -> None:
-        from wordswarm.ladder.network import Network
-
-        Network(Lexicon(1, ("a", "b"), ())).rungs("a", "b")
+        """One ladder needs no kernel."""
 
     def plan(self, room: Room) -> list[Slice]:
         wanted = room.slices > 0 and not self.state.answered and _KEY not in room.open

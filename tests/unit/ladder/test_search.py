@@ -163,7 +163,7 @@ def test_a_false_result_is_caught(change, complaint):
         verify_ladder(solve("bold", "hope").model_copy(update=change), WordList.of(SEVEN))
 
 
-def test_only_running_a_slice_imports_numba():
+def test_planning_needs_no_numpy_and_running_no_numba():
     program = """
 import sys
 from wordswarm.ladder.search import LadderRequest, LadderSearch, Room, WordList
@@ -175,5 +175,8 @@ assert not search.plan(Room(slices=4, workers=4, open=frozenset([only.key])))
 search.merge(only.key, {"length": 2}, frozenset())
 assert search.report().stopped_by == "proof"
 assert not {"numba", "numpy"} & sys.modules.keys()
+LadderSearch.warm()
+assert LadderSearch.run(request, WordList.of(["b"]), only.work, None)["words"] == ["a", "b"]
+assert "numba" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", program], check=True)
