@@ -32,7 +32,7 @@ class Place:
     local: bool
     detach: bool
     workers: int | None = None
-    quick: bool = False  # too quick to be worth starting a service for
+    quick: bool = False  # too quick to be worth starting a service, or loading Numba, for
 
 
 @dataclass(frozen=True)
@@ -61,8 +61,10 @@ def solve(kind: str, fields: Json, source: Source, place: Place, display: Displa
         _solve_on(client, request, source, place, display)
     elif place.detach:
         raise InputError("--detach needs a running service; run `wordswarm up`, or give --url")
-    elif place.local or place.quick:
-        _solve_here(run, settings, display)
+    elif place.quick:
+        _solve_here(run, display)
+    elif place.local:
+        _warm_and_solve_here(run, settings, display)
     else:
         _solve_embedded(run, request, source, settings, place, display)
 
@@ -84,16 +86,20 @@ def _solve_embedded(
             )
         except CannotStartError as error:
             notice(f"The embedded service cannot start: {error}. Solving as with --local.")
-            _solve_here(run, settings, display)
+            _warm_and_solve_here(run, settings, display)
         else:
             _solve_on(client, request, source, place, display, check)
 
 
-def _solve_here(run: LocalRun, settings: Settings, display: Display) -> None:
+def _warm_and_solve_here(run: LocalRun, settings: Settings, display: Display) -> None:
     from cli.kernels import warm
 
+    warm(settings, [run.search.request.kind])
+    _solve_here(run, display)
+
+
+def _solve_here(run: LocalRun, display: Display) -> None:
     request = run.search.request
-    warm(settings, [request.kind])
 
     def cancel(*_: object) -> None:
         run.cancelled.set()

@@ -38,6 +38,11 @@ class SleepRequest(Request):
         return self.time
 
 
+class SleepResult(Result):
+    request: SleepRequest
+    merged: list[int]
+
+
 class SleepState(BaseModel):
     version: int = 1
     merged: list[int] = []  # a slice that was recorded twice would stand here twice
@@ -45,7 +50,7 @@ class SleepState(BaseModel):
 
 
 class SleepSearch(Search[SleepRequest, SleepState]):
-    request_type, state_type, result_type = SleepRequest, SleepState, Result
+    request_type, state_type, result_type = SleepRequest, SleepState, SleepResult
 
     @classmethod
     def prepare(cls, request: SleepRequest, wordlist: WordList) -> SleepRequest:

@@ -6,6 +6,9 @@ import subprocess
 import psutil
 
 from rig.cluster import WORDSWARM, clean_environment
+from rig.waiting import until
+from storage import views
+from storage.database import Database
 
 SEVEN = ["hope", "hole", "bold", "hold", "cold", "sold", "dold"]
 
@@ -40,6 +43,20 @@ class Shell:
     def write(self, name, words):
         (self.folder / name).write_text("\n".join(words) + "\n", encoding="utf-8")
         return name
+
+    def stored_jobs(self):
+        """The home's jobs, read more quickly than a command can."""
+        path = self.folder / "home" / "wordswarm.db"
+        if not path.exists():
+            return []
+        database = Database.in_file(path)
+        try:
+            return views.page(database, limit=99)["jobs"]
+        finally:
+            database.close()
+
+    def wait_for_answers(self, count):
+        until(lambda: sum(bool(job["progress"]["best"]) for job in self.stored_jobs()) >= count, 60)
 
     def close(self):
         for process in self._started:

@@ -19,21 +19,6 @@ from tests.acceptance.shell import SEVEN, alive, descendants, finished
 from tests.shared import referee, shared_path, shared_words
 
 
-def stored_jobs(wordswarm):
-    path = wordswarm.folder / "home" / "wordswarm.db"
-    if not path.exists():
-        return []
-    database = Database.in_file(path)
-    try:
-        return views.page(database, limit=99)["jobs"]
-    finally:
-        database.close()
-
-
-def answered(wordswarm, count=1):
-    until(lambda: sum(bool(job["progress"]["best"]) for job in stored_jobs(wordswarm)) >= count, 60)
-
-
 @pytest.mark.parametrize(("end", "length"), [("hope", 4), ("nope", 0), ("HOPE", 0)])
 def test_a_ladder_is_answered_in_the_process(wordswarm, end, length):
     result = wordswarm.json("ladder", "bold", end, "--wordlist", wordswarm.write("w.txt", SEVEN))
@@ -118,7 +103,7 @@ def test_bad_input_is_named_and_makes_no_job(wordswarm, arguments, cause):
     (wordswarm.folder / "binary.txt").write_bytes(Path(sys.executable).read_bytes()[:5000])
     refusal = wordswarm(*arguments.split(), status=2)
     assert cause in refusal.stderr
-    assert (refusal.stdout, stored_jobs(wordswarm)) == ("", [])
+    assert (refusal.stdout, wordswarm.stored_jobs()) == ("", [])
 
 
 def test_a_worker_refuses_one_url_alone(wordswarm):
@@ -136,7 +121,7 @@ def test_two_commands_share_a_home_and_ctrl_c_gives_each_its_best_answer(wordswa
         start: wordswarm.start("chain", start, "--time", "1h", "--workers", 1, "--json")
         for start in ("moon", "cat")
     }
-    answered(wordswarm, 2)
+    wordswarm.wait_for_answers(2)
     for start, command in commands.items():
         family = descendants(command)
         command.send_signal(signal.SIGINT)
@@ -144,14 +129,14 @@ def test_two_commands_share_a_home_and_ctrl_c_gives_each_its_best_answer(wordswa
         assert (result["words"][0], result["stopped_by"]) == (start, "cancel")
         assert alive(family) == []
     database = Database.in_file(wordswarm.folder / "home" / "wordswarm.db")
-    shares = [views.history(database, job["id"])["workers"] for job in stored_jobs(wordswarm)]
+    shares = [views.history(database, job["id"])["workers"] for job in wordswarm.stored_jobs()]
     assert len({share["worker"] for of_job in shares for share in of_job}) == 2
     assert list(map(len, shares)) == [1, 1]
 
 
 def test_redis_is_private_and_nothing_outlives_a_killed_command(wordswarm):
     command = wordswarm.start("chain", "moon", "--time", "1h")
-    answered(wordswarm)
+    wordswarm.wait_for_answers(1)
     family = descendants(command)
     (redis,) = (one for one in family if one.name() in ("redis-server", "valkey-server"))
     folder = Path(redis.cwd())
@@ -192,7 +177,7 @@ def test_a_terminal_shows_a_bar_and_ctrl_c_ends_a_local_search_with_its_answer(w
 
 def test_only_the_first_run_says_that_it_compiles(wordswarm):
     cache = str(wordswarm.folder / "kernels")
-    runs = [wordswarm("ladder", "cold", "warm", NUMBA_CACHE_DIR=cache) for _ in range(2)]
+    runs = [wordswarm("words", "--letters", 2, NUMBA_CACHE_DIR=cache) for _ in range(2)]
     assert ["Compiling" in run.stderr for run in runs] == [True, False]
 
 

@@ -64,7 +64,7 @@ def test_small_hangman_cases(http, words, guesses, misses):
     ("request_", "counter"),
     [
         ({"kind": "chain", "start": "moon"}, "restarts"),
-        ({"kind": "hangman", "letters": 6}, "subtrees"),
+        ({"kind": "hangman", "letters": 4}, "subtrees"),
     ],
 )
 def test_both_workers_record_work_of_one_job(http, request_, counter):

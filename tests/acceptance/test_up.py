@@ -17,28 +17,27 @@ def start_up(wordswarm):
     return up, client
 
 
-def slices(job):
-    return job.get().progress.slices
-
-
 def test_up_serves_its_home_and_restarts_its_own_processes(wordswarm):
     up, client = start_up(wordswarm)
     assert "already running" in wordswarm("up", "--port", 0, status=1).stderr
     assert wordswarm.json("status")["problems"] == []
     assert wordswarm.json("ladder", "cold", "warm")["job"]
-    options = ("--strategy", "trail", "--time", "1h", "--detach")
-    job = client.job(wordswarm("chain", "moon", *options).stdout.strip())
+    job = client.job(wordswarm("chain", "moon", "--time", "1h", "--detach").stdout.strip())
 
     parts = psutil.Process(up.pid).children()
     assert len(parts) == 3
     for part in parts:
         part.kill()
     until(lambda: len(alive(psutil.Process(up.pid).children())) == 3 and not alive(parts))
-    before = slices(job)
-    until(lambda: slices(job) > before + 1, 60)
+    assert client.submit("ladder", start="cold", end="warm").wait(timeout=60).length == 5
 
-    watcher, helper = wordswarm.start("jobs", "watch", job.id), wordswarm.start("worker")
-    until(lambda: len(job.history().workers) >= 2, 60)
+    watcher = wordswarm.start("jobs", "watch", job.id)
+    helper = wordswarm.start("worker", "--concurrency", 1)
+
+    def is_helpers(worker):
+        return worker.slice and worker.pid in [child.pid for child in descendants(helper)]
+
+    until(lambda: any(map(is_helpers, client.fleet().workers)), 60)
     watcher.send_signal(signal.SIGINT)
     helper.terminate()
     finished(watcher, 130)
@@ -57,11 +56,10 @@ def test_up_serves_its_home_and_restarts_its_own_processes(wordswarm):
 def test_up_finishes_the_job_of_a_killed_command_with_the_same_chain(wordswarm, seeded_chain):
     options = [f"--{name}={seeded_chain.fields[name]}" for name in ("restarts", "seed")]
     command = wordswarm.start("chain", seeded_chain.fields["start"], *options, "--workers", 1)
-    (job,) = until(
-        lambda: [j for j in wordswarm.json("jobs", "list") if j["progress"]["slices"]], 60
-    )
+    wordswarm.wait_for_answers(1)
     command.kill()
-    assert wordswarm.json("jobs", "show", job["id"])["state"] == "running"
+    (job,) = wordswarm.stored_jobs()
+    assert job["state"] == "running"
     start_up(wordswarm)
     ended = json.loads(wordswarm("jobs", "watch", job["id"], "--json").stdout)
     assert ended["result"]["words"] == seeded_chain.words
