@@ -79,7 +79,8 @@ export function jobsPage(signal, query) {
     const { jobs, next } = await get(`jobs?${query}`);
     showRows(jobs);
     [list.hidden, empty.hidden] = [!jobs.length, jobs.length > 0];
-    setText(nothing, query.size ? "No job matches." : "No jobs yet.");
+    const narrowed = ["state", "kind", "before"].some((name) => query.has(name));
+    setText(nothing, narrowed ? "No job matches." : "No jobs yet.");
     [newest.hidden, older.hidden] = [!query.has("before"), next === null];
     pointAt(newest, query, null);
     pointAt(older, query, next);

@@ -17,9 +17,13 @@ export async function attempt(failure, action) {
 }
 
 function confirmIn(title, content, verb, fields, send) {
-  const buttons = [h("button.primary", {}, verb), button("Back", () => dialog.close())];
-  const sendAndClose = (values) => send(values).then(() => dialog.close());
+  const close = () => dialog.close();
+  const back = button("Back", close);
+  back.autofocus = !fields.length; // so that Enter, pressed twice, deletes nothing
+  const buttons = [h("button.primary", {}, verb), back];
+  const sendAndClose = (values) => send(values).then(close);
   const dialog = openDialog(title, form(() => fields, content, buttons, sendAndClose));
+  addEventListener("hashchange", close, { once: true });
 }
 
 function extend(job, changed) {

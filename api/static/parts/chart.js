@@ -6,6 +6,7 @@ import { duration, number } from "../base/format.js";
 const HEIGHT = 250;
 const MARGIN = { top: 10, right: 18, bottom: 26 };
 const DIGIT_WIDTH = 7;
+const LEAD = 1.02; // the lines run a little past the end, so that a last step shows as one
 const OPENING = 0.2; // the share of the time whose values a close-up leaves off the scale
 
 /** The least of 1, 2, 5, 10, 20… (or of their tenths, and so on) that is at least `least`. */
@@ -45,9 +46,10 @@ function scales(samples, end, width, closeUp, finest) {
   const [low, high] = [ticks[0], ticks.at(-1)];
   const left = 14 + DIGIT_WIDTH * Math.max(...ticks.map((tick) => number(tick).length));
   const [right, bottom] = [width - MARGIN.right, HEIGHT - MARGIN.bottom];
-  const x = (seconds) => left + ((right - left) * seconds) / end;
+  const perSecond = (right - left) / (LEAD * end);
+  const x = (seconds) => left + perSecond * seconds;
   const y = (value) => bottom - ((bottom - MARGIN.top) * (value - low)) / (high - low);
-  const secondsAt = (across) => end * Math.min(1, Math.max(0, (across - left) / (right - left)));
+  const secondsAt = (across) => Math.min(end, Math.max(0, (across - left) / perSecond));
   return { ticks, left, right, bottom, end, x, y, secondsAt };
 }
 
@@ -65,7 +67,7 @@ function axes({ ticks, left, right, end, x, y }) {
 function lines(samples, { right, bottom, end, x, y }) {
   const corners = (series) =>
     samples.flatMap((sample, index) =>
-      [sample.seconds, samples[index + 1]?.seconds ?? end].map(
+      [sample.seconds, samples[index + 1]?.seconds ?? LEAD * end].map(
         (seconds) => `${x(seconds).toFixed(1)},${y(sample[series]).toFixed(1)}`,
       ),
     );

@@ -70,7 +70,7 @@ function reading({ name, words, notices, skipped, skipped_count: total }) {
   const rows = skipped.map(({ line, text: entry, reason }) =>
     h("tr", {}, h("td.figure", {}, number(line)), h("td.code", {}, entry), h("td", {}, reason)),
   );
-  const first = total > rows.length ? `; here are the first ${number(rows.length)}` : "";
+  const first = total > rows.length ? ` (the first ${number(rows.length)})` : "";
   const columns = [["Line", "figure"], ["Text"], ["Reason"]];
   return h(
     "div",
@@ -81,7 +81,7 @@ function reading({ name, words, notices, skipped, skipped_count: total }) {
       h(
         "details",
         {},
-        h("summary", {}, `Skipped ${counted(total, "entry", "entries")}${first}`),
+        h("summary", {}, `What was skipped${first}`),
         h("div.scroll", { tabindex: 0 }, table("", columns, h("tbody", {}, rows))),
       ),
   );

@@ -114,8 +114,9 @@ export function game() {
   function update(current) {
     result = current;
     if (result.upper_bound === loadedFor) return;
-    if (positions.length < 2 && !node.contains(document.activeElement)) begin();
-    else setText(news, "The search has found a better strategy. “Start again” plays it.");
+    const inUse = positions.length > 1 || (positions.length && node.contains(document.activeElement));
+    if (inUse) setText(news, "The search has found a better strategy. “Start again” plays it.");
+    else begin();
   }
   undo.disabled = true;
   return { node, update };
