@@ -66,7 +66,8 @@ def submit(
 
 def _wordlist_of(request: Request, database: Database) -> WordList:
     if request.wordlist is None:
-        return default_wordlist() if request.words is None else WordList.of(request.words)
+        words = request.words
+        return default_wordlist() if words is None else WordList.of(words, strict=True)
     if request.words is not None:
         raise InputError("give `wordlist` or `words`, not both", "words")
     try:

@@ -4,7 +4,7 @@ import math
 
 from rich.text import Text
 
-from cli.output import marked_words, print_json, say
+from cli.output import marked_words, notice, print_json, say
 from cli.progress import duration, number
 from wordswarm.chain.models import ChainResult
 from wordswarm.hangman.models import HangmanResult
@@ -42,8 +42,12 @@ def _show_ladder(result: LadderResult) -> None:
     if result.steps is None:
         say(f"No ladder: {result.reason}")
         return
+    if result.notice:
+        notice(result.notice)
     for ladder in result.ladders or [result.words]:
         say(Text(" → ").join(marked_words(ladder)))
+    if result.ladders and result.request.prefer and result.count > 1:
+        say(Text("The most familiar: ") + Text(" → ").join(marked_words(result.words)))
     count = f"{result.count:,} shortest ladders"
     if result.count == 1:
         which = "the only shortest ladder"

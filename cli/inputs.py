@@ -50,7 +50,10 @@ def read_source(name: str | None, encoding: str | None = None) -> Source:
         if encoding:
             raise InputError("--encoding describes the file of --wordlist, and none is given")
         return Source(Reading(default_wordlist()))
-    data = read_file(name)
+    return _source_in(read_file(name), name, encoding)
+
+
+def _source_in(data: bytes, name: str, encoding: str | None = None) -> Source:
     shown = "standard input" if name == "-" else Path(name).name
     try:
         reading = read_wordlist(data, encoding)
@@ -67,7 +70,8 @@ def read_words(value: str | None) -> list[str] | None:
         return None
     is_file = os.path.exists(value) and not os.path.isdir(value)
     if value == "-" or is_file or re.fullmatch(r"[^,]*(/[^,]*|\.\w{2,4})", value):
-        return list(read_source(value).reading.in_order)
+        data = read_file(value)
+        return _source_in(data, value).reading.in_order if data.strip() else []
     return re.findall(r"[^\s,;]+", value)
 
 

@@ -12,12 +12,12 @@ from workers.settings import Settings
 
 
 class _Announcer(event.Listener):
-    said = False
+    said = False  # by any listener of this process
 
     def on_start(self, _: event.Event) -> None:
         if not self.said:
             notice("Compiling the search kernels. This happens once, and can take a minute.")
-        self.said = True
+        _Announcer.said = True
 
     def on_end(self, _: event.Event) -> None:
         pass
@@ -36,3 +36,15 @@ def warm(settings: Settings, kinds: Iterable[str] = SEARCHES) -> None:
     with announcing_compiles():
         for kind in kinds:
             SEARCHES[kind].warm()
+
+
+def warm_all(settings: Settings) -> None:
+    """Also the graph's kernels, which no job uses."""
+    from wordswarm.ladder.graph import WordGraph
+
+    with announcing_compiles():
+        graph = WordGraph(["a", "b"])
+        graph.ladder("a", "b")
+        graph.puzzles(steps=1, count=graph.count("a", "b"))
+        graph.figures()
+        warm(settings)

@@ -100,10 +100,10 @@ def migrate() -> None:
 
 def compile() -> None:
     """Compile the search kernels now, so that no later command waits for them."""
-    from cli.kernels import warm
+    from cli.kernels import warm_all
     from workers.settings import Settings
 
-    warm(Settings.read())
+    warm_all(Settings.read())
 
 
 def _with_both_urls(settings: "Settings") -> "Settings":

@@ -1,6 +1,5 @@
 """Stored word lists."""
 
-from collections import Counter
 from functools import lru_cache
 
 from sqlalchemy import delete, exists, select
@@ -28,10 +27,9 @@ def upload(database: Database, wordlist: WordList, name: str | None) -> Json:
 @lru_cache(maxsize=2)
 def columns(wordlist: WordList) -> Json:
     """A list's row. It takes long for a large list, so make it before the transaction begins."""
-    lengths = Counter(map(len, wordlist.words))
     return {
         "id": wordlist.digest,
-        "lengths": {str(letters): lengths[letters] for letters in sorted(lengths)},
+        "lengths": {str(letters): count for letters, count in wordlist.lengths.items()},
         "has_counts": wordlist.counts is not None,
         "data": wordlist.to_bytes(),
         "uploaded": False,
