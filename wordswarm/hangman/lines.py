@@ -49,5 +49,5 @@ def _hardest_boards(game: Game, count: int) -> Array:
     while not whole:
         found, whole = mine(game, miner, least, _MINING_STEPS)
         boards.append(miner.found[np.argsort(-miner.found[:found, 0], kind="stable")[:count]])
-        least *= 8
+        least *= 4
     return np.unique(np.concatenate(boards), axis=0)[::-1][:count].copy()

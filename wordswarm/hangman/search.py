@@ -19,7 +19,7 @@ from wordswarm.search import Report, Room, Search, Slice, Watch
 
 _OPENING, _SCOUT = "opening", "scout"
 _FIRST_SCOUTS = 2  # after these, one for every `_SLICES_PER_SCOUT` slices of subtrees
-_SLICES_PER_SCOUT = 12
+_SLICES_PER_SCOUT = 16
 _LESSON_CHARACTERS = 400_000  # of the latest slices' lessons, which every slice is given
 
 
@@ -28,7 +28,7 @@ class HangmanSearch(Search[HangmanRequest, HangmanState]):
     state_type = HangmanState
     result_type = HangmanResult
 
-    slice_steps = 200_000_000
+    slice_steps = 100_000_000  # about half a second
 
     @classmethod
     def prepare(cls, request: HangmanRequest, wordlist: WordList) -> HangmanRequest:

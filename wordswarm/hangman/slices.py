@@ -68,7 +68,7 @@ def _scout(solver: Solver, work: Json, size: int) -> Json:
         work["upper"],
         work["width"],
     )
-    until = work["steps"] + 100 * size  # enough to write out a strategy, however long the list
+    until = max(work["steps"], 200 * size)  # enough to write out a strategy, however long the list
     outcome: Json = {}
     while lower < upper and width < _MAX_WIDTH:
         found = solver.search(everything, upper - 1, until, width)

@@ -107,7 +107,7 @@ class Solver:
         """What each reply to a guess leaves, the likeliest to fail first."""
         self._open(subset, ANY)
         letter = self._frame.letter = self._alphabet.index(guess)
-        minimax.play(self._game, self._stack, True, self._scratch)
+        minimax.play(self._game, self._stack, self._scratch, minimax.BY_WEIGHT)
         words = self._stack.words[: len(subset.words)].copy()
         line_replies = self._lines.reply[subset.lines, letter]
         for start, end, key0, key1, hit in self._stack.replies[: self._frame.end_reply].tolist():
@@ -163,7 +163,7 @@ class Solver:
         frame.key0, frame.key1 = subset.key
         frame.guessed = sum({1 << self._alphabet.index(guess) % BITS for guess in subset.guessed})
         frame.within, frame.width, frame.option, frame.began = within, width, -1, status.steps
-        status.base = status.depth = status.written = 0
+        status.anchor = status.depth = status.written = 0
         status.least_left = within
 
     def _spell(self, letters: Array) -> str:

@@ -57,8 +57,8 @@ def _record(**fields: type) -> np.dtype[Any]:
 
 _SET = {"start": np.int64, "end": np.int64, "key0": np.int64, "key1": np.int64}
 REPLY = _record(**_SET, hit=np.int64)
-TALLY = _record(size=np.int64, key0=np.int64, key1=np.int64, weight=np.float64)
-FAMILY = _record(size=np.int64, mask=np.int64)
+TALLY = _record(count=np.int64, key0=np.int64, key1=np.int64, weight=np.float64)
+FAMILY = _record(count=np.int64, mask=np.int64)
 FRAME = _record(
     **_SET,  # the candidates, as a stretch of `Stack.words`
     within=np.int64,  # the cost to stay within
@@ -76,13 +76,13 @@ FRAME = _record(
     began=np.int64,  # `Status.steps` when the frame was opened
 )
 LEVEL = _record(
-    size=np.int64, left=np.int64, spare=np.int64, chosen=np.int64,
+    count=np.int64, left=np.int64, spare=np.int64, chosen=np.int64,
     barred=np.int64, branch=np.int64, untried=np.int64,
 )  # fmt: skip
 STATUS = _record(
     steps=np.int64,  # work done; a step takes a few nanoseconds
     nodes=np.int64,
-    base=np.int64,  # the frame whose guess is being chosen; those below it have theirs
+    anchor=np.int64,  # the frame whose guess is being chosen; those below it have theirs
     depth=np.int64,  # the frame being searched
     written=np.int64,  # guesses in `Stack.strategy`
     least_left=np.int64,  # the least that is left of `within` at any word identified so far
@@ -192,7 +192,7 @@ def _hits(rows: Array) -> tuple[Array, Array]:
 
 
 def _ties(rows: Array, misses: bool) -> tuple[Array, Array, Array]:
-    factors = np.random.default_rng(0).integers(2**64, size=rows.shape[1], dtype=np.uint64)
+    factors = np.random.default_rng(0).integers(2**64, size=(rows.shape[1],), dtype=np.uint64)
     hashes = rows @ factors
     words, families, masks, count = [], [], [], 0
     for place, factor in enumerate(factors):

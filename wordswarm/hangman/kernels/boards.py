@@ -139,11 +139,13 @@ def _rule_out(game: Game, bits: Array, word: int, reply: Array, masks: Array) ->
         column, column_bits, letter = game.letters[place], bits[place], game.letters[place, word]
         if reply[letter] == MISS:
             for other in range(len(masks)):
-                masks[other] |= 1 << column_bits[other]
+                masks[other] |= 1 << int(column_bits[other])
         else:
             shown = 1 << int(column_bits[word])
             for other in range(len(masks)):
-                masks[other] |= (1 << column_bits[other] | shown) * (column[other] != letter)
+                masks[other] |= (1 << int(column_bits[other]) | shown) * int(
+                    column[other] != letter
+                )
 
 
 @inline
@@ -167,7 +169,7 @@ def draw(game: Game, bits: Array, board: Array, lines: Lines, line: int, room: A
     for place in range(min(len(game.letters), BITS)):
         if board[2] >> place & 1:
             lines.reply[line, game.letters[place, word]] = game.hits[word, place]
-            free |= int(game.misses) << bits[place, word]
+            free |= int(game.misses) << int(bits[place, word])
     masks, ordered, starts = room[0, : len(game.hits)], room[1], room[2]
     _rule_out(game, bits, word, lines.reply[line], masks)
     for size in range(BITS + 2):

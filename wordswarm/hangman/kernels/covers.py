@@ -22,14 +22,14 @@ def _lowest(mask: int) -> int:
 def _branch(level: Record, masks: Array) -> None:
     """Picks the smallest mask to branch on, unless disjoint masks already rule out a cover."""
     singles, smallest, least = 0, 0, 64
-    for index in range(level.size):
+    for index in range(level.count):
         mask = masks[index]
         bits = count_bits(mask)
         singles |= mask if bits == 1 else 0
         if bits < least:
             smallest, least = mask, bits
     disjoint, used = count_bits(singles), singles
-    for index in range(level.size):
+    for index in range(level.count):
         if masks[index] & used == 0:
             used |= masks[index]
             disjoint += 1
@@ -45,21 +45,21 @@ def _descend(level: Record, below: Record, masks: Array, kept: Array) -> None:
     letter = _lowest(level.untried)
     size = 0
     if letter:
-        for index in range(level.size):
+        for index in range(level.count):
             kept[size] = masks[index] & ~level.barred
             size += masks[index] & letter == 0
         below.left, below.spare = level.left - 1, level.spare
         level.untried ^= letter
         level.barred |= letter
     else:
-        for index in range(level.size):
+        for index in range(level.count):
             if level.spare and masks[index] == level.branch:
                 level.spare = 0
             else:
                 kept[size] = masks[index] & ~level.branch
                 size += 1
         below.left, below.spare = level.left, 0
-    below.size, below.chosen = size, level.chosen | letter
+    below.count, below.chosen = size, level.chosen | letter
 
 
 @helper
@@ -69,14 +69,14 @@ def _search(scratch: Scratch, status: Record, deadline: int) -> int:
     while depth >= 0:
         level = scratch.levels[depth]
         if fresh:
-            if level.size <= level.spare:
+            if level.count <= level.spare:
                 return int(level.chosen)
             if status.steps > deadline:
                 return GAVE_UP
             _branch(level, scratch.masks[depth])
         fresh = level.untried != 0 or level.spare != 0
         if fresh:
-            status.steps += level.size + 8
+            status.steps += level.count + 8
             _descend(
                 level, scratch.levels[depth + 1], scratch.masks[depth], scratch.masks[depth + 1]
             )
@@ -92,7 +92,7 @@ def _pose(masks: Array, played: int, left: int, misses: bool, scratch: Scratch) 
         scratch.masks[0, size] = masks[index]
         size += masks[index] & played == 0
     level = scratch.levels[0]
-    level.size, level.chosen, level.left, level.spare = size, played, left, not misses
+    level.count, level.chosen, level.left, level.spare = size, played, left, not misses
 
 
 @helper

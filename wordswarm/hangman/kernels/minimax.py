@@ -1,5 +1,7 @@
 """Depth-first search for a strategy within a cost, on an explicit stack so that it can pause."""
 
+import numpy as np
+
 from wordswarm.chain.kernels.jit import helper, inline, kernel
 from wordswarm.hangman.kernels.covers import PATIENCE, narrow
 from wordswarm.hangman.kernels.entries import (
@@ -31,8 +33,10 @@ from wordswarm.hangman.kernels.nodes import (
 )
 from wordswarm.hangman.tables import Game, Lines, Record, Scratch, Stack
 
+# Orders of replies. Numba would compile a callee once for each plain True or False.
+BY_WEIGHT, AS_STORED = np.True_, np.False_
 _NODE_STEPS = 300  # for a node, beside its words and lines
-_LESSON_EFFORT = 14
+_LESSON_EFFORT = 14  # a bound that took fewer than about 2**14 steps is not worth passing on
 
 
 @kernel
@@ -86,7 +90,7 @@ def _consult_lines(game: Game, lines: Lines, stack: Stack, scratch: Scratch) -> 
 
 
 @kernel
-def play(game: Game, stack: Stack, by_weight: bool, scratch: Scratch) -> None:
+def play(game: Game, stack: Stack, scratch: Scratch, by_weight: np.bool_) -> None:
     """Makes the replies to the top frame's letter."""
     status = stack.status[0]
     frame = stack.frames[status.depth]
@@ -94,7 +98,7 @@ def play(game: Game, stack: Stack, by_weight: bool, scratch: Scratch) -> None:
     status.steps += len(words) * len(game.letters)
     if by_weight and frame.option:  # the first option finds the weights as `expand` left them
         weigh(game, words, frame.within, scratch)
-    make_replies(game, stack, frame, by_weight, scratch)
+    make_replies(game, stack, frame, bool(by_weight), scratch)
 
 
 @helper
@@ -141,7 +145,7 @@ def _advance(game: Game, lines: Lines, stack: Stack, scratch: Scratch) -> int:
             if frame.option > frame.width:
                 return UNSURE
             frame.letter = stack.options[depth, frame.option]
-            play(game, stack, frame.option >= 0, scratch)
+            play(game, stack, scratch, BY_WEIGHT)
         reply = stack.replies[frame.reply]
         within = frame.within - cost_of(game, reply.hit)
         width = frame.width if frame.width == ANY else frame.width - frame.option
@@ -176,7 +180,7 @@ def record(stack: Stack, verdict: int) -> None:
 
 
 @inline
-def _next_base(game: Game, lines: Lines, stack: Stack) -> bool:
+def _next_anchor(game: Game, lines: Lines, stack: Stack) -> bool:
     """Opens a frame for the next reply that the strategy must answer, if there is one."""
     status = stack.status[0]
     while status.depth >= 0:
@@ -187,10 +191,10 @@ def _next_base(game: Game, lines: Lines, stack: Stack) -> bool:
         reply = stack.replies[frame.reply]
         status.least_left = min(status.least_left, frame.within - cost_of(game, reply.hit))
         if reply.end - reply.start > 1:
-            _push(game, lines, stack, frame.width | ANY)
+            _push(game, lines, stack, ANY)
         frame.reply += 1
         if reply.end - reply.start > 1:
-            status.base = status.depth
+            status.anchor = status.depth
             return True
     return False
 
@@ -208,7 +212,7 @@ def search(game: Game, lines: Lines, stack: Stack, scratch: Scratch, until: int)
         if verdict == OPEN:
             continue
         record(stack, verdict)
-        if status.depth > status.base:
+        if status.depth > status.anchor:
             status.depth -= 1
             stack.frames[status.depth].heard = verdict
         elif verdict != WINS:
@@ -216,7 +220,7 @@ def search(game: Game, lines: Lines, stack: Stack, scratch: Scratch, until: int)
         else:
             stack.strategy[status.written] = stack.frames[status.depth].letter
             status.written += 1
-            play(game, stack, verdict != WINS, scratch)
-            if not _next_base(game, lines, stack):
+            play(game, stack, scratch, AS_STORED)
+            if not _next_anchor(game, lines, stack):
                 return WINS
     return OPEN

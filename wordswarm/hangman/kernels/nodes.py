@@ -14,7 +14,7 @@ _BARRED = np.inf
 
 @inline
 def letter_bit(letter: int) -> int:
-    return 1 << letter % BITS
+    return 1 << int(letter) % BITS
 
 
 @inline
@@ -40,33 +40,33 @@ def sort_by(items: Array, count: int, order: Array) -> None:
 def weigh(game: Game, words: Array, within: int, scratch: Scratch) -> tuple[int, int]:
     """Sets the words' weights. Gives the families' lower bound, and the letters that they allow.
 
-    A guess takes at most one word from a family, so n words need n - 1 guesses. If that is all there
-    is to spend, each guess that costs must be one of the family's pivots.
+    A guess takes at most one word from a family, so n words need n - 1 guesses. If that is all
+    there is to spend, each guess that costs must be one of the family's pivots.
     """
     for word in words:
         for tie in range(game.first_tie[word], game.first_tie[word + 1]):
             family = scratch.families[game.tie_family[tie]]
-            family.size += 1
+            family.count += 1
             family.mask |= game.tie_mask[tie]
     largest, allowed = 1, -1
     for word in words:
         weight = 1.0
         for tie in range(game.first_tie[word], game.first_tie[word + 1]):
             family = scratch.families[game.tie_family[tie]]
-            weight += _FAMILY_WEIGHT[family.size]
-            largest = max(largest, family.size)
-            allowed &= family.mask if family.size > within else -1
+            weight += _FAMILY_WEIGHT[family.count]
+            largest = max(largest, family.count)
+            allowed &= family.mask if family.count > within else -1
         scratch.weights[word] = weight
     for word in words:
         for tie in range(game.first_tie[word], game.first_tie[word + 1]):
             family = scratch.families[game.tie_family[tie]]
-            family.size = family.mask = 0
+            family.count = family.mask = 0
     return largest - 1, allowed
 
 
 @inline
 def _add(tally: Record, size: int, key0: int, key1: int, weight: float) -> None:
-    tally.size += size
+    tally.count += size
     tally.key0 ^= key0
     tally.key1 ^= key1
     tally.weight += weight
@@ -74,7 +74,7 @@ def _add(tally: Record, size: int, key0: int, key1: int, weight: float) -> None:
 
 @inline
 def _clear(tally: Record) -> None:
-    tally.size = tally.key0 = tally.key1 = 0
+    tally.count = tally.key0 = tally.key1 = 0
     tally.weight = 0.0
 
 
@@ -83,7 +83,7 @@ def _count(game: Game, word: int, hit: int, touched: int, scratch: Scratch) -> i
     """Adds a word to a reply's tally, and gives the new number of replies touched."""
     tally = scratch.hit_tallies[hit]
     scratch.touched[touched] = hit
-    touched += tally.size == 0
+    touched += int(tally.count == 0)
     _add(tally, 1, game.keys[word, 0], game.keys[word, 1], scratch.weights[word])
     return touched
 
@@ -104,11 +104,11 @@ def survey(game: Game, stack: Stack, frame: Record, scratch: Scratch) -> int:
     size = frame.end - frame.start
     for letter in range(len(scratch.letter_tallies)):
         miss = scratch.letter_tallies[letter]
-        miss.size, miss.key0, miss.key1, miss.weight = size, frame.key0, frame.key1, total
+        miss.count, miss.key0, miss.key1, miss.weight = size, frame.key0, frame.key1, total
         scratch.order[letter] = 0.0
     for hit in scratch.touched[:touched]:
         tally, letter = scratch.hit_tallies[hit], game.hit_letter[hit]
-        _add(scratch.letter_tallies[letter], -tally.size, tally.key0, tally.key1, -tally.weight)
+        _add(scratch.letter_tallies[letter], -tally.count, tally.key0, tally.key1, -tally.weight)
         lower = max(lower, _score(stack, frame, tally, cost_of(game, hit), scratch.order[letter:]))
         _clear(tally)
     for letter in range(len(scratch.letter_tallies)):
@@ -120,11 +120,11 @@ def survey(game: Game, stack: Stack, frame: Record, scratch: Scratch) -> int:
 @inline
 def _score(stack: Stack, frame: Record, reply: Record, cost: int, score: Array) -> int:
     """Adds a reply to its letter's score, or bars the letter. Gives the reply's lower bound."""
-    if reply.size == 0:
+    if reply.count == 0:
         return 0
     lower = 0
-    useless = reply.size == frame.end - frame.start
-    if not useless and reply.size - 1 > frame.within - cost:
+    useless = reply.count == frame.end - frame.start
+    if not useless and reply.count - 1 > frame.within - cost:
         lower = field(recall(stack.memo, reply.key0, reply.key1), LOWER)
     if useless or lower + cost > frame.within:
         score[0] = _BARRED
@@ -146,7 +146,7 @@ def list_options(game: Game, options: Array, allowed: int, scratch: Scratch) -> 
             count += 1
     sort_by(options, count, scratch.order)
     for letter in options[:count]:
-        if game.misses and scratch.letter_tallies[letter].size == 0:
+        if game.misses and scratch.letter_tallies[letter].count == 0:
             options[0] = letter
             return 1
     return count
@@ -184,11 +184,11 @@ def make_replies(
             scratch.hit_tallies[scratch.touched[index]],
         )
         made.hit, made.key0, made.key1 = scratch.touched[index], tally.key0, tally.key1
-        made.start, made.end = start, start + tally.size
-        tally.size, start = start, made.end  # from here on, where its next word goes
+        made.start, made.end = start, start + tally.count
+        tally.count, start = start, made.end  # from here on, where its next word goes
     for index in range(len(words)):
         tally = scratch.hit_tallies[scratch.spare[1, index]]
-        stack.words[tally.size] = scratch.spare[0, index]
-        tally.size += 1
+        stack.words[tally.count] = scratch.spare[0, index]
+        tally.count += 1
     for hit in scratch.touched[:touched]:
         _clear(scratch.hit_tallies[hit])

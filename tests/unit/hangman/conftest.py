@@ -1,0 +1,20 @@
+import pytest
+
+from wordswarm.hangman import memo
+
+
+@pytest.fixture(params=["guesses", "misses"])
+def objective(request):
+    return request.param
+
+
+@pytest.fixture
+def tiny_memo(monkeypatch):
+    table = memo.empty(4)
+    monkeypatch.setattr(memo, "table", lambda: table)
+
+
+@pytest.fixture
+def no_scouts(monkeypatch):
+    """Leaves every bound to the subtrees."""
+    monkeypatch.setattr("wordswarm.hangman.search._FIRST_SCOUTS", -(10**9))

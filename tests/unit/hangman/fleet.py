@@ -1,0 +1,63 @@
+"""Drives a search as the service does: a fresh object for each step, and only JSON between them."""
+
+import json
+
+from wordswarm.hangman.models import HangmanRequest
+from wordswarm.hangman.search import HangmanSearch
+from wordswarm.lists.wordlist import WordList
+from wordswarm.local import MemoryFacts
+from wordswarm.search import Room
+
+
+def stored(value):
+    return json.loads(json.dumps(value, allow_nan=False))
+
+
+class Watch:
+    """Stops a slice once it has asked a number of times."""
+
+    def __init__(self, looks=float("inf")):
+        self.looks = looks
+
+    def stopped(self):
+        self.looks -= 1
+        return self.looks < 0
+
+
+class Fleet:
+    def __init__(self, words, steps=HangmanSearch.slice_steps, **fields):
+        self.wordlist, self.steps = WordList.of(words), steps
+        self.request = HangmanSearch.prepare(HangmanRequest(**fields), self.wordlist)
+        self.facts, self.state, self.open = MemoryFacts(), None, {}
+
+    @property
+    def search(self):
+        search = HangmanSearch(self.request, self.facts, self.state)
+        search.slice_steps = self.steps
+        return search
+
+    @property
+    def report(self):
+        return self.search.report()
+
+    def plan(self, workers):
+        planned = self.search.plan(Room(workers - len(self.open), workers, frozenset(self.open)))
+        assert not self.open.keys() & {piece.key for piece in planned}
+        self.open |= {piece.key: stored(piece.work) for piece in planned}
+        assert 0 < len(self.open) <= workers
+
+    def run(self, key, looks=float("inf")):
+        return stored(HangmanSearch.run(self.request, self.wordlist, self.open[key], Watch(looks)))
+
+    def merge(self, key, outcome):
+        self.open.pop(key, None)
+        search = self.search
+        for withdrawn in search.merge(key, outcome, frozenset(self.open)):
+            del self.open[withdrawn]
+        self.state = stored(search.state.model_dump(mode="json"))
+
+    def step(self, workers=1):
+        """Fills the workers, and finishes the oldest slice."""
+        self.plan(workers)
+        key = next(iter(self.open))
+        self.merge(key, self.run(key))

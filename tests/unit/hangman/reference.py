@@ -1,0 +1,77 @@
+"""Hangman on strings and sets, and seeded lists that are small enough for it."""
+
+import random
+from collections import defaultdict
+from functools import cache
+from itertools import combinations
+
+
+def replies(words, letter):
+    groups = defaultdict(set)
+    for word in words:
+        groups["".join(c if c == letter else "_" for c in word)].add(word)
+    return {reply: frozenset(group) for reply, group in groups.items()}
+
+
+def cost(reply, objective):
+    return objective == "guesses" or set(reply) == {"_"}
+
+
+@cache
+def minimax(words, objective):
+    """The value of a frozenset of words."""
+    splits = (replies(words, letter) for letter in set("".join(words)))
+    worst_cases = (
+        max(cost(reply, objective) + minimax(left, objective) for reply, left in groups.items())
+        for groups in splits
+        if len(groups) > 1
+    )
+    return min(worst_cases, default=0)
+
+
+def tree_cost(tree, words, objective):
+    if isinstance(tree, str):
+        assert set(words) == {tree}
+        return 0
+    groups = replies(words, tree["guess"])
+    assert groups.keys() == tree["then"].keys()
+    return max(
+        cost(reply, objective) + tree_cost(tree["then"][reply], left, objective)
+        for reply, left in groups.items()
+    )
+
+
+def line_value(words, board, objective):
+    """The least cost of identifying a word when the host always replies as the board does."""
+    letters = sorted(set("".join(words)))
+
+    def left(guesses):
+        return sum(
+            all(
+                c == b or (c not in guesses and b not in guesses)
+                for c, b in zip(word, board, strict=True)
+            )
+            for word in words
+        )
+
+    free = set(board) - {"_"} if objective == "misses" else set()
+    for size in range(len(letters) + 1):
+        fewest = min(left(free | set(guesses)) for guesses in combinations(letters, size))
+        if objective == "guesses" and fewest <= 1:
+            return size
+        if objective == "misses" and fewest == 0:
+            return size - 1
+    raise AssertionError("guessing every letter ends every line")
+
+
+def random_words(seed, most=150):
+    """Sorted words of one length, many of them a change or two away from another."""
+    rng = random.Random(seed)
+    letters, length = "abcdefghi"[: rng.randint(5, 9)], rng.randint(2, 4)
+    words = ["".join(rng.choices(letters, k=length))]
+    for _ in range(rng.randint(4, most)):
+        word = list(rng.choice(words))
+        for _ in range(rng.choice([1, 2, 2, length])):
+            word[rng.randrange(length)] = rng.choice(letters)
+        words.append("".join(word))
+    return tuple(sorted({*words, letters[0] * length, letters[1] * length}))
