@@ -4,29 +4,32 @@ import json
 import re
 from itertools import pairwise, product
 from string import ascii_lowercase
+from typing import get_args
 
 import pytest
 from playwright.sync_api import expect
 
 from rig.cluster import Cluster
 from tests.acceptance.browser import Tab, chromium
+from wordswarm.chain.models import Preset, Scoring, Strategy
+from wordswarm.puzzles import SEARCHES
 
 HTML = "<img src=x onerror=alert(1)>"
 TINY = ["cold", "cord", "card", "ward", "warm"]
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
+def context():
+    with chromium() as browser:
+        yield browser.new_context()
 
 
 @pytest.fixture
-def tab(browser, service, http):
+def tab(context, service, http):
     """Every test also promises that nothing went wrong in the page."""
-    with browser.new_context() as context:
-        opened = Tab(context, service.url)
-        yield opened
+    opened = Tab(context, service.url)
+    yield opened
+    opened.page.close()
     assert opened.errors == []
 
 
@@ -68,6 +71,7 @@ def test_a_chain_is_watched_cancelled_extended_and_deleted(tab, http):
     line = tab.page.locator(".plot polyline.best")
     expect(line).not_to_have_attribute("points", line.get_attribute("points"))
     expect(line).to_have_attribute("points", re.compile(r"(\S+ ){3}"))  # two samples or more
+    expect(tab.page.get_by_role("button", name="Show all")).to_be_visible()
 
     tab.button("Cancel").click()
     tab.expect_state("cancelled")
@@ -216,6 +220,19 @@ def test_a_form_sent_again_after_a_lost_answer_makes_one_job(tab):
     tab.allow("net::ERR_")
 
 
+def test_the_forms_offer_every_option_of_every_puzzle(tab):
+    tab.open("new")
+    for kind, search in SEARCHES.items():
+        tab.page.get_by_role("radio", name=kind).check()
+        fields = tab.page.locator("[data-field]")
+        names = fields.evaluate_all("nodes => nodes.map((node) => node.dataset.field)")
+        assert search.request_type.model_fields.keys() - set(names) == {"kind", "words"}
+    tab.page.get_by_role("radio", name="Chain").check()
+    for label, choices in {"Rules": Preset, "Scoring": Scoring, "Strategy": Strategy}.items():
+        offered = tab.field(label).locator("option").all_text_contents()
+        assert set(offered) - {"my own…"} == set(get_args(choices))
+
+
 def test_the_rarer_options_reach_the_job_and_a_large_seed_stays_exact(tab):
     seed = 2**63 - 1
     values = {
@@ -286,9 +303,9 @@ def test_jobs_are_listed_live_and_every_page_fits_a_phone(tab, http):
         assert tab.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), place
 
 
-def test_a_token_is_asked_for_and_an_outage_is_told_and_outlived(browser, tmp_path):
+def test_a_token_is_asked_for_and_an_outage_is_told_and_outlived(context, tmp_path):
     cluster = Cluster(f"sqlite:///{tmp_path}/jobs.db", tmp_path, WORDSWARM_TOKEN="open-sesame")
-    with cluster, browser.new_context() as context:
+    with cluster:
         tab = Tab(context, cluster.url)
         tab.open("?limit=2")
         tab.field("Token").fill("wrong")
@@ -311,6 +328,7 @@ def test_a_token_is_asked_for_and_an_outage_is_told_and_outlived(browser, tmp_pa
         tab.page.get_by_role("link", name="Fleet").click()
         expect(tab.page.get_by_text("No worker is running.")).to_be_visible()
 
+    tab.page.close()
     tab.allow("401")
     tab.allow("net::ERR_")
     assert tab.errors == []

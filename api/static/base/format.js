@@ -1,7 +1,7 @@
 // Numbers and times as a person reads them.
 
 const NUMBER = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
-const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export function number(value) {
   return value == null ? "–" : NUMBER.format(value);
@@ -31,7 +31,7 @@ export function ago(moment) {
 }
 
 export function dateAndTime(moment) {
-  return MOMENT.format(Date.parse(moment));
+  return MOMENT.format(Date.parse(moment)).replaceAll(" ", "\u00a0"); // kept on one line
 }
 
 export function sentence(text) {

@@ -43,8 +43,8 @@ export function fleetPage(signal) {
   const [headline, body, problems] = [figures(), h("tbody"), h("div.stack", { role: "status" })];
   const showRows = keyedList(body, ({ id }) => id, workerRow);
   const list = h("div.card.flush", { hidden: true }, table(".workers", COLUMNS, body));
-  const command = h("span.code", {}, "wordswarm worker");
-  const empty = h("p.card.empty", { hidden: true }, h("span", {}, "Start workers with ", command, "."));
+  const advice = h("p", {}, "Start workers with ", h("span.code", {}, "wordswarm worker"), ".");
+  const empty = h("div.card.empty", { hidden: true }, advice);
 
   poll(signal, async () => {
     const fleet = await get("workers");

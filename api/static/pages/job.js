@@ -53,7 +53,8 @@ function jobView(first, list, changed) {
   const puzzle = PUZZLES[first.kind];
   const actions = jobActions(changed, () => location.replace("#/"));
   const [badge, bar, headline] = [stateBadge(), progressBar(), figures()];
-  const [answer, workers, plot] = [answerCard(puzzle), shares(), puzzle.chart && chart(puzzle.chart)];
+  const [answer, workers] = [answerCard(puzzle), shares()];
+  const plot = puzzle.chart && chart(puzzle.chart);
   const [failure, request] = [h("p.error.general", { role: "alert" }), h("dl.request")];
   const about = [
     first.label && puzzle.describe(first.request),
@@ -67,9 +68,11 @@ function jobView(first, list, changed) {
     h("div.heading", {}, h("div", {}, title, subtitle), actions.node),
     failure,
     h("div.card.flush", {}, headline.node, bar.node),
-    plot ? [h("div.pair", {}, card("Closing the gap", plot.node), work), answer.node] : [answer.node, work],
+    plot && h("div.pair", {}, card("Closing the gap", plot.node), work),
+    answer.node,
+    !plot && work,
     h("details.card", {}, h("summary", {}, `Request of job ${first.id}`), request),
-  ];
+  ].filter(Boolean);
 
   function update(job, history) {
     for (const part of [badge, bar, actions, answer]) part.update(job);
@@ -96,7 +99,7 @@ export function jobPage(signal, id) {
     const { wordlist } = job.request;
     const list = wordlist && (await get(`wordlists/${wordlist}`));
     view = jobView(job, list, () => hurry());
-    page.replaceChildren(...view.nodes.flat());
+    page.replaceChildren(...view.nodes);
     if (!signal.aborted) document.title = `${jobTitle(job)} · wordswarm`;
   }
 

@@ -30,7 +30,8 @@ export function submitPage(signal) {
   let kind;
   const typed = {};
   const { wordlist, encoding } = listPicker(signal);
-  const [label, options] = [text("label", "Name", "For the list of jobs.", "optional"), listOptions()];
+  const label = text("label", "Name", "For the list of jobs.", "optional");
+  const options = listOptions();
   const [usual, rare] = [h("div.fields"), h("div.fields")];
   const fields = () => [...typed[kind].usual, ...typed[kind].rare, wordlist, label, ...options];
 

@@ -7,7 +7,9 @@ import { levels, RULES } from "./levels.js";
 
 const PRESETS = ["classic", "cycle", "free", "new-position"];
 const SCORINGS = ["rarity", "count", "scrabble"];
-const STRATEGIES = ["auto", "trail", "bridge", "layered", "most-neighbours", "most-points", "random"];
+const STRATEGIES = [
+  "auto", "trail", "bridge", "layered", "most-neighbours", "most-points", "random",
+];
 
 const named = (values) => Object.fromEntries(values.map((value) => [value, value]));
 
@@ -68,10 +70,11 @@ function fields() {
 }
 
 function extension({ time }) {
-  const more = [text("time", "More time", "Such as 90 or 10m."), whole("restarts", "More restarts")];
-  if (time) more[0].input.value = "1m";
-  else more[1].input.value = "100";
-  return more;
+  const moreTime = text("time", "More time", "Such as 90 or 10m.");
+  const moreRestarts = whole("restarts", "More restarts");
+  if (time) moreTime.input.value = "1m";
+  else moreRestarts.input.value = "100";
+  return [moreTime, moreRestarts];
 }
 
 function describe({ start, played, letters }) {

@@ -84,7 +84,8 @@ export function game() {
       : ["I guess ", h("b", {}, tree.guess), ". You are the host: what do you reply?"];
     board.replaceChildren(tiles(position));
     prompt.replaceChildren(...said);
-    replies.replaceChildren(...(over ? [] : replyButtons(position, (next) => move([...played, next]))));
+    const play = (next) => move([...played, next]);
+    replies.replaceChildren(...(over ? [] : replyButtons(position, play)));
     setText(score, tally(position));
     undo.disabled = positions.length < 2;
   }
@@ -114,7 +115,8 @@ export function game() {
   function update(current) {
     result = current;
     if (result.upper_bound === loadedFor) return;
-    const inUse = positions.length > 1 || (positions.length && node.contains(document.activeElement));
+    const focused = node.contains(document.activeElement);
+    const inUse = positions.length > 1 || (positions.length === 1 && focused);
     if (inUse) setText(news, "The search has found a better strategy. “Start again” plays it.");
     else begin();
   }

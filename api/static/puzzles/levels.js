@@ -56,12 +56,14 @@ export function levels() {
   function update(current) {
     result = current;
     const rules = [...new Set(result.levels)];
-    redraw(key, rules.join(), () => rules.map((rule) => h("span", {}, ruleTag(rule), RULES[rule])));
-    const [total, shown] = [result.words.length, wanted + result.request.played.length];
+    const explained = (rule) => h("span", {}, ruleTag(rule), RULES[rule]);
+    redraw(key, rules.join(), () => rules.map(explained));
+    const { words, level_length: size, request } = result;
+    const [total, shown] = [words.length, wanted + Math.ceil(request.played.length / size) * size];
     showLevels(firstLevels(result, shown));
     more.hidden = shown >= total;
-    const all = total - shown <= MORE_WORDS;
-    setText(more, all ? `Show all ${number(total)} words` : `Show ${number(MORE_WORDS)} more words`);
+    const rest = total - shown <= MORE_WORDS ? `all ${number(total)}` : `${number(MORE_WORDS)} more`;
+    setText(more, `Show ${rest} words`);
   }
   return { node: h("div.stack", {}, key, list, more), update };
 }
