@@ -7,11 +7,12 @@ import uvicorn
 from fastapi import Depends, FastAPI
 
 from api import dashboard, health, jobs, problems, wordlists
-from api.guards import OwnPagesOnly, is_loopback, token_check
+from api.guards import OwnPagesOnly, token_check
 from api.incoming import Context
 from wordswarm.errors import InputError, UnavailableError
 from wordswarm.models import Json
 from wordswarm.version import VERSION
+from wordswarm.web import is_loopback
 from workers.dispatcher import Dispatcher
 from workers.settings import Settings
 

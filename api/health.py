@@ -60,9 +60,10 @@ def status(service: Service) -> Status:
         found.database = False
         found.problems.append(str(error))
         return found
-    found.workers, found.longest_wait_seconds = len(fleet.workers), fleet.longest_wait_seconds
-    if not fleet.workers:
-        found.problems.append("no worker is running")
+    found.workers = sum(not worker.leaving for worker in fleet.workers)
+    found.longest_wait_seconds = fleet.longest_wait_seconds
+    if not found.workers:
+        found.problems.append(f"no worker {'can take work' if fleet.workers else 'is running'}")
     if fleet.longest_wait_seconds > UNWELL_WAIT_SECONDS:
         found.problems.append(f"work has waited {fleet.longest_wait_seconds:.0f} s for a worker")
     return found

@@ -10,10 +10,11 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
-from wordswarm.errors import STATUS_CODES, WordswarmError
+from wordswarm.errors import WordswarmError
 from wordswarm.models import input_error
+from wordswarm.web import PROBLEM_MEDIA_TYPE as MEDIA_TYPE
+from wordswarm.web import STATUS_CODES
 
-MEDIA_TYPE = "application/problem+json"
 RETRY_AFTER_SECONDS = 5
 
 

@@ -29,10 +29,11 @@ def upload(
     response: Response,
     name: Label | None = None,
     encoding: Annotated[str | None, Query(max_length=40)] = None,
+    keep: Annotated[bool, Query(description="If not, it goes with the last job to use it.")] = True,
 ) -> Json:
     """Stores the word list file that is the body. The same words get the same id."""
     reading = read_wordlist(body, encoding)
-    stored = wordlists.upload(service.dispatcher.database, reading.wordlist, name)
+    stored = wordlists.upload(service.dispatcher.database, reading.wordlist, name, keep=keep)
     response.headers["Location"] = f"{router.prefix}/{stored['id']}"
     return stored | {
         "notices": reading.notices,
@@ -44,7 +45,7 @@ def upload(
 @router.get("", response_model=StoredLists)
 def list_wordlists(service: Service) -> Json:
     """The uploaded lists, newest first."""
-    return {"wordlists": wordlists.uploaded(service.dispatcher.database)}
+    return {"wordlists": wordlists.kept(service.dispatcher.database)}
 
 
 @router.get("/{list_id}", response_model=StoredList, responses=documented(404))

@@ -3,8 +3,9 @@
 import os
 import secrets
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from cli.home import running_service
@@ -62,24 +63,29 @@ def embedded_service(
     with ExitStack() as stack:
         settings, children = with_redis(settings, stack)
         pool = start_workers(settings, workers, "--quiet", f"--kind={kind}")
-        stack.callback(_dismiss, pool, settings)
+        stack.callback(pool.kill)
 
         def revive() -> None:
             for child in (*children, pool):
                 child.revive()
 
-        yield stack.enter_context(api_in_thread(settings)), revive
+        # Loaded only now, while the workers start.
+        from storage import fleet
+        from workers.dispatcher import open_database
 
-
-def _dismiss(pool: Child, settings: Settings) -> None:
-    pool.kill()
-    from storage import fleet
-    from workers.dispatcher import open_database
-
-    with suppress(WordswarmError):
-        database = open_database(settings)
-        fleet.forget(database, settings.fleet)
-        database.close()
+        database = stack.enter_context(closing(open_database(settings)))
+        database.check()
+        client = stack.enter_context(api_in_thread(settings))
+        try:
+            # A job submitted sooner would look like an orphan, and another service could adopt it.
+            while not fleet.has_workers(database, settings.fleet):
+                revive()
+                time.sleep(0.03)
+            yield client, revive
+        finally:
+            pool.kill()
+            with suppress(WordswarmError):
+                fleet.forget(database, settings.fleet)
 
 
 @contextmanager

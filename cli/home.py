@@ -2,6 +2,9 @@
 
 import json
 import os
+import signal
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -63,6 +66,17 @@ def address_of_up(settings: Settings) -> Address | None:
     except OSError:
         pass
     return None
+
+
+def end_with_up(settings: Settings, address: Address) -> None:
+    """Sends this process SIGTERM once that `up` has ended, since its Redis went with it."""
+
+    def watch() -> None:
+        while address_of_up(settings) == address:
+            time.sleep(1)
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def running_service(settings: Settings, url: str | None) -> "Client | None":

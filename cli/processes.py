@@ -83,9 +83,13 @@ class Child:
 
     def kill(self) -> None:
         """Kills the whole group. The tether's shell keeps the group's id ours until now."""
+        tether = self._process.stdin
+        if tether is None or tether.closed:
+            return
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.communicate()
+        tether.close()
+        self._process.wait()
         deadline = time.monotonic() + 0.2  # time enough to die; an unreaped one stays in the group
         with suppress(ProcessLookupError, PermissionError):
             while time.monotonic() < deadline:

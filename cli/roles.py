@@ -108,7 +108,7 @@ def compile() -> None:
 
 def _with_both_urls(settings: "Settings") -> "Settings":
     """A worker with one URL alone would quietly serve another service than the one meant."""
-    from cli.home import address_of_up
+    from cli.home import address_of_up, end_with_up
 
     if settings.database_url and settings.redis_url:
         return settings
@@ -123,6 +123,7 @@ def _with_both_urls(settings: "Settings") -> "Settings":
             "there is no service to join; run `wordswarm up` in this home first, "
             "or set WORDSWARM_DATABASE_URL and WORDSWARM_REDIS_URL"
         )
+    end_with_up(settings, address)
     urls = {"redis_url": address.redis_url, "database_url": address.database_url}
     return settings.model_copy(update=urls)
 

@@ -1,9 +1,11 @@
 """Runs a puzzle command's search where it belongs, and shows its progress and answer."""
 
 import signal
+import uuid
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from cli.answers import show_result
@@ -132,21 +134,28 @@ def _solve_on(
 ) -> None:
     fields: Json = request.model_dump(mode="json", exclude_unset=True) | {"kind": request.kind}
     if source.data is not None:
-        fields["wordlist"] = client.upload(source.data, name=source.name, encoding=source.encoding)
-    remote = client.submit(**fields)
-    if place.detach:
-        print_json(remote.get().model_dump(mode="json")) if display.as_json else say(remote.id)
-        return
+        fields["wordlist"] = client.upload(
+            source.data, name=source.name, encoding=source.encoding, keep=False
+        )
+    submit = partial(client.submit, idempotency_key=uuid.uuid4().hex, **fields)
+    remote = None
     try:
-        job = follow(client, remote, check)
+        remote = submit()
+        job = remote.get() if place.detach else follow(client, remote, check)
     except KeyboardInterrupt:
         client.retry_seconds = 3.0
         try:
+            remote = remote or submit()  # the same key finds a job whose id we never heard
             _show_answer(remote, remote.cancel(), display)
         except WordswarmError as error:
-            notice(f"Job {remote.id}: {error}")
+            notice(f"No answer: {error}.")
         raise
-    _show_answer(remote, job, display)
+    if not place.detach:
+        _show_answer(remote, job, display)
+    elif display.as_json:
+        print_json(job.model_dump(mode="json"))
+    else:
+        say(job.id)
 
 
 def _show_answer(remote: "RemoteJob", job: "Job", display: Display) -> None:

@@ -33,6 +33,11 @@ def live_workers(fleet: str) -> ScalarSelect[int]:
     return count.scalar_subquery()
 
 
+def has_workers(database: Database, fleet: str) -> bool:
+    with database.reading() as session:
+        return bool(session.scalar(select(live_workers(fleet))))
+
+
 def register(
     database: Database, parent: Parent, pids: Collection[int], *, leaving: bool = False
 ) -> None:

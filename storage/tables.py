@@ -41,7 +41,7 @@ class ListRow(Row):
 
     id: Mapped[str] = mapped_column(primary_key=True)
     name: Mapped[str | None]
-    uploaded: Mapped[bool]  # if not, it came with a job and goes with the last job that uses it
+    kept: Mapped[bool]  # if not, it goes with the last job that uses it
     lengths: Mapped[Json]
     has_counts: Mapped[bool]
     data: Mapped[bytes] = mapped_column(deferred=True)
@@ -155,6 +155,6 @@ class WorkerRow(Row):
     fleet: Mapped[str]
     host: Mapped[str]
     pid: Mapped[int]
-    leaving: Mapped[bool]
+    leaving: Mapped[bool]  # takes no new slice: it is stopping, or cut off from Redis
     started_at: Mapped[float]
     seen_at: Mapped[float]

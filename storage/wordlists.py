@@ -14,10 +14,10 @@ from wordswarm.lists.wordlist import WordList
 from wordswarm.models import Json
 
 
-def upload(database: Database, wordlist: WordList, name: str | None) -> Json:
-    """Stores a list until it is deleted. The same list again keeps its id, and may be renamed."""
-    values = columns(wordlist) | {"uploaded": True, "name": name}
-    changes = {"uploaded": True} | ({"name": name} if name else {})
+def upload(database: Database, wordlist: WordList, name: str | None, *, keep: bool = True) -> Json:
+    """Stores a list. The same list again keeps its id, and may be renamed."""
+    values = columns(wordlist) | {"kept": keep, "name": name}
+    changes = {"kept": True if keep else ListRow.kept, "name": name or ListRow.name}
     with database.writing() as session:
         insert = upsert(session, ListRow).values(values)
         session.execute(insert.on_conflict_do_update(index_elements=["id"], set_=changes))
@@ -32,7 +32,7 @@ def columns(wordlist: WordList) -> Json:
         "lengths": {str(letters): count for letters, count in wordlist.lengths.items()},
         "has_counts": wordlist.counts is not None,
         "data": wordlist.to_bytes(),
-        "uploaded": False,
+        "kept": False,
         "created_at": Now(),
     }
 
@@ -45,11 +45,11 @@ def hold(session: Session, values: Json) -> None:
 
 
 def release(database: Database, list_id: str) -> None:
-    """Removes a list that came with a job, once no job uses it."""
+    """Removes a list that is not kept, once no job uses it."""
     used = exists().where(JobRow.wordlist_id == list_id)
     try:
         with database.writing() as session:
-            session.execute(delete(ListRow).where(ListRow.id == list_id, ~ListRow.uploaded, ~used))
+            session.execute(delete(ListRow).where(ListRow.id == list_id, ~ListRow.kept, ~used))
     except IntegrityError:
         pass  # a new job took it up meanwhile
 
@@ -67,8 +67,8 @@ def describe(database: Database, list_id: str) -> Json:
         return _view(_row(session, list_id))
 
 
-def uploaded(database: Database) -> list[Json]:
-    query = select(ListRow).where(ListRow.uploaded).order_by(ListRow.created_at.desc())
+def kept(database: Database) -> list[Json]:
+    query = select(ListRow).where(ListRow.kept).order_by(ListRow.created_at.desc())
     with database.reading() as session:
         return [_view(row) for row in session.scalars(query)]
 

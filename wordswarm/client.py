@@ -5,24 +5,15 @@ import json
 import math
 import os
 import time
-import uuid
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote
 
 import httpx
-from pydantic_core import to_json
-from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_random_exponential
 
-from wordswarm.errors import (
-    STATUS_CODES,
-    BusyError,
-    InputError,
-    JobFailedError,
-    UnavailableError,
-    WordswarmError,
-)
+from wordswarm.connection import Connection
+from wordswarm.errors import InputError, JobFailedError, UnavailableError
 from wordswarm.models import Json, State
 from wordswarm.service import (
     AnyResult,
@@ -36,11 +27,8 @@ from wordswarm.service import (
     UploadedList,
 )
 
-_ERRORS = {status: error for error, status in STATUS_CODES.items()} | {
-    502: UnavailableError,  # from a proxy, while the API restarts
-    504: UnavailableError,
-}
 _LONGEST_POLL_SECONDS = 30.0
+_POLL_SLACK_SECONDS = 10.0  # an API that is later than this is taken to be away
 
 
 class Client:
@@ -58,16 +46,16 @@ class Client:
         retry_seconds: float = 60.0,
         transport: httpx.BaseTransport | None = None,
     ) -> None:
-        if token and not (token.isascii() and token.isprintable()):
-            raise InputError("a token is made of printable ASCII characters", "token")
-        self._http = httpx.Client(
-            base_url=_address(url),
-            headers={"Authorization": f"Bearer {token.strip()}"} if token else {},
-            timeout=httpx.Timeout(_LONGEST_POLL_SECONDS + 90, connect=5),
-            transport=transport,
-        )
-        self.retry_seconds = retry_seconds
-        self._uploads: dict[tuple[bytes, str | None, str | None], UploadedList] = {}
+        self._connection = Connection(url, token, retry_seconds, transport)
+        self._uploads: dict[tuple[object, ...], UploadedList] = {}
+
+    @property
+    def retry_seconds(self) -> float:
+        return self._connection.retry_seconds
+
+    @retry_seconds.setter
+    def retry_seconds(self, seconds: float) -> None:
+        self._connection.retry_seconds = seconds
 
     def __enter__(self) -> Self:
         return self
@@ -76,7 +64,7 @@ class Client:
         self.close()
 
     def close(self) -> None:
-        self._http.close()
+        self._connection.http.close()
 
     def upload(
         self,
@@ -84,120 +72,71 @@ class Client:
         *,
         name: str | None = None,
         encoding: str | None = None,
+        keep: bool = True,
     ) -> UploadedList:
-        """Sends a word list file, given as a path or as its bytes. Each is sent once."""
+        """Sends a word list file, given as a path or as its bytes. Each is sent once.
+
+        A list that is not to be kept goes with the last job that uses it.
+        """
         if not isinstance(file, bytes):
             path = Path(file)
             try:
                 file, name = path.read_bytes(), name or path.name
             except OSError as error:
                 raise InputError(f"cannot read {path}: {error.strerror}", "wordlist") from error
-        key = hashlib.sha256(file).digest(), name, encoding
+        query: Json = {"name": name, "encoding": encoding, "keep": keep}
+        key = hashlib.sha256(file).digest(), *query.values()
         if key not in self._uploads:
-            answer = self._call("POST", "wordlists", content=file, name=name, encoding=encoding)
-            self._uploads[key] = UploadedList.model_validate_json(answer)
+            upload = self._connection.call(UploadedList, "POST", "wordlists", content=file, **query)
+            self._uploads[key] = upload
         return self._uploads[key]
 
     def submit(
         self, kind: Kind, *, idempotency_key: str | None = None, **fields: Any
     ) -> "RemoteJob":
         """Starts a job. `fields` are the request's; `wordlist` is an id, an upload or a `Path`."""
-        if isinstance(fields.get("wordlist"), os.PathLike):
-            fields["wordlist"] = self.upload(fields["wordlist"])
-        if isinstance(fields.get("wordlist"), UploadedList):
-            fields["wordlist"] = fields["wordlist"].id
-        answer = self._post_once("jobs", {"kind": kind, **fields}, idempotency_key)
-        return self.job(Job.model_validate_json(answer).id)
+        try:
+            return self._submit({"kind": kind, **fields}, idempotency_key)
+        except InputError as error:
+            if error.field != "wordlist":
+                raise
+            self._uploads.clear()  # the service no longer has a list that we sent
+        return self._submit({"kind": kind, **fields}, idempotency_key)
+
+    def _submit(self, request: Json, key: str | None) -> "RemoteJob":
+        if isinstance(request.get("wordlist"), os.PathLike):
+            request["wordlist"] = self.upload(request["wordlist"])
+        if isinstance(request.get("wordlist"), UploadedList):
+            request["wordlist"] = request["wordlist"].id
+        return self.job(self._connection.post_once(Job, "jobs", request, key).id)
 
     def job(self, job_id: str) -> "RemoteJob":
         """A handle on a job that was submitted before."""
-        return RemoteJob(self, job_id)
+        return RemoteJob(self._connection, job_id)
 
     def jobs(self, *, state: State | None = None, kind: Kind | None = None) -> Iterator[JobSummary]:
         """Every job, newest first."""
         before = None
         while True:
-            answer = self._call("GET", "jobs", state=state, kind=kind, before=before, limit=200)
-            page = JobPage.model_validate_json(answer)
+            query: Json = {"state": state, "kind": kind, "before": before, "limit": 200}
+            page = self._connection.call(JobPage, "GET", "jobs", **query)
             yield from page.jobs
             if (before := page.next) is None:
                 return
 
     def fleet(self) -> Fleet:
-        return Fleet.model_validate_json(self._call("GET", "workers"))
+        return self._connection.call(Fleet, "GET", "workers")
 
     def status(self) -> Status:
-        return Status.model_validate_json(self._call("GET", "status"))
-
-    def _post_once(self, path: str, body: Json, key: str | None = None) -> bytes:
-        headers = {"Content-Type": "application/json", "Idempotency-Key": key or uuid.uuid4().hex}
-        try:
-            content = to_json(body)
-        except ValueError as error:
-            raise InputError(f"the request cannot be sent as JSON: {error}") from error
-        return self._call("POST", path, content=content, headers=headers)
-
-    def _call(
-        self,
-        method: str,
-        path: str,
-        *,
-        content: bytes | None = None,
-        headers: dict[str, str] | None = None,
-        retry_seconds: float = math.inf,
-        **query: Any,
-    ) -> bytes:
-        params = {name: value for name, value in query.items() if value is not None}
-        request = self._http.build_request(
-            method, f"v1/{path}", content=content, headers=headers, params=params
-        )
-        retrying = Retrying(
-            retry=retry_if_exception_type((UnavailableError, BusyError)),
-            stop=stop_after_delay(min(retry_seconds, self.retry_seconds)),
-            wait=wait_random_exponential(0.1, max=2),
-            reraise=True,
-        )
-        return retrying(self._send, request)
-
-    def _send(self, request: httpx.Request) -> bytes:
-        try:
-            response = self._http.send(request)
-        except httpx.TransportError as error:
-            where = request.url.netloc.decode()
-            raise UnavailableError(f"no service answers at {where}: {error}") from error
-        if not response.is_success or "html" in response.headers.get("content-type", ""):
-            raise _error_in(response)
-        return response.content
-
-
-def _address(url: str) -> httpx.URL:
-    try:
-        address = httpx.URL(url if "://" in url else f"http://{url}")
-    except (httpx.InvalidURL, UnicodeError):
-        address = httpx.URL()
-    if address.scheme not in ("http", "https") or not address.host:
-        raise InputError(f"{url!r} is not an address such as http://127.0.0.1:8000", "url")
-    return address
-
-
-def _error_in(response: httpx.Response) -> Exception:
-    kind = _ERRORS.get(response.status_code, WordswarmError)
-    if response.headers.get("content-type") != "application/problem+json":
-        where = response.url.netloc.decode()
-        kind = kind if kind is UnavailableError else WordswarmError
-        return kind(f"{where} answered {response.status_code}, but not as wordswarm does")
-    problem = response.json()
-    if issubclass(kind, InputError):
-        return kind(problem["detail"], problem.get("field"))
-    return kind(problem["detail"])
+        return self._connection.call(Status, "GET", "status")
 
 
 class RemoteJob:
     """A job on a service."""
 
-    def __init__(self, client: Client, job_id: str) -> None:
+    def __init__(self, connection: Connection, job_id: str) -> None:
         self.id = job_id
-        self._client = client
+        self._connection = connection
         self._path = "jobs/" + quote(job_id or " ", safe="", errors="replace").replace(".", "%2E")
 
     def __repr__(self) -> str:
@@ -215,7 +154,12 @@ class RemoteJob:
         deadline = time.monotonic() + (math.inf if timeout is None else timeout)
         while True:
             left = max(0.0, deadline - time.monotonic())
-            job = self._poll(min(left, _LONGEST_POLL_SECONDS), retry_seconds=left)
+            try:
+                job = self._poll(min(left, _LONGEST_POLL_SECONDS), retry_seconds=left)
+            except UnavailableError as error:
+                if time.monotonic() < deadline:
+                    raise
+                raise TimeoutError(f"no word of job {self.id} in {timeout} s: {error}") from error
             if job.ended:
                 break
             if time.monotonic() >= deadline:
@@ -234,26 +178,26 @@ class RemoteJob:
 
     def cancel(self) -> Job:
         """Stops the job, which keeps its best answer."""
-        return Job.model_validate_json(self._client._call("POST", f"{self._path}/cancel"))
+        return self._connection.call(Job, "POST", f"{self._path}/cancel")
 
     def extend(self, *, time: float | str | None = None, restarts: int | None = None) -> Job:
         """Adds to the job's budget; it goes on from where it stopped."""
         more = {"time": time, "restarts": restarts}
-        return Job.model_validate_json(self._client._post_once(f"{self._path}/extend", more))
+        return self._connection.post_once(Job, f"{self._path}/extend", more)
 
     def history(self) -> History:
         """How the answer and its bound moved, and what each worker did."""
-        return History.model_validate_json(self._client._call("GET", f"{self._path}/history"))
+        return self._connection.call(History, "GET", f"{self._path}/history")
 
     def tree(self) -> Json | str:
         """A hangman job's strategy."""
-        tree: Json | str = json.loads(self._client._call("GET", f"{self._path}/tree"))
+        tree: Json | str = json.loads(self._connection.fetch("GET", f"{self._path}/tree").content)
         return tree
 
     def delete(self) -> None:
         """Removes a job that has ended."""
-        self._client._call("DELETE", self._path)
+        self._connection.fetch("DELETE", self._path)
 
     def _poll(self, seconds: float, retry_seconds: float = math.inf) -> Job:
-        answer = self._client._call("GET", self._path, wait=seconds, retry_seconds=retry_seconds)
-        return Job.model_validate_json(answer)
+        patience = {"answer_seconds": seconds + _POLL_SLACK_SECONDS, "retry_seconds": retry_seconds}
+        return self._connection.call(Job, "GET", self._path, wait=seconds, **patience)

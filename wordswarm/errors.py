@@ -39,14 +39,3 @@ class UnavailableError(WordswarmError):
 
 class JobFailedError(WordswarmError):
     """A job ended without an answer to give."""
-
-
-# How errors travel over HTTP: the API reads this one way, and the client the other.
-STATUS_CODES: dict[type[Exception], int] = {
-    NotFoundError: 404,
-    ConflictError: 409,
-    TooLargeError: 413,
-    InputError: 422,
-    BusyError: 429,
-    UnavailableError: 503,
-}

@@ -101,7 +101,7 @@ class Worker(BaseModel):
     host: str
     pid: int
     started_at: datetime
-    leaving: bool = Field(description="It finishes its slice and takes no other.")
+    leaving: bool = Field(description="It takes no new slice: it is stopping, or has no Redis.")
     slice: RunningSlice | None
 
 

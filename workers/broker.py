@@ -1,6 +1,8 @@
 """Celery's settings, and sending slices through Redis."""
 
 import logging
+import os
+import re
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
@@ -19,12 +21,11 @@ _OUTAGES = (KombuError, RedisError, OSError)
 
 def celery_app(redis_url: str, fleet: str, **transport_options: object) -> Celery:
     """An app on the fleet's own queue. It reads JSON alone, and keeps no results."""
-    url = _kombu_url(redis_url)
+    for name in [name for name in os.environ if name.startswith("CELERY_")]:
+        del os.environ[name]  # meant for another program, and Celery lets them beat our settings
     app = Celery("wordswarm", set_as_current=False, fixups=[])
     app.conf.update(
-        # These two win over a CELERY_BROKER_URL that is meant for another program.
-        broker_read_url=url,
-        broker_write_url=url,
+        broker_url=_kombu_url(redis_url),
         broker_transport_options=transport_options,
         task_default_queue=f"wordswarm.{fleet}",
         accept_content=["json"],
@@ -40,9 +41,15 @@ def _kombu_url(url: str) -> str:
         scheme, _ = parts.scheme, parts.port
     except ValueError:
         scheme = ""
-    if scheme not in ("redis", "rediss", "unix", "redis+socket"):
-        raise InputError("the Redis URL must be redis://HOST:PORT, rediss://… or unix:///PATH")
-    return "redis+socket" + url.removeprefix("unix") if scheme == "unix" else url
+    if scheme == "unix":
+        return "redis+socket" + url.removeprefix(scheme)
+    if scheme not in ("redis", "rediss") or not re.fullmatch(r"/?\d*", parts.path):
+        raise InputError(
+            "the Redis URL must be redis://HOST:PORT/NUMBER, rediss://… or unix:///PATH"
+        )
+    if scheme == "rediss" and "ssl_cert_reqs" not in parts.query:  # Kombu would trust any peer
+        return url + ("&" if parts.query else "?") + "ssl_cert_reqs=required"
+    return url
 
 
 class Sender:

@@ -50,6 +50,8 @@ class Dispatcher:
 
     def dispatch(self) -> None:
         """Plans slices, commits them, then sends them. A sweep makes up for any failure."""
+        if isinstance(self.sender, _NoRedis):
+            return
         try:
             self.sender.send(dispatch.plan(self.database, self.fleet))
         except UnavailableError as error:

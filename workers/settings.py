@@ -4,10 +4,11 @@ from pathlib import Path
 from typing import Self
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from wordswarm.errors import InputError
+from wordswarm.web import header_text
 
 PREFIX = "WORDSWARM_"
 SHARED_FLEET = "shared"
@@ -34,7 +35,13 @@ class Settings(BaseSettings):
             return cls()
         except ValidationError as error:
             fault = error.errors()[0]
-            raise InputError(f"{PREFIX}{str(fault['loc'][0]).upper()}: {fault['msg']}") from None
+            cause = fault["msg"].removeprefix("Value error, ")
+            raise InputError(f"{PREFIX}{str(fault['loc'][0]).upper()}: {cause}") from None
+
+    @field_validator("token")
+    @classmethod
+    def _fits_a_header(cls, token: SecretStr | None) -> SecretStr | None:
+        return token and SecretStr(header_text(token.get_secret_value(), "token"))
 
     @property
     def plain_token(self) -> str | None:

@@ -2,7 +2,8 @@
 
 import logging
 import threading
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 
 from storage import dispatch, fleet, slices
 from storage.fleet import Parent
@@ -39,17 +40,27 @@ class Sweeper:
         self._stopping.set()
         if self._thread.is_alive():
             self._thread.join()
-            self._guarded(lambda: fleet.register(self._database, self._parent, ()))
+            with self._outliving_faults():
+                fleet.register(self._database, self._parent, ())
 
     def _sweep_until_stopped(self) -> None:
-        self._guarded(lambda: fleet.forget(self._database))
+        with self._outliving_faults(), self.busy:
+            fleet.forget(self._database)
         while not self._stopping.is_set():
-            self._dispatcher.sender.send(self._guarded(self._sweep) or [])
+            with self._outliving_faults():
+                self._sweep()
             self._stopping.wait(SWEEP_SECONDS)
 
-    def _sweep(self) -> list[int]:
-        """One round. Gives the slices to send."""
-        database, name = self._database, self._parent.fleet
+    def _sweep(self) -> None:
+        # A parent that is cut off from Redis must leave the sending to those that are not.
+        cut_off = self._dispatcher.sender.problem() is not None
+        with self.busy:
+            self._mend(leaving=self.leaving or cut_off)
+            slice_ids = [] if cut_off else self._due()
+        self._dispatcher.sender.send(slice_ids)
+
+    def _mend(self, *, leaving: bool) -> None:
+        database = self._database
         # Leases first: a worker that held one then and is missing now has certainly died.
         held, pids = slices.held_under(database, self._parent.id), self._pids()
         alive = set(map(self._parent.worker_id, pids))
@@ -57,18 +68,22 @@ class Sweeper:
             if lease.worker not in alive:
                 log.warning("%s lost its worker %s", lease, lease.worker)
                 slices.fail(database, lease, "the death of its worker process")
-        fleet.register(database, self._parent, pids, leaving=self.leaving)
+        fleet.register(database, self._parent, pids, leaving=leaving)
         for lease in slices.expire(database):
             log.warning("%s has a lease that ran out, and is sent again", lease)
+
+    def _due(self) -> list[int]:
+        """The slices to send: those whose messages were lost, and new ones."""
+        database, name = self._database, self._parent.fleet
         for job_id in fleet.adopt(database, name) if name == SHARED_FLEET else ():
             log.info("job=%s is adopted from a command that has gone", job_id)
         return dispatch.claim_unsent(database, name) + dispatch.plan(database, name)
 
-    def _guarded(self, step: Callable[[], list[int] | None]) -> list[int] | None:
-        """Runs a step and outlives its failure. An outage is logged once."""
+    @contextmanager
+    def _outliving_faults(self) -> Iterator[None]:
+        """No fault may end the sweeps. An outage is logged once."""
         try:
-            with self.busy:
-                slice_ids = step()
+            yield
         except UnavailableError as error:
             if str(error) != self._last_problem:
                 log.warning("taking no work: %s", error)
@@ -77,5 +92,3 @@ class Sweeper:
             log.exception("a sweep failed")
         else:
             self._last_problem = None
-            return slice_ids
-        return None

@@ -6,6 +6,7 @@ import httpx
 import pytest
 
 import wordswarm
+from rig.waiting import free_port
 from tests.acceptance.shell import SEVEN
 
 
@@ -64,6 +65,25 @@ def test_errors_arrive_as_their_own_kinds(service):
     for job_id in ("nothing", "", "..", "../workers", "a?b"):
         with pytest.raises(wordswarm.NotFoundError):
             service.client.job(job_id).get()
+
+
+def test_a_list_that_was_deleted_is_sent_again(service, http, tmp_path):
+    (path := tmp_path / "pets.txt").write_text("cat\ncot\n")
+    http.delete(f"/v1/wordlists/{service.client.upload(path).id}").raise_for_status()
+    assert service.client.submit("hangman", wordlist=path).wait().value == 1
+
+
+def test_a_proxy_is_not_asked_for_this_machines_service(service, monkeypatch):
+    monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{free_port()}")
+    with wordswarm.Client(service.url, retry_seconds=0) as client:
+        assert client.status().database
+
+
+@pytest.mark.parametrize("answer", [httpx.Response(200, json={}), httpx.Response(404, html="<p>")])
+def test_another_kind_of_server_is_named_as_such(answer):
+    client = wordswarm.Client("localhost", transport=httpx.MockTransport(lambda _: answer))
+    with pytest.raises(wordswarm.WordswarmError, match="not as this wordswarm does"):
+        client.status()
 
 
 def test_the_client_loads_neither_celery_nor_numba():

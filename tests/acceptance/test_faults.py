@@ -1,10 +1,12 @@
 """Faults in the middle of a running job, which must still end with the undisturbed chain."""
 
 import os
+import re
 import signal
 from contextlib import contextmanager
 
 import httpx
+import psutil
 import pytest
 
 from rig.cluster import FAULTY_WORDSWARM, Cluster
@@ -23,34 +25,46 @@ def cluster(postgres, tmp_path_factory):
     with Cluster(postgres.new_database(), folder, UNRELIABLE_WHILE=flag) as cluster:
         for count in (1, 2):
             cluster.add_workers(count, FAULTY_WORDSWARM)
-        cluster.wait_for_workers(3)
         yield cluster
+
+
+def all_ready(cluster):
+    """Whether every worker is a living one that can take a slice, after the last test's fault."""
+    pids = {c.pid for pool in cluster.pools for c in psutil.Process(pool.popen.pid).children()}
+    ready = {worker.pid for worker in cluster.client.fleet().workers if not worker.leaving}
+    return len(ready & pids) == 3
 
 
 @contextmanager
 def running_chain(cluster, seeded_chain):
     """The body breaks something and puts it back; the job must then go on, and end rightly."""
+    until(lambda: all_ready(cluster), 90)
     job = cluster.client.submit("chain", **seeded_chain.fields)
-    until(lambda: job.get().state == "running")
+    until(lambda: job.get().state == "running")  # the fault comes as its first slices begin
     yield job
-    back = job.get()
-    if not back.ended:
-        until(lambda: job.get().progress.slices > back.progress.slices, RECOVERY_SECONDS)
+    back = job.get().progress.slices
+    until(lambda: (now := job.get()).ended or now.progress.slices > back, RECOVERY_SECONDS)
     assert job.wait(timeout=90).words == seeded_chain.words
     assert job.get().progress.counters["restarts"] == seeded_chain.fields["restarts"]
 
 
-def busy_worker(cluster, job, pool=None):
-    def found():
-        workers = cluster.client.fleet().workers
-        busy = [
-            w
-            for w in workers
-            if w.slice and w.slice.job == job.id and os.path.exists(f"/proc/{w.pid}")
-        ]
-        return [w for w in busy if pool is None or os.getpgid(w.pid) == pool.popen.pid]
+def caught_in_a_slice(cluster, job, pool):
+    """One of the pool's workers, frozen while it holds a slice of the job."""
 
-    return until(found)[0]
+    def busy():
+        pids = [child.pid for child in psutil.Process(pool.popen.pid).children()]
+        workers = cluster.client.fleet().workers
+        return [w for w in workers if w.pid in pids and w.slice and w.slice.job == job.id]
+
+    def catch():
+        for worker in busy():
+            os.kill(worker.pid, signal.SIGSTOP)
+            if worker in busy():
+                return worker
+            os.kill(worker.pid, signal.SIGCONT)
+        return None
+
+    return until(catch)
 
 
 def retries(job):
@@ -59,20 +73,21 @@ def retries(job):
 
 def test_one_worker_is_killed(cluster, seeded_chain):
     with running_chain(cluster, seeded_chain) as job:
-        os.kill(busy_worker(cluster, job).pid, signal.SIGKILL)
+        os.kill(caught_in_a_slice(cluster, job, cluster.pools[1]).pid, signal.SIGKILL)
+    assert retries(job) == 1
 
 
 def test_a_worker_command_is_killed_with_its_children(cluster, seeded_chain):
     with running_chain(cluster, seeded_chain) as job:
-        busy_worker(cluster, job, cluster.pools[1])
+        caught_in_a_slice(cluster, job, cluster.pools[1])
         cluster.pools[1].kill()
     cluster.pools[1].start()
-    cluster.wait_for_workers(3)
     assert retries(job) >= 1
 
 
 def test_all_workers_are_killed(cluster, seeded_chain):
     with running_chain(cluster, seeded_chain) as job:
+        caught_in_a_slice(cluster, job, cluster.pools[1])
         for pool in cluster.pools:
             pool.kill()
         for pool in cluster.pools:
@@ -90,7 +105,7 @@ def test_redis_is_killed_and_comes_back_empty(cluster, seeded_chain):
     with running_chain(cluster, seeded_chain) as job:
         cluster.redis.kill()
         ladder = cluster.client.submit(**LADDER)
-        until(lambda: cluster.client.fleet().slices_waiting >= 3)
+        until(lambda: not any(worker.slice for worker in cluster.client.fleet().workers))
         assert not job.get().ended
         assert not cluster.client.status().redis
         cluster.redis.start()
@@ -125,13 +140,13 @@ def test_postgresql_restarts(cluster, seeded_chain, postgres):
 def test_a_worker_is_frozen_past_its_lease_and_thawed(cluster, seeded_chain):
     pool = cluster.pools[0]
     with running_chain(cluster, seeded_chain) as job:
-        busy_worker(cluster, job, pool)
+        held = caught_in_a_slice(cluster, job, pool).slice
         pool.signal_group(signal.SIGSTOP)
         try:
-            until(lambda: retries(job) or job.get().ended, 40)
+            until(lambda: retries(job), 40)
         finally:
             pool.signal_group(signal.SIGCONT)
-    cluster.wait_for_workers(3)
+        until(lambda: re.search(f"slice={held.id} .*(lease gone|left to)", pool.log.read_text()))
 
 
 def test_messages_are_dropped_and_doubled(cluster, seeded_chain):
@@ -144,10 +159,11 @@ def test_messages_are_dropped_and_doubled(cluster, seeded_chain):
 def test_sigterm_lets_running_slices_finish(cluster, seeded_chain):
     pool = cluster.pools[1]
     with running_chain(cluster, seeded_chain) as job:
-        busy_worker(cluster, job, pool)
+        worker = caught_in_a_slice(cluster, job, pool)
         pool.popen.terminate()
+        os.kill(worker.pid, signal.SIGCONT)
         assert pool.popen.wait(30) == 0
-        assert len(cluster.client.fleet().workers) == 1
+        assert worker.id not in [one.id for one in cluster.client.fleet().workers]
         pool.start()
     assert retries(job) == 0
 

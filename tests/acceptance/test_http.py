@@ -195,7 +195,9 @@ def test_restarts_extended_give_the_chain_of_one_longer_run(http, seeded_chain):
 
 def test_a_small_job_passes_five_long_ones(http):
     long = {"kind": "chain", "start": "moon", "time": "1h"}
-    ids = [http.post("/v1/jobs", json=long).json()["id"] for _ in range(5)]
+    ids = [http.post("/v1/jobs", json=long).json()["id"]]
+    until(lambda: '"key":"solver"' in http.get("/v1/workers").text, 60)
+    ids += [http.post("/v1/jobs", json=long).json()["id"] for _ in range(4)]
     assert run(http, **LADDER)["result"]["length"] == 4
     until(lambda: all(http.get(f"/v1/jobs/{one}").json()["result"] for one in ids), 60)
     page = http.get("/v1/jobs", params={"state": "running", "kind": "chain", "limit": 3}).json()

@@ -39,15 +39,14 @@ def test_up_serves_its_home_and_restarts_its_own_processes(wordswarm):
 
     until(lambda: any(map(is_helpers, client.fleet().workers)), 60)
     watcher.send_signal(signal.SIGINT)
-    helper.terminate()
     finished(watcher, 130)
-    assert f"job={job.id} slice=" in finished(helper).stderr
     assert job.get().state == "running"
 
     family = descendants(up)
     up.send_signal(signal.SIGINT)
     assert "Restarting the API" in finished(up).stderr
     assert alive(family) == []
+    assert f"job={job.id} slice=" in finished(helper).stderr  # it ends with the `up` that it joined
     assert "no worker is running" in wordswarm("status", status=1).stdout
     assert wordswarm.json("jobs", "cancel", job.id)["result"]["stopped_by"] == "cancel"
     assert "No worker is running" in wordswarm("jobs", "extend", job.id, "--time", 5).stderr

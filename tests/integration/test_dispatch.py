@@ -1,10 +1,14 @@
 from collections import Counter
 
 from rig.sleepers import SleepSearch, submit_sleep
-from storage import fleet, jobs, slices, views
+from rig.waiting import free_port, until
+from storage import dispatch, fleet, jobs, slices, views
 from storage.tables import JobRow, SliceRow, WorkerRow
 from tests.integration.steps import backdate, finish, hire, plan, state, take
+from workers.broker import Sender
+from workers.dispatcher import Dispatcher
 from workers.settings import SHARED_FLEET
+from workers.sweeper import Sweeper
 
 
 def owners(database, slice_ids):
@@ -85,6 +89,22 @@ def test_a_fleet_runs_its_own_jobs_and_the_shared_one_adopts_orphans(database):
     fleet.forget(database, "command")
     assert fleet.adopt(database, SHARED_FLEET) == [job]
     assert take(database).lease.job_id == job
+
+
+def test_a_parent_that_is_cut_off_from_redis_leaves_the_slices_to_others(database):
+    hire(database, 1)
+    submit_sleep(database)
+    planned = plan(database)
+    backdate(database, SliceRow.touched_at, 60)
+    sender = Sender(f"redis://127.0.0.1:{free_port()}", SHARED_FLEET)
+    dispatcher = Dispatcher(database, sender, SHARED_FLEET)
+    sweeper = Sweeper(dispatcher, fleet.Parent("cut-off", "host", SHARED_FLEET), lambda: [1])
+    sweeper.start()
+    try:
+        until(lambda: [w for w in views.fleet(database)["workers"] if w["leaving"]])
+    finally:
+        sweeper.stop()
+    assert dispatch.claim_unsent(database, SHARED_FLEET) + plan(database) == planned
 
 
 def test_a_search_that_cannot_plan_fails_its_own_job_alone(database, monkeypatch):

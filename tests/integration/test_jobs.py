@@ -96,9 +96,10 @@ def test_delete_takes_all_that_a_job_stored_but_not_a_running_job(database):
 
 def test_an_uploaded_list_outlives_its_jobs_and_cannot_go_before_them(database):
     job = submit(database)
-    assert wordlists.uploaded(database) == []
+    wordlists.upload(database, WORDS, "for one job", keep=False)
+    assert wordlists.kept(database) == []
     stored = wordlists.upload(database, WORDS, "naps")
-    assert wordlists.upload(database, WordList.of(WORDS.words), None) == stored
+    assert wordlists.upload(database, WordList.of(WORDS.words), None, keep=False) == stored
     with pytest.raises(ConflictError):
         wordlists.remove(database, stored["id"])
     jobs.cancel(database, job)

@@ -12,7 +12,7 @@ def upgrade() -> None:
         "wordlists",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=True),
-        sa.Column("uploaded", sa.Boolean(), nullable=False),
+        sa.Column("kept", sa.Boolean(), nullable=False),
         sa.Column("lengths", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("has_counts", sa.Boolean(), nullable=False),
         sa.Column("data", sa.LargeBinary(), nullable=False),
