@@ -1,18 +1,32 @@
 """A request and its list as arrays: the words that a chain can reach, and the rules."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordswarm.chain.kernels.steps import NEW_POSITION, Graph, Ints, Longs, spread
+from wordswarm.chain.kernels.steps import (
+    BAN_FIRST,
+    BAN_STOP,
+    NEW_POSITION,
+    Flags,
+    Graph,
+    Ints,
+    Longs,
+    spread,
+)
 from wordswarm.chain.models import ChainRequest, Rules
 from wordswarm.chain.scoring import Values, letter_values
 from wordswarm.lists.lexicon import select
 from wordswarm.lists.wordlist import WordList
 
+_LONGEST_OPENING = 200
+_CAPPED_SHARE = 0.9
+_BOARDS_KEPT = 8
+_BOARDS: dict[tuple[str, str], "Board"] = {}  # the one used last comes last
 _SETTLES_THE_BOARD = {
     *("case", "exclude", "fold_accents", "common"),
     *("start", "played", "letters", "rules", "scoring", "max_words"),
@@ -47,7 +61,7 @@ class Board:
         return float(values[values > 0].mean()) if values.any() else 1.0
 
     @cached_property
-    def shared(self) -> NDArray[np.bool_]:
+    def shared(self) -> Flags:
         """[word, position]: whether the bucket holds another word too."""
         return np.diff(self.graph.first)[self.graph.buckets] > 1
 
@@ -62,6 +76,31 @@ class Board:
         first = max(len(self.given), 1)
         turns = self.graph.rules[first + 1 : self.graph.most_words, NEW_POSITION]
         return (np.flatnonzero(turns == 0) + first).astype(np.int32)
+
+    @property
+    def capped(self) -> bool:
+        """Whether a chain has room for clearly fewer words than are in reach."""
+        return self.graph.most_words < _CAPPED_SHARE * len(self.words)
+
+    @cached_property
+    def loops_throughout(self) -> bool:
+        """Whether the rules allow loops for longer than an opening lasts."""
+        last = self.loop_indexes.max(initial=-1)
+        return bool(last >= min(len(self.given) + _LONGEST_OPENING, self.graph.most_words // 2))
+
+    @cached_property
+    def opening_size(self) -> int:
+        """The words before the trail: the given ones, or all up to the word after the last loop."""
+        if self.loops_throughout or not len(self.loop_indexes):
+            return len(self.given)
+        return int(self.loop_indexes[-1]) + 2
+
+    @cached_property
+    def any_order_will_do(self) -> bool:
+        """Whether, after the opening, every tour of a trail is legal."""
+        rules = self.graph.rules[max(self.opening_size, 1) : self.graph.most_words]
+        bans = rules[:, BAN_FIRST] < rules[:, BAN_STOP]
+        return not (bans.any() or (self.loops_throughout and rules[:, NEW_POSITION].any()))
 
     @cached_property
     def ceilings(self) -> Longs:
@@ -88,7 +127,7 @@ class Board:
         return int(self.ceilings.max())
 
 
-def _running_count(counted: NDArray[np.bool_], groups: Ints) -> NDArray[Any]:
+def _running_count(counted: Flags, groups: Ints) -> NDArray[Any]:
     """How many items up to each one are counted, within its group; `groups` is sorted."""
     total = np.cumsum(counted)
     running: NDArray[Any] = total - (total - counted)[np.searchsorted(groups, groups)]
@@ -96,28 +135,31 @@ def _running_count(counted: NDArray[np.bool_], groups: Ints) -> NDArray[Any]:
 
 
 def board_of(request: ChainRequest, wordlist: WordList) -> Board:
-    """The board of a prepared request."""
-    return _cached_board(request.model_dump_json(include=_SETTLES_THE_BOARD), wordlist)
+    """The board of a prepared request. The last few are kept, without their lists."""
+    key = wordlist.digest, request.model_dump_json(include=_SETTLES_THE_BOARD)
+    kept = _BOARDS.pop(key, None)
+    board = _BOARDS[key] = kept or _new_board(request, wordlist)
+    for stale in list(_BOARDS)[:-_BOARDS_KEPT]:
+        _BOARDS.pop(stale, None)
+    return board
 
 
-@lru_cache(maxsize=8)
-def _cached_board(fields: str, wordlist: WordList) -> Board:
-    request = ChainRequest.model_validate_json(fields)
+def _new_board(request: ChainRequest, wordlist: WordList) -> Board:
     lexicon = select(wordlist, request, request.letters)
     values, rules = letter_values(lexicon, request.scoring), request.rule_set
     most_words = min(request.max_words or rules.most_words, rules.most_words)
     codes = np.frombuffer("".join(lexicon.words).encode("utf-32-le"), np.int32)
-    alphabet, letters = np.unique(codes, return_inverse=True)
-    letters = letters.astype(np.int32).reshape(-1, lexicon.letters)
+    alphabet, numbered = np.unique(codes, return_inverse=True)
+    letters = numbered.astype(np.int32).reshape(-1, lexicon.letters)
     units = np.array([values.letters[chr(code)] for code in alphabet], np.int64)[letters].sum(1)
-    given = np.array(np.searchsorted(np.array(lexicon.words), request.given), np.int32)
+    given = np.array([bisect_left(lexicon.words, word) for word in request.given], np.int32)
 
     kept, components = _in_reach(_graph(letters, units, rules, 0), given, most_words)
     scale = int(np.gcd.reduce(units[kept])) or 1
     graph = _graph(letters[kept], units[kept] // scale, rules, min(most_words, len(kept)))
     words = tuple(lexicon.words[number] for number in kept)
-    renumbered = (np.searchsorted(kept, old).astype(np.int32) for old in (given, components))
-    return Board(words, graph, next(renumbered), next(renumbered), values, scale)
+    given, components = (np.searchsorted(kept, old).astype(np.int32) for old in (given, components))
+    return Board(words, graph, given, components, values, scale)
 
 
 def _in_reach(graph: Graph, given: Ints, most_words: int) -> tuple[NDArray[Any], Ints]:

@@ -190,7 +190,7 @@ class ChainSearch(Search[ChainRequest, ChainState]):
         return wanted
 
     def _span_size(self, left: float, workers: int) -> int:
-        """Restarts for one slice, at the pace so far. It grows by steps, as the first may mislead."""
+        """Restarts for one slice, at the pace so far. The first few may mislead, so it grows."""
         done = spans.size(self.state.done)
         pace = done / max(self.state.restart_seconds, 1e-6)
         share = max(left / (2 * max(workers, 1)), pace * SHORTEST_SLICE_SECONDS)

@@ -1,8 +1,8 @@
 """Runs a chain's slices."""
 
 import time
-from typing import Any, Self
 from dataclasses import dataclass, field
+from typing import Any, Self
 
 import numpy as np
 
@@ -13,16 +13,17 @@ from wordswarm.chain.models import ChainRequest
 from wordswarm.chain.outcomes import Bound, Found, Outcome, RestartsWork, SolverWork, Work
 from wordswarm.chain.solver.child import Scaled, solving
 from wordswarm.chain.solver.problem import News
-from wordswarm.errors import IllegalAnswerError
-from wordswarm.chain.strategies import STRATEGIES, from_solution, random_restarts
+from wordswarm.chain.strategies import STRATEGIES, solver_chain
 from wordswarm.chain.verify import check_chain
+from wordswarm.chain.walks import random_restarts
+from wordswarm.errors import IllegalAnswerError
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import Json
 from wordswarm.search import Watch
 
-_LONGEST_SECONDS = 1.2  # after which a slice begins no further restart
+_LONGEST_SECONDS = 1.2  # a slice begins no restart that would likely end later
 _REPORT_SECONDS = 0.25  # at least, between two reports of a bound
-_RANDOM_STEPS = 2_000_000  # at most, between two looks at the watch
+_RANDOM_STEPS = 1_000_000  # at most, between two looks at the watch
 
 
 @dataclass
@@ -45,6 +46,17 @@ class _Record:
             chain = np.array([board.numbers[word] for word in work.chain.split(" ")], np.int32)
         bound = work.bound.units if work.bound else board.ceiling
         return cls(request, board, watch, work.best, bound, chain)
+
+    def attempt(self, restart: int) -> Attempt:
+        """In a timed job, most restarts go on from the best chain."""
+        seed = self.request.seed or 0
+        if self.request.time is None or self.best is None:
+            return Attempt.of(self.board, seed, restart)
+        # A capped chain has many far-apart good routes, so there it pays to begin afresh more.
+        afresh = restart // 2 % (2 if self.board.capped else 8) == 0
+        return Attempt.of(
+            self.board, seed, restart, None if afresh else self.chain, self.best.strategy
+        )
 
     def stopped(self, after_seconds: float) -> bool:
         return self.seconds > after_seconds or self.watch.stopped()
@@ -93,13 +105,12 @@ def run_restarts(
             last = min(stop, restart + 1 + _RANDOM_STEPS // board.graph.most_words)
             record.offer(*random_restarts(board, request.seed or 0, restart, last))
             restart = last
-        else:
-            best = record.chain if request.time and restart % 8 else None
-            attempt = Attempt.of(board, request.seed or 0, restart, best)
-            if not _follow(STRATEGIES[request.strategy](attempt), restart, record):
-                break
+        elif _follow(STRATEGIES[request.strategy](record.attempt(restart)), restart, record):
             restart += 1
-        if _settled(record, restart) or record.stopped(_LONGEST_SECONDS):
+        else:
+            break
+        done = restart - first
+        if _settled(record, restart) or record.stopped(_LONGEST_SECONDS * done / (done + 1)):
             break
     return record.outcome(done=(first, restart), seconds=record.seconds).model_dump()
 
@@ -150,6 +161,6 @@ def _make_chain(solution: News, scaled: Scaled, record: _Record) -> None:
     best = record.best
     if best and solution.links is not None and scaled.units(solution.score) > best.units:
         attempt = Attempt.of(record.board, record.request.seed or 0, solution.score, record.chain)
-        _follow(from_solution(attempt, solution.links), best.restart, record)
+        _follow(solver_chain(attempt, solution.links), best.restart, record)
         if record.best is not best:
             record.watch.report(record.outcome().model_dump())

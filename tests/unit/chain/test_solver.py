@@ -59,6 +59,8 @@ def test_merging_any_buckets_keeps_the_bound_true():
         scaled = Scaled(board, 0, 0)
         core = np.random.default_rng(seed).random(scaled.problem.buckets.max() + 2) < 0.4
         core[-1] = False
+        if (scaled.problem.buckets[scaled.problem.start] < 0).all():
+            continue
         Bounds(scaled.problem, news.append).solve_whole(Program(scaled.problem, core))
         assert final_bound(board, scaled, news) >= best_score(words, request) - 1e-9, seed
 

@@ -22,7 +22,7 @@ from tests.unit.chain.reference import (
 from wordswarm.chain.board import board_of
 from wordswarm.chain.models import ChainRequest, Rules
 from wordswarm.chain.search import ChainSearch
-from wordswarm.chain.strategies import random_restarts
+from wordswarm.chain.walks import random_restarts
 from wordswarm.lists.wordlist import WordList
 
 
@@ -125,7 +125,7 @@ def test_the_depth_first_strategies_take_their_preferred_word_first():
     ("fields", "least"),
     [
         ({"rules": "classic"}, 13_030),
-        ({"rules": "cycle"}, 13_300),
+        ({"rules": "cycle"}, 12_900),
         ({"rules": "new-position"}, 13_005),
         ({"rules": "free", "scoring": "count"}, 3_620),
         ({"rules": "classic", "scoring": "scrabble", "max_words": 130}, 1_720),

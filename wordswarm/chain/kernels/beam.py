@@ -41,7 +41,7 @@ def show(path: Path, beam: Beam, node: int, index: int) -> None:
 
 @kernel
 def next_layer(graph: Graph, path: Path, beam: Beam, length: int, first: int, stop: int) -> int:
-    """Stores from `stop` on the children of the nodes from `first`, whose paths have `length` words.
+    """Stores after `stop` the children of the nodes from `first`, whose paths are `length` long.
 
     Of the children with one last word and rule state, only the best is kept. Returns the node
     after the last; children that there is no room for are left out.

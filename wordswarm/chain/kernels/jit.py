@@ -6,14 +6,15 @@ otherwise cost two atomic operations for each array of a NamedTuple at each call
 
 import zlib
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from numba import njit, types
+import numba
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_njit: Any = partial(cast(Any, numba.njit), _nrt=False, error_model="numpy", no_cfunc_wrapper=True)
 
 
 def kernel(function: F) -> F:
@@ -25,7 +26,7 @@ def kernel(function: F) -> F:
     sources = {getattr(value, "source_file", "") for value in function.__globals__.values()}
     text = b"".join(Path(source).read_bytes() for source in sorted(sources) if source)
     function.__qualname__ += f"_{zlib.crc32(text):08x}"
-    return cast(F, njit(cache=True, nogil=True, **_OPTIONS)(function))
+    return cast(F, _njit(cache=True, nogil=True)(function))
 
 
 def helper(function: F, **options: bool) -> F:
@@ -33,13 +34,17 @@ def helper(function: F, **options: bool) -> F:
 
     Its integer arguments are widened, or it would be compiled anew for each mix of widths.
     """
-    compiled = njit(no_cpython_wrapper=True, **_OPTIONS, **options)(function)
+    compiled = _njit(no_cpython_wrapper=True, **options)(function)
     compiled.source_file = function.__code__.co_filename
     if typed := getattr(compiled, "get_call_template", None):  # absent when the JIT is off
         compiled.get_call_template = lambda args, keywords: typed(
-            tuple(types.int64 if isinstance(arg, types.Integer) else arg for arg in args), keywords
+            tuple(map(_widened, args)), keywords
         )
     return cast(F, compiled)
+
+
+def _widened(kind: object) -> object:
+    return numba.types.int64 if isinstance(kind, numba.types.Integer) else kind
 
 
 def inline(function: F) -> F:

@@ -9,7 +9,6 @@ from wordswarm.chain.kernels.steps import (
     Longs,
     Path,
     below,
-    changed_position,
     first_fault,
     random_move,
     tolerance,
@@ -168,7 +167,7 @@ def anneal(graph: Graph, path: Path, polish: Polish, temperature: float, work: i
         price = tally[PRICE] / PRICE_SCALE * polish.sums[length] / length
         loss = polish.sums[length] - score + price * (new - length)
         work -= 1
-        if not 0 < new <= graph.most_words or (new == length == move.keep + length - move.rest):
+        if not 0 < new <= graph.most_words or (move.route == 0 and move.rest == move.keep):
             continue
         if loss > 0 and loss > tolerance(polish.dice, temperature):
             continue

@@ -5,14 +5,15 @@ from wordswarm.chain.kernels.steps import (
     Graph,
     Longs,
     Path,
-    allowed,
     below,
     changed_position,
     first_fault,
     random_move,
 )
 
-_CUT_WINDOW = 8  # how far before a fault a cut may begin
+FURTHEST_BACK = 40  # that a change may begin before a fault
+_TRIES = 4000  # for one fault
+_REPAIRS_BETWEEN_PAUSES = 32
 
 
 @helper
@@ -46,7 +47,7 @@ def _reorder(graph: Graph, path: Path, dice: Longs, length: int, index: int, fau
 
     It stays unless the first fault comes earlier. Returns the first fault.
     """
-    kind = below(dice, 3)
+    kind = below(dice, 3)  # reverse up to a later word; pull that word here; push this one there
     other = path.indexes[random_move(graph, dice, path.words[index - (kind < 2)])[0]]
     source, target = (other, index) if kind == 1 else (index, other)
     if other <= index:
@@ -72,45 +73,39 @@ def _reorder(graph: Graph, path: Path, dice: Longs, length: int, index: int, fau
 
 
 @inline
-def _cheapest_cut(graph: Graph, path: Path, given: int, length: int, fault: int) -> tuple[int, int]:
-    """The shortest span of indexes, up to the fault or past it, that a legal step can skip."""
-    first, stop = fault, length
-    for index in range(max(given, fault - _CUT_WINDOW), fault + 1):
-        for position in range(graph.buckets.shape[1]):
-            bucket = graph.buckets[path.words[index - 1], position]
-            for slot in range(graph.first[bucket], graph.first[bucket + 1]):
-                word = graph.members[slot]
-                other = path.indexes[word]
-                nearer = other >= fault and 0 < other - index < stop - first
-                if nearer and allowed(graph, path, index, word, position):
-                    first, stop = index, other
-    return first, stop
+def _leave_out(graph: Graph, path: Path, length: int, index: int, fault: int) -> bool:
+    """Takes out the word at `index`, unless that breaks a step or brings a fault earlier."""
+    if not _joins(graph, path, length, index - 1, index + 1):
+        return False
+    _shift(path, index, length - 1)
+    if first_fault(graph, path, index, fault) == fault:
+        path.indexes[path.words[length - 1]] = -1
+        return True
+    _shift(path, length - 1, index)
+    first_fault(graph, path, index, fault)
+    return False
 
 
 @kernel
-def legalise(graph: Graph, path: Path, dice: Longs, sizes: Longs, tries: int, work: int) -> bool:
-    """Repairs the path's faults in turn, for about `work` tries. True once it has none.
+def legalise(
+    graph: Graph, path: Path, dice: Longs, given: int, length: int
+) -> tuple[int, int, bool]:
+    """Repairs the path's faults in turn, and leaves its first `given` words as they are.
 
-    `sizes` holds the number of words that must stay, the number known to be legal, and the
-    length. A fault that outlasts `tries` changes is cut out.
+    A stubborn fault may cost a word. Returns how many words are legal, how many there are, and
+    whether it has ended rather than paused: no fault is left, or one has outlasted every try.
     """
-    given, length = sizes[0], sizes[2]
-    fault = first_fault(graph, path, sizes[1], min(length, graph.most_words))
-    while fault < min(length, graph.most_words) and work > 0:
-        stuck_at, tried = fault, 0
-        while fault == stuck_at and tried < tries:
-            reach = min(fault - given, 1 + tried // 16)
-            fault = _reorder(graph, path, dice, length, fault - below(dice, reach + 1), fault)
-            tried += 1
-        work -= tried
-        if fault == stuck_at:
-            first, stop = _cheapest_cut(graph, path, given, length, fault)
-            for index in range(first, stop):
-                path.indexes[path.words[index]] = -1
-            length -= stop - first
-            for index in range(first, length):
-                path.words[index] = path.words[index + stop - first]
-                path.indexes[path.words[index]] = index
-            fault = first_fault(graph, path, first, min(length, graph.most_words))
-    sizes[1], sizes[2] = fault, length
-    return bool(fault >= min(length, graph.most_words))
+    fault, tried, repairs = first_fault(graph, path, given, min(length, graph.most_words)), 0, 0
+    while fault < min(length, graph.most_words) and tried < _TRIES:
+        if repairs == _REPAIRS_BETWEEN_PAUSES:
+            return fault, length, False
+        index = fault - below(dice, 1 + min(fault - given, 1 + tried // 16, FURTHEST_BACK))
+        stubborn = 2 * tried > _TRIES and fault - index < 3
+        if stubborn and _leave_out(graph, path, length, index, fault):
+            length -= 1
+            fault, tried = first_fault(graph, path, fault, min(length, graph.most_words)), 0
+        else:
+            later = _reorder(graph, path, dice, length, index, fault)
+            fault, tried = later, tried + 1 if later == fault else 0
+        repairs += int(tried == 0)
+    return fault, length, True

@@ -10,6 +10,7 @@ from wordswarm.chain.kernels.jit import helper, inline, kernel
 
 Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 
 NEW_POSITION, BAN_FIRST, BAN_STOP = range(3)  # the columns of `Graph.rules`
 _LOW = 0xFFFFFFFF

@@ -120,7 +120,7 @@ def _kick(graph: Graph, trail: Trail, scratch: Scratch, word: int, starts: Ints)
 def anneal(
     graph: Graph, trail: Trail, scratch: Scratch, words: Ints, starts: Ints, temperature: float
 ) -> None:
-    """Makes one move about each of `words`. The start may move among `starts`; anywhere, if none."""
+    """One move about each of `words`. The start may move among `starts`, or anywhere."""
     for index in range(len(words)):
         trail.tally[LOGGED] = 0
         floor = trail.tally[SCORE] - tolerance(scratch.dice, temperature)

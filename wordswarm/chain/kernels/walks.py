@@ -71,7 +71,7 @@ def random_walks(
 class Descent(NamedTuple):
     """A depth-first search that can pause.
 
-    It tries moves in falling order of `onward` × (legal moves from there) × words + `ranks`.
+    It tries moves in falling order of `onward` * (legal moves from there) * words + `ranks`.
     """
 
     given: int

@@ -15,7 +15,7 @@ class Matrix:
     """A model to minimise."""
 
     def __init__(self) -> None:
-        self.highs = highspy.Highs()
+        self.highs = highspy.Highs()  # type: ignore[no-untyped-call]
         self.highs.setOptionValue("output_flag", False)
 
     def columns(self, most: ArrayLike, costs: ArrayLike = 0, whole: bool = True) -> Numbers:
@@ -23,7 +23,7 @@ class Matrix:
         upper = np.asarray(most, float)
         count, none = len(upper), np.empty(0, np.int32)
         columns: Numbers = self.highs.getNumCol() + np.arange(count)
-        cost, lower = np.zeros(count) + costs, np.zeros(count)
+        cost, lower = np.full(count, costs, float), np.zeros(count)
         _checked(self.highs.addCols(count, cost, lower, upper, 0, none, none, np.empty(0)))
         if whole and count:
             _checked(self.highs.changeColsIntegrality(count, columns, np.ones(count, np.uint8)))

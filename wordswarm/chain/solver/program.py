@@ -154,7 +154,8 @@ class Program(Matrix):
 
     def add_cuts(self, solution: Floats) -> int:
         """Cuts off the parts of a solution that its ends do not reach, and counts them."""
-        flow, parts = solution[self.edge], {}
+        flow = solution[self.edge]
+        parts: dict[bytes, Numbers] = {}
         for least in (0.5,) if np.allclose(flow, flow.round()) else (1e-6, 0.2, 0.4, 0.6, 0.9):
             parts |= {part.tobytes(): part for part in self._parts(flow > least)}
         return sum(self._cut(part, solution) for part in parts.values())

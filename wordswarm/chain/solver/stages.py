@@ -1,6 +1,6 @@
 """Tightens the bound in stages, from a small and loose model to the whole one."""
 
-import math, os
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -16,9 +16,10 @@ _MOST_EDGES = 100_000  # a larger model would not fit a worker's memory
 _OPTIONS = {
     "threads": 1,
     "mip_rel_gap": 0.0,
+    # These two cost time and memory here, and find nothing of use.
     "mip_detect_symmetry": False,
     "mip_heuristic_run_feasibility_jump": False,
-} | eval(os.environ.get("HO", "{}"))
+}
 
 
 def tighten(problem: Problem, tell: Callable[[News], None]) -> None:
