@@ -14,6 +14,7 @@ from wordswarm.chain.weave import Weave
 _HOT, _WARM, _COLD = 0.2, 0.12, 0.02
 _MOVES_BETWEEN_PAUSES = 4000
 _MOVES_OF_A_RESTART = 60_000  # about; a list with many missed words gets fewer sweeps
+_MENDS = 16  # of a solution: pairing the odd buckets of its core at random often loses a word
 _OPENING_WIDTH = 100  # many narrow beams find better openings than a few wide ones
 _EXIT_PRIZE = 2_000_000  # two words' worth, for an opening from which a trail can surely go on
 
@@ -45,7 +46,12 @@ def from_solution(attempt: Attempt, links: Longs) -> Pausing[Ints]:
     weave = Weave(attempt, board.given)
     assert attempt.best is not None
     weave.take_run(attempt.best, board.opening_size)
-    weave.take_solution(links)
+    mended = []
+    for _ in range(_MENDS):
+        weave.take_solution(links)
+        mended.append((weave.score, weave.saved()))
+        yield
+    weave.restore(max(mended, key=lambda scored: scored[0])[1])
     if not board.capped:
         yield from _improve(weave, 12, 2 * _COLD, openings=1)
     return (yield from ordered(weave))

@@ -52,7 +52,7 @@ def next_layer(graph: Graph, path: Path, beam: Beam, length: int, first: int, st
         for move in range(legal_moves(graph, path, length, beam.moves)):
             word, position = beam.moves[move, 0], beam.moves[move, 1]
             path.words[length], path.positions[length] = word, position
-            key = rule_state(graph, path, length + 1) ^ word ^ (stop << 30)
+            key = rule_state(graph, path, length + 1) ^ int(word) ^ (stop << 30)
             slot = scramble(key ^ (key >> 30) * 31) & (len(beam.table) - 1)
             score, node = beam.scores[parent] + beam.prizes[word], beam.table[slot, 1]
             if beam.table[slot, 0] != key or not stop <= node < end:

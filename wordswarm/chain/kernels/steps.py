@@ -129,8 +129,9 @@ def tolerance(dice: Longs, temperature: float) -> float:
 @inline
 def scramble(number: int) -> int:
     """32 bits in which each of the number's low 32 has a say."""
+    number = int(number) & _LOW
     for _ in range(3):
-        number = ((number & _LOW) ^ ((number & _LOW) >> 16)) * 0x45D9F3B & _LOW
+        number = (number ^ (number >> 16)) * 0x45D9F3B & _LOW
     return number ^ (number >> 16)
 
 
