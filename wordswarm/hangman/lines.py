@@ -17,7 +17,7 @@ from wordswarm.hangman.tables import BITS, STATUS, Array, Game, Lines, new_scrat
 MAX_LINES = 512
 _DRAWING_STEPS = 300_000_000  # each line takes one for every letter of every word
 _MINING_STEPS = 100_000_000
-_MAX_BOARDS = 2**18
+_MAX_BOARDS = 2**17
 
 
 def choose_lines(game: Game) -> Iterator[Lines | None]:

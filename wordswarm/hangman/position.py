@@ -41,10 +41,9 @@ def candidates(request: HangmanRequest, wordlist: WordList) -> tuple[str, ...]:
 
 def replies(words: Iterable[str], guess: str) -> dict[str, list[str]]:
     """The host's possible replies to a guess, such as '_a_', each with the words that it leaves."""
-    hide = re.compile(f"[^{re.escape(guess)}]").sub
-    groups = defaultdict(list)
+    hide, groups = defaultdict(lambda: BLANK, {ord(guess): guess}), defaultdict(list)
     for word in words:
-        groups[hide(BLANK, word) if guess in word else BLANK * len(word)].append(word)
+        groups[word.translate(hide) if guess in word else BLANK * len(word)].append(word)
     return groups
 
 

@@ -18,8 +18,8 @@ from wordswarm.models import Json
 from wordswarm.search import Report, Room, Search, Slice, Watch
 
 _OPENING, _SCOUT = "opening", "scout"
-_FIRST_SCOUTS = 2  # after these, one for every `_SLICES_PER_SCOUT` slices of subtrees
-_SLICES_PER_SCOUT = 16
+_SCOUTS_LEAD = 1.2  # slices' worth of steps that scouts get before subtrees get any
+_SCOUTS_SHARE = 1 / 16  # of the subtrees' steps, from then on
 _LESSON_CHARACTERS = 400_000  # of the latest slices' lessons, which every slice is given
 
 
@@ -54,8 +54,8 @@ class HangmanSearch(Search[HangmanRequest, HangmanState]):
             ]
         if state.lower == state.upper:
             return []
-        scouting = state.scouts < _FIRST_SCOUTS + state.slices // _SLICES_PER_SCOUT
-        keys = [_SCOUT] * scouting + self._ranked(room.open)
+        earned = _SCOUTS_LEAD * self.slice_steps + _SCOUTS_SHARE * state.subtree_steps
+        keys = [_SCOUT] * (state.scout_steps < earned) + self._ranked(room.open)
         keys = [key for key in keys if key not in room.open][: room.slices]
         if not keys:
             return []
@@ -71,8 +71,9 @@ class HangmanSearch(Search[HangmanRequest, HangmanState]):
             self._keep_lessons(lessons)
         if key in (_OPENING, _SCOUT):
             self._merge_bounds(outcome)
-            state.scouts += key == _SCOUT
+            state.scout_steps += outcome.get("steps", 0)
         else:
+            state.subtree_steps += outcome["steps"]
             state.slices += 1
             if "verdict" in outcome:
                 self._settle({key: outcome["verdict"]})

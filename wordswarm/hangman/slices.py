@@ -30,7 +30,7 @@ def run(words: tuple[str, ...], objective: Objective, work: Json, watch: Watch) 
     else:
         outcome = _Split(solver, work, watch.stopped).outcome()
     lessons = base64.b64encode(solver.lessons(_LESSONS)).decode()
-    return outcome | {"nodes": solver.nodes, "lessons": lessons}
+    return outcome | {"nodes": solver.nodes, "steps": solver.steps, "lessons": lessons}
 
 
 def warm() -> None:

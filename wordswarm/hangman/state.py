@@ -41,6 +41,7 @@ class HangmanState(BaseModel):
     words: list[str] = []
     subtrees: dict[str, Subtree] = {}
     width: int = 0  # at which the scout goes on
-    scouts: int = 0  # slices of each kind
-    slices: int = 0
+    scout_steps: int = 0
+    subtree_steps: int = 0
+    slices: int = 0  # of subtrees
     nodes: int = 0

@@ -11,9 +11,9 @@ from wordswarm.hangman.position import BLANK, replies
 from wordswarm.models import Json
 
 
-def reply_order(reply: str) -> int:
-    """The places that a reply shows, as a binary number with the first place lowest."""
-    return sum(1 << place for place, letter in enumerate(reply) if letter != BLANK)
+def reply_order(reply: str) -> str:
+    """Sorts replies by the places that they show, as binary numbers with the first place lowest."""
+    return reply[::-1].replace(BLANK, "\0")
 
 
 def unfold(strategy: str, words: Sequence[str]) -> Json | str:

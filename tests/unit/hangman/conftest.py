@@ -17,4 +17,5 @@ def tiny_memo(monkeypatch):
 @pytest.fixture
 def no_scouts(monkeypatch):
     """Leaves every bound to the subtrees."""
-    monkeypatch.setattr("wordswarm.hangman.search._FIRST_SCOUTS", -(10**9))
+    monkeypatch.setattr("wordswarm.hangman.search._SCOUTS_LEAD", 0)
+    monkeypatch.setattr("wordswarm.hangman.search._SCOUTS_SHARE", 0)

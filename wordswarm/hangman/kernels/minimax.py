@@ -36,7 +36,7 @@ from wordswarm.hangman.tables import Game, Lines, Record, Scratch, Stack
 # Orders of replies. Numba would compile a callee once for each plain True or False.
 BY_WEIGHT, AS_STORED = np.True_, np.False_
 _NODE_STEPS = 300  # for a node, beside its words and lines
-_LESSON_EFFORT = 14  # a bound that took fewer than about 2**14 steps is not worth passing on
+_LESSON_EFFORT = 12  # a bound that took fewer than about 2**12 steps is not worth passing on
 
 
 @kernel
