@@ -20,7 +20,7 @@ Strategy = Callable[[Attempt], Finds]
 _BEAM_NODES = 150_000  # to three times as many
 _POLISH_MOVES = 600_000
 _POLISH_STEPS = 40  # of temperature
-_HUGE = 30_000  # words; with more, a first trail takes over a second
+_HUGE = 10_000  # words; with more, a first trail takes too long to be the first answer
 
 
 def _polished(attempt: Attempt, chain: Ints) -> Pausing[Ints]:
@@ -60,7 +60,9 @@ def _beam(attempt: Attempt) -> Finds:
     board, prefix, random = attempt.board, attempt.prefix(), attempt.random
     most, nodes = board.graph.most_words, _BEAM_NODES * 3 ** random.random()
     width = int(np.clip(nodes // (most - len(prefix) + 1), 8, 8 * len(board.words)))
-    prizes = attempt.blurred(board.graph.values, 0.3 * random.random())
+    # A beam is short-sighted. A power above 1 helps a path to a fine word outlive the poor steps.
+    stressed = (board.graph.values / board.mean_value) ** random.uniform(1, 1.5) * board.mean_value
+    prizes = attempt.blurred(stressed, 0.3 * random.random())
     layer = yield from beam_search(board, prefix, prizes, width, most)
     yield Find(layer.chain(int(layer.scores.argmax())), "layered")
 
@@ -73,24 +75,28 @@ def _layered(attempt: Attempt) -> Finds:
 def _mix(board: Board) -> dict[str, Strategy]:
     """The strategies that may win on a board, the likeliest first."""
     layered, polished_trail = partial(_then_polished, _beam), partial(_then_polished, trail)
-    if 4 * board.graph.most_words < len(board.words):
-        return {"layered": layered, "bridge": _bridge, "trail": polished_trail}
+    if 10 * board.graph.most_words < len(board.words):
+        return {"layered": layered, "bridge": _bridge}
     if board.capped or len(board.words) <= walks.SMALL:
-        return {"trail": polished_trail, "layered": layered, "bridge": _bridge}
+        return {"trail": polished_trail, "bridge": _bridge, "layered": layered}
     if board.any_order_will_do:
         return {"trail": trail}
     return {"trail": trail, "most-points": walks.most_points}
 
 
 def _auto(attempt: Attempt) -> Finds:
-    """Each of the mix in turn, while every other restart goes to the one that leads."""
+    """Any of the mix at odd restarts; at even ones the likeliest, or the one that leads."""
     board, mix = attempt.board, _mix(attempt.board)
     yield from walks.exhaustive(attempt)
-    if attempt.number == 0 and len(board.words) > _HUGE:
+    slow_trail = len(board.words) > _HUGE or not (board.any_order_will_do or board.capped)
+    if attempt.number == 0 and slow_trail:
         yield from walks.most_points(attempt)
-    names, (turn, odd) = list(mix), divmod(attempt.number, 2)
-    leader = attempt.leader if attempt.leader in mix else names[0]
-    yield from mix[names[(turn + 1) % len(names)] if odd else leader](attempt)
+    names = list(mix)
+    if attempt.number % 2:
+        name = names[attempt.random.integers(len(names)) if attempt.number > 1 else -1]
+    else:
+        name = attempt.leader if attempt.best is not None and attempt.leader in mix else names[0]
+    yield from mix[name](attempt)
 
 
 def solver_chain(attempt: Attempt, links: Longs) -> Finds:

@@ -58,18 +58,23 @@ def from_solution(attempt: Attempt, links: Longs) -> Pausing[Ints]:
 
 
 def _fill(weave: Weave) -> Pausing[None]:
-    """Takes a first opening, and grows a trail from it by moves that lose nothing."""
-    board, links = weave.board, weave.trail.links.copy()
-    opening = board.given if len(board.given) else np.array([weave.attempt.start()], np.int32)
-    if board.opening_size > len(opening):
-        weave.opening = opening
-        opening = yield from _draw_opening(weave, len(opening), board.shared, opening[:0])
-    elif board.opening_size == 0:
-        links[-1] = board.graph.buckets[opening[0], board.shared[opening[0]].argmax()]
-        opening = board.given
+    """Takes a first opening, and grows a trail from it by moves that lose nothing.
+
+    With an open start the trail comes first, so that both its ends can find their places.
+    """
+    board, links, opening = weave.board, weave.trail.links.copy(), weave.board.given
+    if not len(opening):
+        word = weave.attempt.start()
+        links[-1] = board.graph.buckets[word, board.shared[word].argmax()]
+    elif board.opening_size > len(opening):
+        opening = yield from _draw_opening(weave, 0, board.shared, opening[:0])
     weave.take(opening, links)
     for _ in range(4):
         yield from _sweep(weave, 0.0)
+    if board.opening_size and not len(opening):
+        yield from _improve(weave, 6, _HOT, openings=0)
+        words = weave.toured()
+        weave.take_run(words if len(words) else np.array([word], np.int32), board.opening_size)
 
 
 def _improve(weave: Weave, sweeps: int, hot: float, openings: int) -> Pausing[None]:
@@ -125,7 +130,8 @@ def _reopen(weave: Weave, kept: int, temperature: float) -> Pausing[None]:
         return
     weave.take(opening, weave.trail.links.copy())
     lost = np.setdiff1d(weave.missed(), missed, assume_unique=True)
-    weave.anneal(np.tile(lost, 4)[:_MOVES_BETWEEN_PAUSES], 0.0)
+    if len(lost) < 3 * board.opening_size:  # or a whole region is gone, and the trial with it
+        weave.anneal(np.tile(lost, 3), 0.0)
     if weave.score < score - temperature * board.mean_value * random.exponential():
         weave.restore(saved)
 

@@ -10,7 +10,8 @@ from wordswarm.chain.kernels.steps import Ints, Path
 SMALL = 300  # words; with more in reach, only a tight cap lets an exhaustive search end
 _TIGHT = 10  # words still to choose
 _PAUSE_WORK = 500_000  # of a depth-first search: a few milliseconds
-_EXHAUSTIVE_WORK = {0: 4_000_000, 3: 32_000_000, 31: 160_000_000}  # by restart
+_MOST_WORK = 160_000_000  # a second or two
+_EXHAUSTIVE_WORK = {0: 4_000_000, 3: 32_000_000, 31: _MOST_WORK}  # by restart
 _ROUTES = 2000  # about as many are searched for each bridge
 
 
@@ -51,16 +52,16 @@ def _first_words(attempt: Attempt) -> Ints:
 
 
 def _depth_first(attempt: Attempt, prefix: Ints, name: str, onward: int, work: int) -> Finds:
-    """Searches on from the prefix for that much work, or until the first dead end if later."""
+    """Searches on from the prefix for that much work, or for much more until a first dead end."""
     board = attempt.board
     descent = _descent(attempt, prefix, onward, work // 50 if name == "layered" else 0)
     path, tally, ended = Path.of(board.graph, prefix), descent.tally, False
-    while not ended and (work > 0 or not tally[kernels.BEST_LENGTH]):
+    while not ended and tally[kernels.WORK] < (work if tally[kernels.BEST_LENGTH] else _MOST_WORK):
         ended = kernels.descend(board.graph, path, descent, _PAUSE_WORK)
-        work -= _PAUSE_WORK
         yield None
+    best = descent.best[: tally[kernels.BEST_LENGTH]]
     proven = ended and len(prefix) == len(board.given)
-    yield Find(descent.best[: tally[kernels.BEST_LENGTH]], name, proven)
+    yield Find(best if len(best) else path.words[: tally[kernels.LENGTH]], name, proven)
 
 
 def _descent(attempt: Attempt, prefix: Ints, onward: int, memory: int) -> kernels.Descent:
@@ -84,7 +85,7 @@ def _descent(attempt: Attempt, prefix: Ints, onward: int, memory: int) -> kernel
         moves=np.empty((2, board.most_moves, 2), np.int32),
         reached=np.zeros((2, count), np.int32),
         best=np.empty(count, np.int32),
-        tally=np.array([len(prefix), board.units(prefix), 0, -1]),
+        tally=np.array([len(prefix), board.units(prefix), 0, -1, 0]),
     )
 
 

@@ -6,10 +6,8 @@ import numpy as np
 
 from wordswarm.chain.attempt import Attempt
 from wordswarm.chain.kernels import trail as kernels
-from wordswarm.chain.kernels.links import BARRED, ISLAND, LOG_ROOM, SCORE, UNUSED, Scratch, Trail
+from wordswarm.chain.kernels.links import BARRED, LOG_ROOM, SCORE, UNUSED, Scratch, Trail
 from wordswarm.chain.kernels.steps import NEW_POSITION, Ints, Longs, Path
-
-_FIRST_ISLAND_LINKS = 32
 
 
 class Saved(NamedTuple):
@@ -34,7 +32,7 @@ class Weave:
             worth=np.zeros((count + 1, 2), np.int64),
             loops=board.loops_throughout,
             log=np.empty((LOG_ROOM + count + 2, 3), np.int32),
-            tally=np.array([0, 0, 0, _FIRST_ISLAND_LINKS], np.int64),
+            tally=np.zeros(3, np.int64),
         )
         self.scratch = Scratch.of(graph, attempt.dice)
         self.opening: Ints = taken[:0]
@@ -86,12 +84,9 @@ class Weave:
         self.opening, trail.links[:], trail.degrees[:], trail.covers[:], trail.tally[SCORE] = saved
 
     def anneal(self, words: Ints, temperature: float) -> None:
-        """One move about each word. If one cut off a large part unnoticed, all are taken back."""
-        saved, in_units = self.saved(), temperature * self.board.mean_value * self.grain
-        kernels.anneal(self.graph, self.trail, self.scratch, words, self._exits(), in_units)
-        if cut_off := kernels.mend(self.graph, self.trail, self.scratch, words[:0], saved.links):
-            self.trail.tally[ISLAND] = max(self.trail.tally[ISLAND], 3 * cut_off)
-            self.restore(saved)
+        """One move about each word."""
+        heat = temperature * self.board.mean_value * self.grain
+        kernels.anneal(self.graph, self.trail, self.scratch, words, self._exits(), heat)
 
     def take(self, opening: Ints, links: Ints) -> None:
         """Takes an opening, and after it a trail as near to `links` as can be. Changes `links`."""

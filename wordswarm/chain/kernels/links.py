@@ -13,10 +13,11 @@ from wordswarm.chain.kernels.jit import helper, inline
 from wordswarm.chain.kernels.steps import Graph, Ints, Longs, below
 
 UNUSED, BARRED = -1, -2  # in place of a bucket in `Trail.links`
-SCORE, LOGGED, STAMP, ISLAND = range(4)  # the cells of `Trail.tally`
+SCORE, LOGGED, STAMP = range(3)  # the cells of `Trail.tally`
 SEEN, PARENT, VIA, GAIN = range(4)  # the columns of `Scratch.labels`
+HEAD, TAIL, WAITING, BEST = range(4)  # the columns of `Scratch.sides`
 LOG_ROOM = 4096  # changes that one move may make, beside those that drop an island
-_MOST_EXPANSIONS = 600
+_EXPANSIONS = 300  # of most searches; one in n gets n times as many, to find the far ways round
 
 
 class Trail(NamedTuple):
@@ -28,9 +29,7 @@ class Trail(NamedTuple):
     worth: Longs  # [word, 2]: as an edge, and for lying in a visited bucket
     loops: bool
     log: Ints  # [change, 3]: a row of `links` and what it held before
-    # The score; the changes logged; the last mark used in `Scratch.labels`; and the most links
-    # that a part cut off from the trail is thought to have.
-    tally: Longs
+    tally: Longs  # the score, the changes logged, and the last mark used in `Scratch.labels`
 
 
 class Scratch(NamedTuple):
@@ -49,9 +48,6 @@ class Scratch(NamedTuple):
         return cls(
             labels, np.empty((2, count), np.int32), np.empty((2, 64, 3), np.int32), sides, dice
         )
-
-
-HEAD, TAIL, WAITING, BEST = range(4)
 
 
 @inline
@@ -219,7 +215,7 @@ def join(graph: Graph, trail: Trail, scratch: Scratch, a: int, b: int, slack: fl
     for side in range(2):
         sides[side, HEAD] = sides[side, TAIL] = sides[side, WAITING] = sides[side, BEST] = 0
         _label(scratch, stamp + side, -1, -1, b if side else a, 0)
-    for _ in range(_MOST_EXPANSIONS):
+    for _ in range(_EXPANSIONS * 64 // (1 + below(scratch.dice, 64))):
         side = int(sides[1, TAIL] < sides[0, TAIL])
         mark = stamp + side
         if sides[side, HEAD] < sides[side, TAIL]:
@@ -245,64 +241,3 @@ def join(graph: Graph, trail: Trail, scratch: Scratch, a: int, b: int, slack: fl
                 and (not met or _toggle_to_root(graph, trail, scratch, there))
             )
     return False
-
-
-@helper
-def explore(graph: Graph, trail: Trail, scratch: Scratch, root: int, since: int, most: int) -> int:
-    """Marks the buckets that edges join to `root`, lists them in `queues[0]`, and counts them.
-
-    Gives -1 on meeting a mark later than `since`, or after more than `most` links.
-    """
-    trail.tally[STAMP] += 2
-    mark, queue = trail.tally[STAMP], scratch.queues[0]
-    scratch.labels[root, SEEN] = mark
-    queue[0], head, tail = root, 0, 1
-    most -= trail.degrees[root]
-    while head < tail:
-        here = queue[head]
-        head += 1
-        for slot in range(graph.first[here], graph.first[here + 1]):
-            word = graph.members[slot]
-            x, y = trail.links[word, 0], trail.links[word, 1]
-            if either(here, x, y) and scratch.labels[x + y - here, SEEN] != mark:
-                there = x + y - here
-                most -= trail.degrees[there]
-                if most < 0 or scratch.labels[there, SEEN] > since:
-                    return -1
-                scratch.labels[there, SEEN] = mark
-                queue[tail] = there
-                tail += 1
-    return tail
-
-
-@helper
-def drop_islands(graph: Graph, trail: Trail, scratch: Scratch, logged: int) -> bool:
-    """Drops the parts that the changes after `logged` cut off. False if the start is in one.
-
-    Every such part has a bucket that was changed. One of more than `tally[ISLAND]` links is taken
-    for the mainland, which saves a pass over the whole trail and is checked now and then.
-    """
-    since, start = trail.tally[STAMP] + 1, trail.links[len(trail.links) - 1, 0]
-    start_is_alone = mainland = False
-    for row in range(logged, trail.tally[LOGGED]):
-        for end in range(4):
-            word = trail.log[row, 0]
-            bucket = trail.log[row, 1 + end] if end < 2 else trail.links[word, end - 2]
-            if bucket < 0 or trail.degrees[bucket] == 0 or scratch.labels[bucket, SEEN] > since:
-                continue
-            count = explore(graph, trail, scratch, bucket, since, trail.tally[ISLAND])
-            if count < 0:
-                mainland = True
-            elif scratch.labels[start, SEEN] == trail.tally[STAMP]:
-                start_is_alone = True
-            else:
-                _drop_listed(graph, trail, scratch.queues[0, :count])
-    return not (start_is_alone and mainland)
-
-
-@inline
-def _drop_listed(graph: Graph, trail: Trail, buckets: Ints) -> None:
-    for index in range(len(buckets)):
-        for slot in range(graph.first[buckets[index]], graph.first[buckets[index] + 1]):
-            if trail.links[graph.members[slot], 0] == buckets[index]:
-                relink(graph, trail, graph.members[slot], UNUSED, UNUSED)

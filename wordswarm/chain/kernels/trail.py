@@ -1,18 +1,15 @@
 """Improves a trail by annealing, mends a broken one, and puts its words in order."""
 
+from wordswarm.chain.kernels.islands import drop_islands, drop_unreached
 from wordswarm.chain.kernels.jit import helper, inline, kernel
 from wordswarm.chain.kernels.links import (
     BARRED,
     LOGGED,
     SCORE,
-    SEEN,
-    STAMP,
     UNUSED,
     Scratch,
     Trail,
-    drop_islands,
     either,
-    explore,
     join,
     relink,
     set_links,
@@ -155,11 +152,8 @@ def _shorten(graph: Graph, trail: Trail, bucket: int, other: int) -> None:
 
 
 @kernel
-def mend(graph: Graph, trail: Trail, scratch: Scratch, rows: Ints, links: Ints) -> int:
-    """Sets those rows of the links, makes every bucket even, and drops what is cut off.
-
-    Returns how many words were cut off.
-    """
+def mend(graph: Graph, trail: Trail, scratch: Scratch, rows: Ints, links: Ints) -> None:
+    """Sets those rows of the links, makes every bucket even, and drops what is cut off."""
     for index in range(len(rows)):
         set_links(graph, trail, rows[index], links[index, 0], links[index, 1])
     a, failures = _next_odd(trail, 0), 0
@@ -174,14 +168,7 @@ def mend(graph: Graph, trail: Trail, scratch: Scratch, rows: Ints, links: Ints) 
         if failures > 2:
             _shorten(graph, trail, b if failures & 1 else a, a if failures & 1 else b)
             a = _next_odd(trail, 0)
-    start, cut_off = trail.links[len(trail.links) - 1, 0], 0
-    explore(graph, trail, scratch, start, trail.tally[STAMP] + 2, 1 << 30)
-    for word in range(len(graph.values)):
-        bucket = trail.links[word, 0]
-        if bucket >= 0 and scratch.labels[bucket, SEEN] != trail.tally[STAMP]:
-            set_links(graph, trail, word, UNUSED, UNUSED)
-            cut_off += 1
-    return cut_off
+    drop_unreached(graph, trail, scratch)
 
 
 @kernel

@@ -18,7 +18,7 @@ from wordswarm.chain.kernels.steps import (
     throw,
 )
 
-LENGTH, SCORE, BEST_LENGTH, BEST_SCORE = range(4)  # the cells of `Descent.tally`
+LENGTH, SCORE, BEST_LENGTH, BEST_SCORE, WORK = range(5)  # the cells of `Descent.tally`
 UNTRIED = 1 << 62
 _GUESSES = 6
 
@@ -158,9 +158,10 @@ def descend(graph: Graph, path: Path, descent: Descent, work: int) -> bool:
     """Searches on for about that much work. True once every chain has been seen or ruled out."""
     tally = descent.tally
     length, score = tally[LENGTH], tally[SCORE]
-    while work > 0:
+    pause_at = tally[WORK] + work
+    while tally[WORK] < pause_at:
         word, position, cost = _next_move(graph, path, descent, length)
-        work -= cost
+        tally[WORK] += cost
         if word >= 0:
             place(path, length, word, position)
             length, score = length + 1, score + graph.values[word]
@@ -171,7 +172,7 @@ def descend(graph: Graph, path: Path, descent: Descent, work: int) -> bool:
                 hopeful = not _seen_before(graph, path, descent, length)
                 if hopeful and short >= 0:
                     most, cost = _within_reach(graph, path, descent, word)
-                    hopeful, work = most > short, work - cost
+                    hopeful, tally[WORK] = most > short, tally[WORK] + cost
             if hopeful:
                 continue
         if score > tally[BEST_SCORE] and length:

@@ -1,0 +1,47 @@
+"""The trail's kernels keep a real trail, and its true score, whatever they are given."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from tests.unit.chain.reference import changed, random_words
+from wordswarm.chain.attempt import Attempt
+from wordswarm.chain.board import board_of
+from wordswarm.chain.models import ChainRequest
+from wordswarm.chain.search import ChainSearch
+from wordswarm.chain.weave import Weave
+from wordswarm.lists.wordlist import WordList
+
+
+def assert_is_a_trail(weave):
+    links = [tuple(pair) for pair in weave.trail.links.tolist() if pair[0] >= 0]
+    degrees = Counter(bucket for pair in links for bucket in pair)
+    assert all(degree % 2 == 0 for degree in degrees.values())
+    reached = {links[-1][0]}
+    while more := {b for pair in links if reached & set(pair) for b in pair} - reached:
+        reached |= more
+    assert reached == degrees.keys()
+    tour = weave.toured()
+    words = [weave.board.words[number] for number in tour]
+    assert len(set(words)) == len(words)
+    assert all(changed(a, b) is not None for a, b in zip(words, words[1:], strict=False))
+    assert weave.score == weave.board.units(tour)
+
+
+@pytest.mark.parametrize("rules", ["new-position", "free"])
+@pytest.mark.parametrize("seed", range(10))
+def test_mending_and_annealing_leave_a_connected_trail_with_its_score(rules, seed):
+    words = random_words(seed, 100 + 20 * seed, 4, "abcdefg")
+    wordlist = WordList.of(words)
+    request = ChainRequest(start=words[50] if seed % 2 else None, rules=rules)
+    board = board_of(ChainSearch.prepare(request, wordlist), wordlist)
+    weave, chance = Weave(Attempt.of(board, seed, 0), board.given), np.random.default_rng(seed)
+    anyhow = chance.permuted(board.graph.buckets, axis=1)[:, :2]
+    weave.take(board.given, np.concatenate([anyhow, anyhow[:1]]))
+    assert_is_a_trail(weave)
+    for temperature in (2, 0.5, 0.1, 0):
+        before = weave.score
+        weave.anneal(chance.integers(len(board.words), size=3000, dtype=np.int32), temperature)
+        assert_is_a_trail(weave)
+    assert weave.score >= before
