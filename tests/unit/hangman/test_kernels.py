@@ -99,7 +99,8 @@ def test_a_narrow_search_that_fails_proves_nothing(objective):
     narrow = 0
     for seed in range(70):
         words = random_words(seed)
-        value, searcher = minimax(frozenset(words), objective), new_solver(words, objective)
+        value = minimax(frozenset(words), objective)
+        searcher = Solver(Puzzle(words, objective), None, memo.empty(2**14), never)
         found = searcher.search(searcher.subset(), value, 2**62, width=0)
         assert found is not Failure.REFUTED
         narrow += found is Failure.TOO_NARROW

@@ -115,7 +115,9 @@ def test_a_settled_subtree_withdraws_the_slices_beneath_it_and_is_stored(no_scou
     others = {part for k, subtree in subtrees.items() if k != key for part in subtree.parts}
     beneath = set(parts) - others
     assert beneath
-    assert set(fleet.search.merge(key, {"verdict": False, "steps": 1}, frozenset(beneath))) == beneath
+    assert (
+        set(fleet.search.merge(key, {"verdict": False, "steps": 1}, frozenset(beneath))) == beneath
+    )
     assert fleet.facts.get([f"verdict:{key}"]) == {f"verdict:{key}": False}
 
 
