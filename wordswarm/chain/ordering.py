@@ -9,7 +9,6 @@ from wordswarm.chain.weave import Weave
 
 _MOST_REPAIRS = 300
 _FAIR_LOSS = 3  # words' worth, for one repair
-_REPAIR_WORDS = 1_500_000  # at most, over all repairs, since each passes over the whole list
 
 
 def ordered(weave: Weave) -> Pausing[Ints]:
@@ -19,7 +18,7 @@ def ordered(weave: Weave) -> Pausing[Ints]:
     if not len(words):
         return np.array([board.graph.values.argmax()], np.int32)
     best, refused = words[:given], words[:0]
-    for _ in range(1 + min(_MOST_REPAIRS, _REPAIR_WORDS // len(board.words))):
+    for _ in range(_MOST_REPAIRS):
         words, fault = yield from _reordered(attempt, words, given)
         best = max(best, words[:fault], key=board.units)
         if fault == board.graph.most_words or board.units(best) >= board.units(words):

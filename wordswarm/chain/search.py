@@ -177,13 +177,12 @@ class ChainSearch(Search[ChainRequest, ChainState]):
         """The lowest restarts that are neither recorded nor open, in up to `count` slices."""
         running = (key.partition("-") for key in room.open if key != SOLVER_KEY)
         taken = spans.union([*self.state.done, *((int(a), int(b)) for a, _, b in running)])
+        last_needed = self.state.best.restart if self.state.best and self._optimal else math.inf
         wanted: list[spans.Span] = []
         while len(wanted) < count:
             left = (self.request.restarts or math.inf) - spans.size(taken)
             span = spans.first_gap(taken, self._span_size(left, room.workers))
-            if left <= 0 or (
-                self._optimal and self.state.best and span[0] > self.state.best.restart
-            ):
+            if left <= 0 or span[0] > last_needed:
                 break
             wanted.append(span)
             taken = spans.union([*taken, span])

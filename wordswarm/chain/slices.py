@@ -84,7 +84,7 @@ class _Record:
         """What there is to tell. A chain is checked here, so none reaches the job unchecked."""
         bound = Bound(units=self.bound, score=self.board.points(self.bound))
         if self.best and self.best.units > bound.units:
-            raise IllegalAnswerError(f"a chain scores {self.best.score}, above its {bound.score}")
+            raise IllegalAnswerError(f"a score of {self.best.score} passes the bound {bound.score}")
         outcome = Outcome(bound=bound, **progress)
         if self.improved and self.chain is not None:
             words = [self.board.words[number] for number in self.chain.tolist()]

@@ -18,9 +18,10 @@ from wordswarm.lists.wordlist import WordList
 Strategy = Callable[[Attempt], Finds]
 
 _BEAM_NODES = 150_000  # to three times as many
+_BEAM_NEIGHBOURS = 40  # a list whose words have more gets a narrower beam
 _POLISH_MOVES = 600_000
 _POLISH_STEPS = 40  # of temperature
-_HUGE = 10_000  # words; with more, a first trail takes too long to be the first answer
+_HUGE = 30_000  # words; with more, a depth-first chain is far ahead of a trail's first drafts
 
 
 def _polished(attempt: Attempt, chain: Ints) -> Pausing[Ints]:
@@ -60,6 +61,7 @@ def _beam(attempt: Attempt) -> Finds:
     board, prefix, random = attempt.board, attempt.prefix(), attempt.random
     most, nodes = board.graph.most_words, _BEAM_NODES * 3 ** random.random()
     width = int(np.clip(nodes // (most - len(prefix) + 1), 8, 8 * len(board.words)))
+    width = max(1, round(width / max(1, board.graph.neighbours[:, -1].mean() / _BEAM_NEIGHBOURS)))
     # A beam is short-sighted. A power above 1 helps a path to a fine word outlive the poor steps.
     stressed = (board.graph.values / board.mean_value) ** random.uniform(1, 1.5) * board.mean_value
     prizes = attempt.blurred(stressed, 0.3 * random.random())

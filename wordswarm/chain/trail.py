@@ -3,16 +3,20 @@
 Temperatures are shares of the mean value of a word.
 """
 
+from collections.abc import Iterable
+from itertools import chain
+
 import numpy as np
 
 from wordswarm.chain.attempt import Attempt, Find, Finds, Pausing
+from wordswarm.chain.kernels.links import WORK
 from wordswarm.chain.kernels.steps import Flags, Ints, Longs
 from wordswarm.chain.layers import beam_search
 from wordswarm.chain.ordering import ordered
 from wordswarm.chain.weave import Weave
 
 _HOT, _WARM, _COLD = 0.2, 0.12, 0.02
-_MOVES_BETWEEN_PAUSES = 4000
+_WORK_OF_A_DRAFT = 4_000_000  # over a tenth of a second
 _MOVES_OF_A_RESTART = 60_000  # about; a list with many missed words gets fewer sweeps
 _MENDS = 16  # of a solution: pairing the odd buckets of its core at random often loses a word
 _OPENING_WIDTH = 100  # many narrow beams find better openings than a few wide ones
@@ -26,8 +30,7 @@ def trail(attempt: Attempt) -> Finds:
     if board.capped:
         yield from _meet_cap(weave)
     elif best is None:
-        yield from _fill(weave)
-        yield from _improve(weave, 12, _HOT, openings=1)
+        yield from _with_drafts(weave, chain(_fill(weave), _improve(weave, 12, _HOT, openings=1)))
     elif board.any_order_will_do:
         weave.take_run(best, board.opening_size)
         if attempt.random.random() < 0.15:  # a fresh opening, however poor at first
@@ -38,6 +41,16 @@ def trail(attempt: Attempt) -> Finds:
         weave.take_run(best, len(weave.taken))
         yield from _improve(weave, 4, _HOT, openings=0)
     yield Find((yield from ordered(weave)), "trail")
+
+
+def _with_drafts(weave: Weave, pauses: Iterable[None]) -> Finds:
+    """Gives a chain now and then on a large list, so that a short time does not end with none."""
+    due = _WORK_OF_A_DRAFT
+    for _ in pauses:
+        yield None
+        if weave.trail.tally[WORK] > due and weave.board.any_order_will_do:
+            due = 3 * weave.trail.tally[WORK] // 2
+            yield Find((yield from ordered(weave)), "trail")
 
 
 def from_solution(attempt: Attempt, links: Longs) -> Pausing[Ints]:
@@ -112,10 +125,7 @@ def _sweep(weave: Weave, temperature: float) -> Pausing[None]:
     """A move about each missed word, and about a few others."""
     random, missed = weave.attempt.random, weave.missed()
     others = random.integers(len(weave.board.words), size=8 + len(missed) // 3, dtype=np.int32)
-    words = random.permutation(np.concatenate([missed, others]))
-    for first in range(0, len(words), _MOVES_BETWEEN_PAUSES):
-        weave.anneal(words[first : first + _MOVES_BETWEEN_PAUSES], temperature)
-        yield
+    yield from weave.anneal(random.permutation(np.concatenate([missed, others])), temperature)
 
 
 def _reopen(weave: Weave, kept: int, temperature: float) -> Pausing[None]:
@@ -131,7 +141,7 @@ def _reopen(weave: Weave, kept: int, temperature: float) -> Pausing[None]:
     weave.take(opening, weave.trail.links.copy())
     lost = np.setdiff1d(weave.missed(), missed, assume_unique=True)
     if len(lost) < 3 * board.opening_size:  # or a whole region is gone, and the trial with it
-        weave.anneal(np.tile(lost, 3), 0.0)
+        yield from weave.anneal(np.tile(lost, 3), 0.0)
     if weave.score < score - temperature * board.mean_value * random.exponential():
         weave.restore(saved)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordswarm.chain.attempt import Attempt
+from wordswarm.chain.attempt import Attempt, Pausing
 from wordswarm.chain.kernels import trail as kernels
 from wordswarm.chain.kernels.links import BARRED, LOG_ROOM, SCORE, UNUSED, Scratch, Trail
 from wordswarm.chain.kernels.steps import NEW_POSITION, Ints, Longs, Path
@@ -32,7 +32,7 @@ class Weave:
             worth=np.zeros((count + 1, 2), np.int64),
             loops=board.loops_throughout,
             log=np.empty((LOG_ROOM + count + 2, 3), np.int32),
-            tally=np.zeros(3, np.int64),
+            tally=np.zeros(4, np.int64),
         )
         self.scratch = Scratch.of(graph, attempt.dice)
         self.opening: Ints = taken[:0]
@@ -83,10 +83,13 @@ class Weave:
         trail = self.trail
         self.opening, trail.links[:], trail.degrees[:], trail.covers[:], trail.tally[SCORE] = saved
 
-    def anneal(self, words: Ints, temperature: float) -> None:
+    def anneal(self, words: Ints, temperature: float) -> Pausing[None]:
         """One move about each word."""
         heat = temperature * self.board.mean_value * self.grain
-        kernels.anneal(self.graph, self.trail, self.scratch, words, self._exits(), heat)
+        while len(words):
+            made = kernels.anneal(self.graph, self.trail, self.scratch, words, self._exits(), heat)
+            words = words[made:]
+            yield
 
     def take(self, opening: Ints, links: Ints) -> None:
         """Takes an opening, and after it a trail as near to `links` as can be. Changes `links`."""

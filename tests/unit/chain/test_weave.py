@@ -1,6 +1,7 @@
 """The trail's kernels keep a real trail, and its true score, whatever they are given."""
 
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -25,7 +26,7 @@ def assert_is_a_trail(weave):
     tour = weave.toured()
     words = [weave.board.words[number] for number in tour]
     assert len(set(words)) == len(words)
-    assert all(changed(a, b) is not None for a, b in zip(words, words[1:], strict=False))
+    assert all(changed(a, b) is not None for a, b in pairwise(words))
     assert weave.score == weave.board.units(tour)
 
 
@@ -42,6 +43,7 @@ def test_mending_and_annealing_leave_a_connected_trail_with_its_score(rules, see
     assert_is_a_trail(weave)
     for temperature in (2, 0.5, 0.1, 0):
         before = weave.score
-        weave.anneal(chance.integers(len(board.words), size=3000, dtype=np.int32), temperature)
+        about = chance.integers(len(board.words), size=3000, dtype=np.int32)
+        list(weave.anneal(about, temperature))
         assert_is_a_trail(weave)
     assert weave.score >= before

@@ -8,6 +8,7 @@ from wordswarm.chain.kernels.links import (
     STAMP,
     TAIL,
     UNUSED,
+    WORK,
     Scratch,
     Trail,
     either,
@@ -30,6 +31,7 @@ def _enqueue(trail: Trail, scratch: Scratch, side: int, bucket: int) -> None:
 def _grow(graph: Graph, trail: Trail, scratch: Scratch, side: int) -> bool:
     """Follows the edges of that side's next bucket. True if one meets the other side."""
     here, stamp = scratch.queues[side, scratch.sides[side, HEAD]], trail.tally[STAMP]
+    trail.tally[WORK] += graph.first[here + 1] - graph.first[here]
     for slot in range(graph.first[here], graph.first[here + 1]):
         x, y = trail.links[graph.members[slot], 0], trail.links[graph.members[slot], 1]
         if either(here, x, y):

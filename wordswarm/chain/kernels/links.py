@@ -13,7 +13,7 @@ from wordswarm.chain.kernels.jit import helper, inline
 from wordswarm.chain.kernels.steps import Graph, Ints, Longs, below
 
 UNUSED, BARRED = -1, -2  # in place of a bucket in `Trail.links`
-SCORE, LOGGED, STAMP = range(3)  # the cells of `Trail.tally`
+SCORE, LOGGED, STAMP, WORK = range(4)  # the cells of `Trail.tally`
 SEEN, PARENT, VIA, GAIN = range(4)  # the columns of `Scratch.labels`
 HEAD, TAIL, WAITING, BEST = range(4)  # the columns of `Scratch.sides`
 LOG_ROOM = 4096  # changes that one move may make, beside those that drop an island
@@ -29,7 +29,9 @@ class Trail(NamedTuple):
     worth: Longs  # [word, 2]: as an edge, and for lying in a visited bucket
     loops: bool
     log: Ints  # [change, 3]: a row of `links` and what it held before
-    tally: Longs  # the score, the changes logged, and the last mark used in `Scratch.labels`
+    # The score, the changes logged, the last mark used in `Scratch.labels`, and how many members
+    # of buckets the searches have looked at.
+    tally: Longs
 
 
 class Scratch(NamedTuple):
@@ -156,6 +158,7 @@ def _expand(graph: Graph, trail: Trail, scratch: Scratch, mark: int, here: int) 
     side, labels = mark & 1, scratch.labels
     first, size = graph.first[here], graph.first[here + 1] - graph.first[here]
     slot = below(scratch.dice, size)
+    trail.tally[WORK] += size
     for _ in range(size):
         slot = slot + 1 if slot + 1 < size else 0
         word = graph.members[first + slot]

@@ -7,6 +7,7 @@ from wordswarm.chain.kernels.links import (
     LOGGED,
     SCORE,
     UNUSED,
+    WORK,
     Scratch,
     Trail,
     either,
@@ -21,6 +22,7 @@ from wordswarm.chain.kernels.steps import Graph, Ints, Longs, below, tolerance
 _ANY_LOSS = 1e30
 _REFILLS = 24  # words tried after a kick
 _STEPS_PER_KICK = 48
+_PAUSE_WORK = 600_000  # some 20 ms
 
 
 @inline
@@ -83,8 +85,8 @@ def _move_end(graph: Graph, trail: Trail, scratch: Scratch, side: int, bucket: i
 @inline
 def _refill(graph: Graph, trail: Trail, scratch: Scratch) -> None:
     """Tries the missed words beside each logged change, and beside the changes that this makes."""
-    row = tries = 0
-    while row < trail.tally[LOGGED] and tries < _REFILLS:
+    row, tries, most_work = 0, 0, trail.tally[WORK] + 2 * _PAUSE_WORK
+    while row < trail.tally[LOGGED] and tries < _REFILLS and trail.tally[WORK] < most_work:
         for end in range(4):
             bucket = trail.links[trail.log[row, 0], end] if end < 2 else trail.log[row, end - 1]
             if bucket < 0:
@@ -116,9 +118,15 @@ def _kick(graph: Graph, trail: Trail, scratch: Scratch, word: int, starts: Ints)
 @kernel
 def anneal(
     graph: Graph, trail: Trail, scratch: Scratch, words: Ints, starts: Ints, temperature: float
-) -> None:
-    """One move about each of `words`. The start may move among `starts`, or anywhere."""
+) -> int:
+    """Makes a move about each of `words` until it is time to pause, and counts those made.
+
+    The start may move among the buckets `starts` or, if there are none, anywhere.
+    """
+    pause_at = trail.tally[WORK] + _PAUSE_WORK
     for index in range(len(words)):
+        if trail.tally[WORK] > pause_at:
+            return index
         trail.tally[LOGGED] = 0
         floor = trail.tally[SCORE] - tolerance(scratch.dice, temperature)
         if below(scratch.dice, _STEPS_PER_KICK):
@@ -129,6 +137,7 @@ def anneal(
             _refill(graph, trail, scratch)
         if not kicked or trail.tally[SCORE] < floor:
             undo(graph, trail, 0)
+    return len(words)
 
 
 @inline

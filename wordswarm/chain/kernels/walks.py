@@ -21,6 +21,7 @@ from wordswarm.chain.kernels.steps import (
 LENGTH, SCORE, BEST_LENGTH, BEST_SCORE, WORK = range(5)  # the cells of `Descent.tally`
 UNTRIED = 1 << 62
 _GUESSES = 6
+_PLENTY = 100  # neighbours; a route that ends at a word with more is taken to go on
 
 
 @inline
@@ -217,7 +218,10 @@ def _best_route(graph: Graph, path: Path, length: int, routes: Routes) -> int:
         move = routes.moves[depth, routes.left[depth]]
         place(path, length + depth, move[0], move[1])
         depth, total = depth + 1, total + routes.prizes[move[0]]
-        routes.left[depth] = legal_moves(graph, path, length + depth, routes.moves[depth])
+        if depth == len(routes.best) and graph.neighbours[move[0], -1] > _PLENTY:
+            routes.left[depth] = _PLENTY
+        else:
+            routes.left[depth] = legal_moves(graph, path, length + depth, routes.moves[depth])
         goes_on = routes.left[depth] > 1 or length + depth == graph.most_words
         merit = (goes_on, routes.prizes[move[0]] >= routes.target, total / depth)
         if best_size == 0 or merit > best_merit:

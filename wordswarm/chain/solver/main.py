@@ -10,7 +10,7 @@ from pathlib import Path
 from wordswarm.chain.solver.problem import News
 from wordswarm.chain.solver.stages import tighten
 
-_MOST_BYTES = 260 * 2**20  # so that, with its worker, it stays under 500 MB
+_MOST_BYTES = 230 * 2**20  # so that, with its worker, it stays under 500 MB
 _MEMORY = Path("/proc/self/statm")
 
 
