@@ -50,8 +50,13 @@ def cp_sat(words: list[str], start: str, seconds: float) -> tuple[Curve, float]:
     """The longest chains under `free` that CP-SAT finds on two threads, and its bound."""
     from ortools.sat.python import cp_model
 
+    neighbours, words = neighbours_of(words), [start]
+    reached = {start}
+    for word in words:  # it is given only the words in reach, as wordswarm's own search is
+        words += [other for other, _ in neighbours[word] if other not in reached]
+        reached.update(other for other, _ in neighbours[word])
     model, numbers = cp_model.CpModel(), {word: number for number, word in enumerate(words)}
-    pairs = {(a, b) for a, moves in neighbours_of(words).items() for b, _ in moves}
+    pairs = {(a, b) for a in words for b, _ in neighbours[a]}
     pairs |= {(word, start) for word in words}  # the circuit closes from the last word
     arcs = [(numbers[a], numbers[b], model.new_bool_var("")) for a, b in sorted(pairs)]
     skips = [(n, n, model.new_bool_var("")) for word, n in numbers.items() if word != start]

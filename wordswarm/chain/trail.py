@@ -113,19 +113,27 @@ def _meet_cap(weave: Weave) -> Pausing[None]:
         yield from _fill(weave)
     else:
         weave.take_run(attempt.best, board.opening_size)
+    best = -1, weave.price, weave.saved()
     sweeps = min(80, 8 + 2 * _MOVES_OF_A_RESTART // most)
     for temperature in np.geomspace(0.4, 0.05, sweeps) * spread / board.mean_value:
         yield from _sweep(weave, temperature)
         yield from _reopen(weave, int(attempt.random.integers(board.opening_size + 1)), temperature)
-        excess = np.clip(weave.length / most - 1, -0.3, 0.3)
+        words = weave.toured()
+        if (units := board.units(words[:most])) > best[0]:
+            best = units, weave.price, weave.saved()
+        excess = np.clip(len(words) / most - 1, -0.3, 0.3)
         weave.charge(max(0, weave.price + spread * excess / 2))
+    weave.restore(best[2])
+    weave.charge(best[1])
 
 
 def _sweep(weave: Weave, temperature: float) -> Pausing[None]:
-    """A move about each missed word, and about a few others."""
+    """A move about each missed word, each edge that is not worth its price, and a few others."""
     random, missed = weave.attempt.random, weave.missed()
     others = random.integers(len(weave.board.words), size=8 + len(missed) // 3, dtype=np.int32)
-    yield from weave.anneal(random.permutation(np.concatenate([missed, others])), temperature)
+    dear = np.flatnonzero((weave.trail.links[:, 0] >= 0) & (weave.trail.worth[:, 0] < 0))
+    words = np.concatenate([missed, others, dear, dear]).astype(np.int32)
+    yield from weave.anneal(random.permutation(words), temperature)
 
 
 def _reopen(weave: Weave, kept: int, temperature: float) -> Pausing[None]:

@@ -36,7 +36,8 @@ class Weave:
         )
         self.scratch = Scratch.of(graph, attempt.dice)
         self.opening: Ints = taken[:0]
-        self.grain = max(1, (1 << 20) // (1 + int(graph.values.max())))  # of worth to a unit
+        # The trail counts in finer grains than units, so that a price need not be a whole unit.
+        self.grain = max(1, (1 << 20) // (1 + int(graph.values.max())))
         self.charge(0)
 
     def charge(self, price: float) -> None:
@@ -49,25 +50,15 @@ class Weave:
             as_loop[:] = np.maximum(gains, 0) * (2 / 3 if some else 1)
             as_loop[self.taken] = 0
         as_edge[:] = gains - as_loop
-        edges = trail.links[:-1, 0] >= 0
-        self.price, trail.tally[SCORE] = (
-            price,
-            as_edge[edges].sum() + as_loop[trail.covers > 0].sum(),
-        )
-
-    @property
-    def length(self) -> int:
-        """How many words a tour would have."""
-        used = (self.trail.links[:-1, 0] >= 0) | (self.trail.covers * self.trail.worth[:-1, 1] > 0)
-        return len(self.opening) + int(used.sum())
+        edges, covered = trail.links[:-1, 0] >= 0, trail.covers > 0
+        trail.tally[SCORE] = as_edge[edges].sum() + as_loop[covered].sum()
+        self.price = price
 
     @property
     def score(self) -> float:
-        return (
-            int(self.trail.tally[SCORE]) / self.grain
-            + self.board.units(self.opening)
-            - self.price * len(self.opening)
-        )
+        """In units, less the price of each word."""
+        opening = self.board.units(self.opening) - self.price * len(self.opening)
+        return opening + int(self.trail.tally[SCORE]) / self.grain
 
     def missed(self) -> Ints:
         """The words that are worth their price, and yet add nothing to the score."""
