@@ -77,9 +77,9 @@ def extend(
             raise ConflictError(f"job {job_id} has failed and cannot go on; submit it again")
         if row.stopped_by == "proof":
             raise ConflictError(f"job {job_id} has proven its answer, so there is nothing to add")
-        _set_request(row, job.search.extended(extension, clock.seconds_used(row, job.now)))
-        job.save_search()
-        if row.state not in ACTIVE:
+        seconds, ended = clock.seconds_used(row, job.now), row.state not in ACTIVE
+        _set_request(row, job.search.extended(extension, seconds, ended=ended))
+        if ended:
             _queue(row, fleet)
 
 

@@ -123,7 +123,7 @@ class Search(ABC, Generic[R, S]):
     def report(self) -> Report:
         """The best answer so far, the progress, and whether the search is over."""
 
-    def extended(self, extension: Extension, seconds_used: float) -> R:
+    def extended(self, extension: Extension, seconds_used: float, *, ended: bool) -> R:
         """The request with a larger budget, or `InputError`."""
         budget = self.request.budget_seconds
         if budget is None:

@@ -32,6 +32,8 @@ def test_a_job_is_submitted_followed_cancelled_and_extended(service, http):
     with pytest.raises(TimeoutError):
         job.wait(timeout=0.2)
     first = next(now for now in job.progress(0.1) if now.result)
+    with pytest.raises(wordswarm.InputError, match="would cut this job short"):
+        job.extend(restarts=10)
     assert job.cancel().state == "cancelled"
     assert job.wait().score >= first.result.score
     assert job.extend(time="1m").request.time == 660

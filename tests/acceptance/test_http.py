@@ -3,6 +3,8 @@
 import gzip
 import http.client as plain_http
 import json
+import random
+import string
 import subprocess
 import sys
 from pathlib import Path
@@ -24,6 +26,12 @@ HANGMAN_CASES = [
     ("aaa bbb ccc abc", 2, 2),
     ("ally beta cool deal else flew good hope ibex", 2, 2),
 ]
+
+
+def random_strings(count):
+    """Far harder to solve than a dictionary."""
+    rng = random.Random(1)
+    return ["".join(rng.choices(string.ascii_lowercase, k=5)) for _ in range(count)]
 
 
 def run(http, **request):
@@ -64,7 +72,7 @@ def test_small_hangman_cases(http, words, guesses, misses):
     ("request_", "counter"),
     [
         ({"kind": "chain", "start": "moon"}, "restarts"),
-        ({"kind": "hangman", "letters": 4}, "subtrees"),
+        ({"kind": "hangman", "words": random_strings(1000)}, "subtrees"),
     ],
 )
 def test_both_workers_record_work_of_one_job(http, request_, counter):

@@ -140,10 +140,16 @@ class ChainSearch(Search[ChainRequest, ChainState]):
         }
         return Report(answer, best.score, bound.score, counters, fraction, self._stopped_by())
 
-    def extended(self, extension: Extension, seconds_used: float) -> ChainRequest:
+    def extended(self, extension: Extension, seconds_used: float, *, ended: bool) -> ChainRequest:
         """A limit that is used up, and not extended, is lifted: it would end the job at once."""
         time, restarts = self.request.time, self.request.restarts
         done = spans.size(self.state.done)
+        if not ended and ((extension.time and not time) or (extension.restarts and not restarts)):
+            has, lacks = ("time", "restarts") if time else ("restarts", "time")
+            problem = (
+                f"a limit of {lacks} would cut this job short; while it runs, extend its {has}"
+            )
+            raise InputError(problem, lacks)
         if extension.time:
             time = max(time or 0, seconds_used) + extension.time
         elif time and seconds_used >= time:

@@ -56,7 +56,9 @@ class Fleet:
         return report
 
     def extend(self, seconds_used=1.0, **more):
-        self.request = self.step(lambda search: search.extended(Extension(**more), seconds_used))
+        self.request = self.step(
+            lambda search: search.extended(Extension(**more), seconds_used, ended=True)
+        )
         return self.request.time, self.request.restarts
 
     def plan(self, **room):

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from wordswarm.chain.kernels.jit import inline, kernel
 from wordswarm.chain.kernels.steps import (
     Graph,
     Ints,
@@ -13,6 +12,7 @@ from wordswarm.chain.kernels.steps import (
     rule_state,
     scramble,
 )
+from wordswarm.jit import inline, kernel
 
 WORD, POSITION, PARENT = range(3)  # the columns of `Beam.nodes`
 

@@ -1,6 +1,5 @@
 """Keeps a trail connected, by searches that stay near what a move changed."""
 
-from wordswarm.chain.kernels.jit import helper, inline
 from wordswarm.chain.kernels.links import (
     HEAD,
     LOGGED,
@@ -16,6 +15,7 @@ from wordswarm.chain.kernels.links import (
     set_links,
 )
 from wordswarm.chain.kernels.steps import Graph
+from wordswarm.jit import helper, inline
 
 _MAINLAND, _PROBE = range(2)  # the two searches; each marks with the stamp plus its number
 

@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from wordswarm.chain.kernels.jit import helper, inline
 from wordswarm.chain.kernels.steps import Graph, Ints, Longs, below
+from wordswarm.jit import helper, inline
 
 UNUSED, BARRED = -1, -2  # in place of a bucket in `Trail.links`
 SCORE, LOGGED, STAMP, WORK = range(4)  # the cells of `Trail.tally`

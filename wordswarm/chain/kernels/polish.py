@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from wordswarm.chain.kernels.jit import inline, kernel
 from wordswarm.chain.kernels.steps import (
     Graph,
     Ints,
@@ -13,6 +12,7 @@ from wordswarm.chain.kernels.steps import (
     random_move,
     tolerance,
 )
+from wordswarm.jit import inline, kernel
 
 LENGTH, BEST_LENGTH, BEST_SCORE, PRICE = range(4)  # the cells of `Polish.tally`
 PRICE_SCALE = 1 << 16

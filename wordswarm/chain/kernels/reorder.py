@@ -1,6 +1,5 @@
 """Makes a run of neighbours obey the rules, by reordering it from left to right."""
 
-from wordswarm.chain.kernels.jit import helper, inline, kernel
 from wordswarm.chain.kernels.steps import (
     Graph,
     Longs,
@@ -10,6 +9,7 @@ from wordswarm.chain.kernels.steps import (
     first_fault,
     random_move,
 )
+from wordswarm.jit import helper, inline, kernel
 
 FURTHEST_BACK = 40  # that a change may begin before a fault
 _TRIES = 4000  # for one fault

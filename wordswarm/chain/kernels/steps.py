@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from wordswarm.chain.kernels.jit import helper, inline, kernel
+from wordswarm.jit import helper, inline, kernel
 
 Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]

@@ -1,7 +1,6 @@
 """Improves a trail by annealing, mends a broken one, and puts its words in order."""
 
 from wordswarm.chain.kernels.islands import drop_islands, drop_unreached
-from wordswarm.chain.kernels.jit import helper, inline, kernel
 from wordswarm.chain.kernels.links import (
     BARRED,
     LOGGED,
@@ -18,6 +17,7 @@ from wordswarm.chain.kernels.links import (
     undo,
 )
 from wordswarm.chain.kernels.steps import Graph, Ints, Longs, below, tolerance
+from wordswarm.jit import helper, inline, kernel
 
 _ANY_LOSS = 1e30
 _REFILLS = 24  # words tried after a kick

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from wordswarm.chain.kernels.jit import inline, kernel
 from wordswarm.chain.kernels.steps import (
     Graph,
     Ints,
@@ -17,6 +16,7 @@ from wordswarm.chain.kernels.steps import (
     scramble,
     throw,
 )
+from wordswarm.jit import inline, kernel
 
 LENGTH, SCORE, BEST_LENGTH, BEST_SCORE, WORK = range(5)  # the cells of `Descent.tally`
 UNTRIED = 1 << 62

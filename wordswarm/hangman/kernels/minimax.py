@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from wordswarm.chain.kernels.jit import helper, inline, kernel
 from wordswarm.hangman.kernels.covers import PATIENCE, narrow
 from wordswarm.hangman.kernels.entries import (
     ANY,
@@ -32,6 +31,7 @@ from wordswarm.hangman.kernels.nodes import (
     weigh,
 )
 from wordswarm.hangman.tables import Game, Lines, Record, Scratch, Stack
+from wordswarm.jit import helper, inline, kernel
 
 # Orders of replies. Numba would compile a callee once for each plain True or False.
 BY_WEIGHT, AS_STORED = np.True_, np.False_

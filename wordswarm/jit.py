@@ -1,4 +1,4 @@
-"""How the chain's kernels are compiled.
+"""How the kernels of chains and hangman are compiled.
 
 None of them allocates, so all are compiled without reference counts (`_nrt=False`), which would
 otherwise cost two atomic operations for each array of a NamedTuple at each call.
