@@ -104,8 +104,8 @@ def latency(folder: Path) -> None:
     row("From a cancel until both workers run another job, worst of 3", f"{max(freed):.1f} s")
 
 
-def busy(_: Path, workers: int = 64, rounds: int = 20) -> None:
-    """Threads on PostgreSQL, whose slices sleep 1 s but carry a real chain job's data."""
+def busy(_: Path, workers: int = 64, rounds: int = 60) -> None:
+    """Workers on PostgreSQL, whose slices sleep 1 s but carry a real chain job's data."""
     run = LocalRun(ChainSearch, ChainRequest(start="stone", time=3), default_wordlist())
     run.solve()
     assert isinstance(run.search.facts, MemoryFacts)
@@ -116,9 +116,13 @@ def busy(_: Path, workers: int = 64, rounds: int = 20) -> None:
     )
     with Postgres(fsync=True) as postgres:
         database = Database(postgres.new_database())
-        with sleepers.ThreadFleet(database, workers):
-            job = sleepers.submit_sleep(database, slices=workers * rounds, slice_seconds=1.0)
-            ended = until(lambda: (now := views.summary(database, job))["ended_at"] and now, 300)
+        with sleepers.SleepFleet(database, workers, forks=4):
+            for count in (3, rounds):  # the first job only makes the connections
+                job = sleepers.submit_sleep(
+                    database, slices=workers * count, slice_seconds=1.0, improve_every=16
+                )
+                while not (ended := views.summary(database, job))["ended_at"]:
+                    time.sleep(1)
         database.close()
     share = rounds / (ended["ended_at"] - ended["created_at"])
     size = len(json.dumps(sleepers.CARGO["outcome"])) / 1000

@@ -1,12 +1,15 @@
-"""A fourth puzzle, whose slices only sleep, and workers that are threads.
+"""A fourth puzzle, whose slices only sleep, and a light fleet to run it.
 
 It needs no change to storage/ or workers/, which is what the search contract promises.
 """
 
-import queue
+import multiprocessing
 import threading
 import time
 from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from multiprocessing.queues import SimpleQueue
 from typing import Literal, Self
 
 from pydantic import BaseModel
@@ -32,6 +35,7 @@ class SleepRequest(Request):
     slice_seconds: float = 0.0
     time: float | None = None
     long: bool = False
+    improve_every: int = 1  # slices, between changes of the answer
 
     @property
     def budget_seconds(self) -> float | None:
@@ -40,12 +44,13 @@ class SleepRequest(Request):
 
 class SleepResult(Result):
     request: SleepRequest
-    merged: list[int]
+    merges: int
 
 
 class SleepState(BaseModel):
     version: int = 1
-    merged: list[int] = []  # a slice that was recorded twice would stand here twice
+    merges: int = 0  # more than the bits of `done` if a slice was recorded twice
+    done: str = "0"  # a bit for each slice, in hexadecimal
     cargo: object = None
 
 
@@ -63,12 +68,13 @@ class SleepSearch(Search[SleepRequest, SleepState]):
     def plan(self, room: Room) -> list[Slice]:
         if self.request.long and not room.long:
             return []
-        taken = {*self.state.merged, *map(int, room.open)}
-        due = [number for number in range(self.request.slices) if number not in taken]
+        taken = int(self.state.done, 16) | sum(1 << int(key) for key in room.open)
+        first = (~taken & taken + 1).bit_length() - 1
+        due = (number for number in range(first, self.request.slices) if not taken >> number & 1)
         cargo = self.facts.get(["best"]).get("best")
         return [
             Slice(str(number), {"number": number, "cargo": cargo}, self.request.long)
-            for number in due[: 1 if self.request.long else room.slices]
+            for number in islice(due, 1 if self.request.long else room.slices)
         ]
 
     @classmethod
@@ -77,25 +83,28 @@ class SleepSearch(Search[SleepRequest, SleepState]):
         while (left := end - time.monotonic()) > 0:
             if watch.stopped():
                 return {}
-            time.sleep(min(left, 0.05))
+            time.sleep(min(left, 0.5))
         return {"number": work["number"], "cargo": CARGO.get("outcome")}
 
     def merge(self, key: str, outcome: Json, open_keys: frozenset[str]) -> Collection[str]:
         if "number" in outcome:
-            self.state.merged.append(outcome["number"])
+            self.state.merges += 1
+            self.state.done = f"{int(self.state.done, 16) | 1 << outcome['number']:x}"
             self.state.cargo = CARGO.get("state")
-            self.facts.put({"best": outcome.get("cargo")})
+            if self.state.merges % self.request.improve_every == 0:
+                self.facts.put({"best": outcome.get("cargo")})
         withdrawn: list[str] = outcome.get("withdraw", [])
         return withdrawn
 
     def report(self) -> Report:
-        done = len(self.state.merged)
-        self.facts.get(["best"])
+        merges, done = self.state.merges, int(self.state.done, 16).bit_count()
+        best = merges - merges % self.request.improve_every
+        self.facts.get(["best"])  # as a chain's report does
         return Report(
-            {"merged": sorted(self.state.merged), "cargo": CARGO.get("answer")} if done else None,
-            best=done or None,
+            {"merges": best, "cargo": CARGO.get("answer")} if best else None,
+            best=best or None,
             bound=self.request.slices,
-            counters={"naps": done},
+            counters={"naps": merges},
             stopped_by="proof" if done >= self.request.slices else None,
         )
 
@@ -108,31 +117,37 @@ def submit_sleep(database: Database, fleet: str = SHARED_FLEET, **fields: object
     return jobs.submit(database, SleepRequest.parse(fields), WORDS, fleet=fleet, max_waiting=10**6)
 
 
-class ThreadFleet:
-    """The real runner and sweeper, in threads, with a queue in place of Redis."""
+class SleepFleet:
+    """The real runner and sweeper, with a pipe in place of Redis. Its workers are threads.
 
-    def __init__(self, database: Database, workers: int, name: str = "threads") -> None:
-        self._messages: queue.SimpleQueue[int | None] = queue.SimpleQueue()
+    With `forks`, they are spread over that many processes, so that they do not all share one GIL.
+    """
+
+    def __init__(self, database: Database, workers: int, *, forks: int = 0) -> None:
+        context = multiprocessing.get_context("fork")
+        self._messages: SimpleQueue[int | None] = context.SimpleQueue()
         self.dispatcher = Dispatcher(database, self, SHARED_FLEET)
-        parent = Parent(name, "localhost", SHARED_FLEET)
+        parent = Parent("sleepers", "localhost", SHARED_FLEET)
         self._sweeper = Sweeper(self.dispatcher, parent, lambda: range(workers))
-        self._threads = [
-            threading.Thread(target=self._work, args=(parent.worker_id(number),), daemon=True)
-            for number in range(workers)
+        self._ids = [parent.worker_id(number) for number in range(workers)]
+        groups = [self._ids[number::forks] for number in range(forks)]
+        self._hosts = [context.Process(target=self._host, args=(ids,)) for ids in groups] or [
+            threading.Thread(target=self._host, args=(self._ids,))
         ]
 
     def __enter__(self) -> Self:
-        for thread in self._threads:
-            thread.start()
+        self.dispatcher.database.close()  # no connection may cross a fork
+        for host in self._hosts:
+            host.start()
         self._sweeper.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._sweeper.stop()
-        for _thread in self._threads:
+        for _worker in self._ids:
             self._messages.put(None)
-        for thread in self._threads:
-            thread.join()
+        for host in self._hosts:
+            host.join()
 
     def send(self, slice_ids: Sequence[int]) -> None:
         for slice_id in slice_ids:
@@ -140,6 +155,10 @@ class ThreadFleet:
 
     def problem(self) -> None:
         return None
+
+    def _host(self, workers: list[str]) -> None:
+        with ThreadPoolExecutor(len(workers)) as pool:
+            list(pool.map(self._work, workers))
 
     def _work(self, worker: str) -> None:
         while (slice_id := self._messages.get()) is not None:

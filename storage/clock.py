@@ -6,6 +6,7 @@ from storage.tables import JobRow
 
 # Running slices are heard from more often than this, so a longer silence was an outage.
 SILENCE_SECONDS = 3.0
+TICKING_SECONDS = 1.0  # a clock that was set this lately will be set again in time
 MEMORY_SECONDS = 10.0  # use of the fleet fades by a factor of e in this time
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from sqlalchemy import URL, exc
+from sqlalchemy import URL, Row, Select, exc
 from sqlalchemy.orm import Session
 
 from storage import schema
@@ -38,6 +38,15 @@ class Database:
             with Session(self.engine) as session:
                 yield session
 
+    def ask(
+        self, query: Select[*tuple[Any, ...]], **parameters: object
+    ) -> Row[*tuple[Any, ...]] | None:
+        """A query's first row, with less ado than a reading."""
+        with self._outages():
+            self._ensure_schema()
+            with self.engine.connect() as connection:
+                return connection.execute(query, parameters).first()
+
     @contextmanager
     def snapshot(self) -> Iterator[Session]:
         """A reading that sees one moment throughout, and may take its time."""
@@ -46,8 +55,9 @@ class Database:
             yield session
 
     @contextmanager
-    def writing(self, *, durable: bool = True) -> Iterator[Session]:
-        """A transaction that commits at the end, and is refused if the schema has moved on.
+    def writing(self, *, durable: bool = True, finishes: bool = False) -> Iterator[Session]:
+        """A transaction that commits at the end. Unless it only `finishes` work that has begun, it
+        is refused if the schema has moved on.
 
         One that is not `durable` does not wait for the disk, and a crash may undo it whole. That
         suits plans, leases and signs of life, which a sweep makes again.
@@ -56,7 +66,8 @@ class Database:
         with self._outages():
             self._ensure_schema()
             with Session(engine, autoflush=False) as session, session.begin():
-                schema.check(session.connection())
+                if not finishes:
+                    schema.check(session.connection())
                 yield session
 
     def check(self) -> None:

@@ -3,8 +3,17 @@
 import math
 from contextlib import suppress
 
-from sqlalchemy import ColumnElement, Select, and_, exists, func, select, update
-from sqlalchemy.orm import InstrumentedAttribute, Session
+from sqlalchemy import (
+    BigInteger,
+    Text,
+    and_,
+    bindparam,
+    exists,
+    func,
+    literal_column,
+    select,
+    update,
+)
 
 from storage import clock
 from storage.database import Database
@@ -20,20 +29,64 @@ RESEND_SECONDS = 5.0
 PATIENCE_SECONDS = 0.5  # a new job that waits longer takes a worker from a long slice
 
 
-def window(workers: int) -> int:
-    """How many slices may be open.
+_FLEET = bindparam("in_fleet", type_=Text)
+_IN_FLEET = and_(JobRow.id == SliceRow.job_id, JobRow.fleet == _FLEET)
+_OPEN = select(func.count()).select_from(SliceRow).join(JobRow, _IN_FLEET)
+_OTHERS = and_(JobRow.fleet == _FLEET, JobRow.id != bindparam("job"))
+_RIVALS = exists().where(_OTHERS, JobRow.state.in_([literal_column(f"'{s}'") for s in ACTIVE]))
+_COUNTS = select(live_workers(_FLEET), _OPEN.scalar_subquery(), _RIVALS)
+_UNSERVED = and_(
+    JobRow.state == "queued",
+    JobRow.queued_at < Now() - PATIENCE_SECONDS,
+    ~exists().where(SliceRow.job_id == JobRow.id).correlate(JobRow),
+)
+_RIVALRY = select(
+    _RIVALS,
+    exists().where(_OTHERS, _UNSERVED),
+    _OPEN.where(
+        SliceRow.long, SliceRow.id < bindparam("before", type_=BigInteger)
+    ).scalar_subquery(),
+    live_workers(_FLEET),
+)
+_LEAST_SERVED = (
+    select(
+        JobRow.id,
+        JobRow.usage_mark,
+        select(func.count()).where(SliceRow.job_id == JobRow.id).scalar_subquery(),
+        Now(),
+    )
+    .where(JobRow.fleet == _FLEET, JobRow.state.in_(ACTIVE))
+    .order_by(JobRow.usage_mark, JobRow.number)
+    .limit(bindparam("most"))
+)
+
+
+def spare(workers: int) -> int:
+    """How many more slices than workers may be open.
 
     A worker that finishes a slice dispatches the next, so a small fleet needs none in hand, and
-    each slice is planned from the newest state.
+    each slice is planned from the newest state. A large one plans a batch when half are gone.
     """
-    return workers + workers // 8
+    return workers // 5
+
+
+def _due(workers: int, open_slices: int) -> int:
+    free = workers + spare(workers) - open_slices
+    return free if free > spare(workers) // 2 else 0
+
+
+def refill(job: LockedJob) -> list[int]:
+    """Plans for a job that has the fleet to itself, without queueing for its lock a second time."""
+    workers, open_slices, rivals = job.execute(_COUNTS, **_names(job)).one()
+    return [] if rivals else _plan(job, workers, _due(workers, open_slices))
 
 
 def plan(database: Database, fleet: str) -> list[int]:
     """Fills the window from the jobs that have had the least time lately. Gives the new slices."""
-    with database.reading() as session:
-        workers, free = _vacancies(session, fleet)
-        hungry = _by_need(session, fleet, window(workers)) if free > 0 else []
+    workers, open_slices, any_job = database.ask(_COUNTS, in_fleet=fleet, job="") or (0, 0, False)
+    if not (any_job and (free := _due(workers, open_slices))):
+        return []
+    hungry = _by_need(database, fleet, open_slices + free)
     planned: list[int] = []
     while hungry and len(planned) < free:
         turn, hungry = hungry, []
@@ -49,7 +102,7 @@ def plan(database: Database, fleet: str) -> list[int]:
 def claim_unsent(database: Database, fleet: str) -> list[int]:
     """The waiting slices whose messages are overdue, which the caller must now send."""
     overdue = and_(SliceRow.worker.is_(None), SliceRow.touched_at < Now() - RESEND_SECONDS)
-    due = _slices_of(fleet, SliceRow.id).where(overdue)
+    due = select(SliceRow.id).join(JobRow).where(overdue, JobRow.fleet == fleet)
     with database.reading() as session:
         if session.scalar(due.limit(1)) is None:
             return []
@@ -63,51 +116,26 @@ def claim_unsent(database: Database, fleet: str) -> list[int]:
 def must_give_way(job: LockedJob, long_slice: SliceRow) -> bool:
     """Whether a long slice must stop: its worker is leaving, or another job has no worker."""
     leaving = select(WorkerRow.leaving).where(WorkerRow.id == long_slice.worker)
-    return job.session.scalar(leaving) or not _room_for_long(job, SliceRow.id < long_slice.id)
+    return job.session.scalar(leaving) or not _room_for_long(job, long_slice.id)
 
 
-def _room_for_long(job: LockedJob, *ahead: ColumnElement[bool]) -> bool:
-    """Whether other jobs still get their turns if this one holds one more worker for long."""
-    fleet = job.row.fleet
-    others = and_(JobRow.fleet == fleet, JobRow.id != job.row.id)
-    unserved = and_(
-        JobRow.state == "queued",
-        JobRow.queued_at < job.now - PATIENCE_SECONDS,
-        ~exists().where(SliceRow.job_id == JobRow.id).correlate(JobRow),
-    )
-    rivals, starving, held, workers = job.session.execute(
-        select(
-            exists().where(others, JobRow.state.in_(ACTIVE)),
-            exists().where(others, unserved),
-            _slices_of(fleet, func.count()).where(SliceRow.long, *ahead).scalar_subquery(),
-            live_workers(fleet),
-        )
-    ).one()
+def _room_for_long(job: LockedJob, before: int = 2**63 - 1) -> bool:
+    """Whether other jobs still get turns if one more worker is held, besides the older slices'."""
+    rivalry = job.execute(_RIVALRY, **_names(job), before=before)
+    rivals, starving, held, workers = rivalry.one()
     return not rivals or (not starving and held + 1 < workers)
 
 
-def _slices_of(fleet: str, column: ColumnElement[int] | InstrumentedAttribute[int]) -> Select[int]:
-    in_fleet = and_(JobRow.id == SliceRow.job_id, JobRow.fleet == fleet)
-    return select(column).select_from(SliceRow).join(JobRow, in_fleet)
+def _names(job: LockedJob) -> dict[str, str]:
+    return {"in_fleet": job.row.fleet, "job": job.row.id}
 
 
-def _vacancies(session: Session, fleet: str) -> tuple[int, int]:
-    """The live workers, and the free places in their window."""
-    counts = select(live_workers(fleet), _slices_of(fleet, func.count()).scalar_subquery())
-    workers, open_slices = session.execute(counts).one()
-    return workers, window(workers) - open_slices
-
-
-def _by_need(session: Session, fleet: str, places: int) -> list[str]:
+def _by_need(database: Database, fleet: str, window: int) -> list[str]:
     """Active jobs, the least served first. An open slice counts as a second about to be used."""
-    open_slices = select(func.count()).where(SliceRow.job_id == JobRow.id).scalar_subquery()
-    rows = session.execute(
-        select(JobRow.id, JobRow.usage_mark, open_slices, Now())
-        .where(JobRow.fleet == fleet, JobRow.state.in_(ACTIVE))
-        .order_by(JobRow.usage_mark, JobRow.number)
-        .limit(2 * places + 8)  # up to `places` of them may only be waiting for their own slices
-    )
-    need = {job_id: clock.recent_usage(mark, now) + count for job_id, mark, count, now in rows}
+    most = 2 * window + 8  # a window's worth of them may only be waiting for their own slices
+    with database.reading() as session:
+        rows = session.execute(_LEAST_SERVED, {"in_fleet": fleet, "most": most})
+        need = {job_id: clock.recent_usage(mark, now) + count for job_id, mark, count, now in rows}
     return sorted(need, key=need.__getitem__)
 
 
@@ -116,7 +144,9 @@ def _plan_or_fail(database: Database, job_id: str, most: int) -> list[int]:
     with suppress(NotFoundError):
         try:
             with locked_job(database, job_id, durable=False) as job:
-                return _plan(job, most)
+                # Counted again, now that rivals wait for the lock.
+                workers, open_slices, _ = job.execute(_COUNTS, **_names(job)).one()
+                return _plan(job, workers, min(most, workers + spare(workers) - open_slices))
         except (NotFoundError, UnavailableError):
             raise
         except Exception as error:
@@ -126,14 +156,13 @@ def _plan_or_fail(database: Database, job_id: str, most: int) -> list[int]:
     return []
 
 
-def _plan(job: LockedJob, most: int) -> list[int]:
+def _plan(job: LockedJob, workers: int, most: int) -> list[int]:
     row = job.row
-    workers, free = _vacancies(job.session, row.fleet)  # again, now that rivals wait for the lock
-    if row.state not in ACTIVE or free <= 0:
+    if row.state not in ACTIVE or most <= 0:
         return []
     open_keys = frozenset(job.open_slices())
     seconds = clock.seconds_used(row, job.now)
-    room = Room(min(most, free), workers, open_keys, _room_for_long(job), seconds)
+    room = Room(most, workers, open_keys, _room_for_long(job), seconds)
     slices = job.search.plan(room) if job.seconds_left > 0 else []
     job.save_search()
     if not slices and not open_keys:

@@ -1,13 +1,16 @@
 """What differs between SQLite and PostgreSQL."""
 
+import math
 import sqlite3
+import time
 from typing import Any
 
-from sqlalchemy import URL, Connection, Double, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Double, Engine, create_engine, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, InvalidatePoolError
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.orm import Session
+from sqlalchemy.pool import ConnectionPoolEntry
 from sqlalchemy.sql.functions import FunctionElement
 from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_random
 
@@ -17,6 +20,8 @@ from wordswarm.errors import InputError
 SQLITE_TIMEOUT_SECONDS = 30
 # A frozen process must give up its job's lock well before the leases behind that lock run out.
 FROZEN_TRANSACTION_SECONDS = 6
+RESTED_SECONDS = 0.5
+_WAIT_FOR_TURN = text("SELECT pg_advisory_xact_lock(hashtextextended(:name, 0))")
 POSTGRES_DEFAULTS = {"connect_timeout": "3", "keepalives_idle": "5", "tcp_user_timeout": "10000"}
 
 
@@ -44,10 +49,19 @@ def upsert(session: Session, table: type[Row]) -> sqlite.Insert | postgresql.Ins
 
 
 def hold_snapshot(session: Session) -> None:
-    """Makes a new transaction see one moment throughout, as each does in SQLite."""
-    if session.get_bind().dialect.name == "postgresql":
-        connection = session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+    """Makes a reading see one moment throughout. Otherwise each of its queries stands alone."""
+    connection = session.connection()
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ")
         connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+    else:
+        connection.exec_driver_sql("BEGIN")
+
+
+def wait_for_turn(session: Session, name: str) -> None:
+    """Queues before a row that many want: PostgreSQL wakes all of a row's waiters at each commit."""
+    if session.get_bind().dialect.name == "postgresql":
+        session.connection().execute(_WAIT_FOR_TURN, {"name": name})
 
 
 def open_engine(address: str | URL) -> Engine:
@@ -64,9 +78,11 @@ def open_engine(address: str | URL) -> Engine:
         event.listen(engine, "begin", _begin_in_sqlite)
     elif backend in ("postgresql", "postgres"):
         url = url.set(drivername="postgresql+psycopg", query=POSTGRES_DEFAULTS | dict(url.query))
-        engine = create_engine(url, pool_pre_ping=True, pool_timeout=10)
+        engine = create_engine(url, pool_timeout=10, pool_use_lifo=True)
         event.listen(engine, "connect", _set_up_postgresql)
         event.listen(engine, "begin", _begin_in_postgresql)
+        event.listen(engine, "checkin", _note_rest)
+        event.listen(engine, "checkout", _ping_if_rested)
     else:
         raise InputError(
             "the database URL must be sqlite:///PATH or postgresql://USER:PASSWORD@HOST/NAME"
@@ -92,15 +108,30 @@ def _begin_in_sqlite(connection: Connection) -> None:
     if options.get("writes"):
         synchronous = "FULL" if options.get("durable") else "NORMAL"
         connection.exec_driver_sql(f"PRAGMA synchronous = {synchronous}")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if options.get("writes") else "BEGIN")
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
 
 
 def _begin_in_postgresql(connection: Connection) -> None:
     options = connection.get_execution_options()
-    if options.get("writes") and not options.get("durable"):
-        connection.exec_driver_sql("SET LOCAL synchronous_commit = off")
+    if options.get("writes"):
+        quick = "" if options.get("durable") else "; SET LOCAL synchronous_commit = off"
+        connection.exec_driver_sql(f"BEGIN{quick}")
 
 
 def _set_up_postgresql(connection: Any, _: object) -> None:
+    """As in SQLite, the driver begins no transaction itself, so a read takes one round trip."""
+    connection.autocommit = True
     connection.execute(f"SET idle_in_transaction_session_timeout = '{FROZEN_TRANSACTION_SECONDS}s'")
-    connection.commit()
+
+
+def _note_rest(_: object, entry: ConnectionPoolEntry) -> None:
+    entry.info["rests_since"] = time.monotonic()
+
+
+def _ping_if_rested(connection: Any, entry: ConnectionPoolEntry, _: object) -> None:
+    """Finds a restart of the server before a query does, at no cost to a busy worker."""
+    if time.monotonic() - entry.info.get("rests_since", math.inf) > RESTED_SECONDS:
+        try:
+            connection.execute("")
+        except connection.OperationalError as error:
+            raise InvalidatePoolError from error

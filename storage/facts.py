@@ -4,46 +4,49 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import JSON, and_, bindparam, delete, select, text
 from sqlalchemy.orm import Session
 
-from storage.engines import upsert
 from storage.tables import FactRow
 from wordswarm.models import Json
 
 _KEYS_PER_QUERY = 5000  # both databases limit a statement's parameters
+_WANTED = and_(FactRow.job_id == bindparam("job"), FactRow.key.in_(bindparam("keys")))
+_GET = select(FactRow.key, FactRow.value).where(_WANTED)
+_REMOVE = delete(FactRow).where(_WANTED)
+# As text, since SQLAlchemy would compile its own ON CONFLICT anew each time.
+_PUT = text(
+    "INSERT INTO facts (job_id, key, value) VALUES (:job_id, :key, :value) "
+    "ON CONFLICT (job_id, key) DO UPDATE SET value = excluded.value"
+).bindparams(bindparam("value", type_=JSON))
 
 
 class StoredFacts:
     """Reads and writes in the session's transaction."""
 
     def __init__(self, session: Session, job_id: str) -> None:
-        self._session = session
+        self._connection = session.connection()
         self._job_id = job_id
 
     def get(self, keys: Iterable[str]) -> Json:
-        query = select(FactRow.key, FactRow.value).where(FactRow.job_id == self._job_id)
         return {
             key: value
             for batch in _batches(keys)
-            for key, (value,) in self._session.execute(query.where(FactRow.key.in_(batch)))
+            for key, (value,) in self._connection.execute(
+                _GET, {"job": self._job_id, "keys": batch}
+            )
         }
 
     def put(self, values: Mapping[str, Any]) -> None:
-        removal = delete(FactRow).where(FactRow.job_id == self._job_id)
         for batch in _batches(key for key, value in values.items() if value is None):
-            self._session.execute(removal.where(FactRow.key.in_(batch)))
+            self._connection.execute(_REMOVE, {"job": self._job_id, "keys": batch})
         rows = [
             {"job_id": self._job_id, "key": key, "value": [value]}
             for key, value in values.items()
             if value is not None
         ]
         if rows:
-            insert = upsert(self._session, FactRow)
-            replace = insert.on_conflict_do_update(
-                index_elements=["job_id", "key"], set_={"value": insert.excluded.value}
-            )
-            self._session.execute(replace, rows)
+            self._connection.execute(_PUT, rows)
 
 
 def _batches(keys: Iterable[str]) -> Iterator[list[str]]:

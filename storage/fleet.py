@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import ScalarSelect, delete, exists, func, select, update
+from sqlalchemy import BindParameter, ScalarSelect, delete, exists, func, insert, select, update
 
 from storage.database import Database
-from storage.engines import Now, upsert
+from storage.engines import Now
 from storage.tables import JobRow, WorkerRow
 from wordswarm.models import ACTIVE
 
@@ -27,7 +27,7 @@ class Parent:
         return f"{self.id}.{pid}"
 
 
-def live_workers(fleet: str) -> ScalarSelect[int]:
+def live_workers(fleet: str | BindParameter[str]) -> ScalarSelect[int]:
     """How many of the fleet's workers can take a slice."""
     count = select(func.count()).where(WorkerRow.fleet == fleet, IS_LIVE, ~WorkerRow.leaving)
     return count.scalar_subquery()
@@ -42,15 +42,16 @@ def register(
     database: Database, parent: Parent, pids: Collection[int], *, leaving: bool = False
 ) -> None:
     """Says that these are all of the parent's workers, and that they are alive."""
-    seen = {"leaving": leaving, "seen_at": Now()}
+    ours, seen = WorkerRow.parent == parent.id, {"leaving": leaving, "seen_at": Now()}
     fixed = {"parent": parent.id, "host": parent.host, "fleet": parent.fleet, "started_at": Now()}
-    rows = [{"id": parent.worker_id(pid), "pid": pid, **fixed, **seen} for pid in pids]
-    gone = delete(WorkerRow).where(WorkerRow.parent == parent.id, WorkerRow.pid.not_in(pids))
     with database.writing(durable=False) as session:
-        session.execute(gone)
-        if rows:
-            insert = upsert(session, WorkerRow).values(rows)
-            session.execute(insert.on_conflict_do_update(index_elements=["id"], set_=seen))
+        connection = session.connection()
+        touch = update(WorkerRow).where(ours).values(seen).returning(WorkerRow.pid)
+        known = set(connection.scalars(touch))
+        if gone := known.difference(pids):
+            connection.execute(delete(WorkerRow).where(ours, WorkerRow.pid.in_(gone)))
+        if new := [{"id": parent.worker_id(pid), "pid": pid} for pid in set(pids) - known]:
+            connection.execute(insert(WorkerRow).values(fixed | seen), new)
 
 
 def forget(database: Database, ended_fleet: str | None = None) -> None:

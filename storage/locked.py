@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import Executable, Result, bindparam, delete, select
 from sqlalchemy.orm import Session, undefer
 
 from storage import clock
 from storage.database import Database
-from storage.engines import Now
+from storage.engines import Now, wait_for_turn
 from storage.facts import StoredFacts
 from storage.tables import JobRow, SampleRow, SliceRow
 from wordswarm.errors import NotFoundError
@@ -22,6 +23,15 @@ from wordswarm.models import Json, State, StoppedBy
 from wordswarm.puzzles import SEARCHES
 from wordswarm.search import AnySearch
 from wordswarm.version import VERSION
+
+# Statements that run for every slice are built once; building one costs more than running it.
+_LOCK = (
+    select(JobRow, Now())
+    .where(JobRow.id == bindparam("job"))
+    .options(undefer(JobRow.search_state), undefer(JobRow.answer))
+    .with_for_update(key_share=True)
+)
+_OPEN_SLICES = select(SliceRow.key, SliceRow.worker.is_not(None)).filter_by(job_id=bindparam("job"))
 
 
 def no_such_job(job_id: str) -> NotFoundError:
@@ -48,13 +58,17 @@ class LockedJob:
     def seconds_left(self) -> float:
         return clock.seconds_left(self.row, self.now)
 
+    def execute(self, statement: Executable, **parameters: object) -> Result[*tuple[Any, ...]]:
+        """Runs a statement that loads no row as an object, and so needs nothing of the ORM."""
+        return self.session.connection().execute(statement, parameters)
+
     def open_slices(self) -> dict[str, bool]:
         """Each open slice's key, and whether the slice is running."""
-        query = select(SliceRow.key, SliceRow.worker).where(SliceRow.job_id == self.row.id)
-        return {key: worker is not None for key, worker in self.session.execute(query)}
+        return dict(self.execute(_OPEN_SLICES, job=self.row.id).all())
 
-    def merge(self, key: str, outcome: Json) -> None:
-        """Folds an outcome into the search, and ends the job if that settles it."""
+    def merge(self, key: str, outcome: Json) -> dict[str, int]:
+        """Folds in an outcome, and ends the job if that settles it. Gives the counters' growth."""
+        before = self.row.progress.get("counters", {})
         open_slices = self.open_slices()
         withdrawn = set(self.search.merge(key, outcome, frozenset(open_slices)))
         if withdrawn:
@@ -65,6 +79,7 @@ class LockedJob:
         clock.tick(self.row, self.now, running=running)
         self.save_search()
         self.settle()
+        return {name: n - before.get(name, 0) for name, n in self.row.progress["counters"].items()}
 
     def save_search(self) -> None:
         self.row.search_state = self.search.state.model_dump(mode="json")
@@ -95,13 +110,11 @@ class LockedJob:
 
 
 @contextmanager
-def locked_job(database: Database, job_id: str, *, durable: bool = True) -> Iterator[LockedJob]:
-    """A transaction that holds the job's lock, or `NotFoundError`."""
-    query = select(JobRow, Now()).where(JobRow.id == job_id).options(undefer(JobRow.search_state))
-    with database.writing(durable=durable) as session:
-        found = session.execute(query.with_for_update(key_share=True)).one_or_none()
+def locked_job(database: Database, job_id: str, **how: bool) -> Iterator[LockedJob]:
+    """A transaction that holds the job's lock, or `NotFoundError`. `how` is as for `writing`."""
+    with database.writing(**how) as session:
+        wait_for_turn(session, job_id)
+        found = session.execute(_LOCK, {"job": job_id}).one_or_none()
         if found is None:
             raise no_such_job(job_id)
-        row, now = found
-        # PostgreSQL may have read its clock before it waited for the lock.
-        yield LockedJob(session, row, max(now, row.clock_at or now))
+        yield LockedJob(session, *found)

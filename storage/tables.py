@@ -49,12 +49,13 @@ class ListRow(Row):
 
 
 class JobRow(Row):
-    """A job. Its row is the lock for its slices, facts, samples and shares."""
+    """A job. Its row is the lock for its slices, facts and samples."""
 
     __tablename__ = "jobs"
     __table_args__ = (
         Index(None, "state", "number"),
         Index(None, "kind", "number"),
+        Index(None, "state", "kind", "number"),
         NEVER_REUSE_IDS,
     )
 

@@ -15,7 +15,7 @@ from workers.dispatcher import Dispatcher
 
 log = logging.getLogger(__name__)
 
-CHECK_SECONDS = 0.3  # how soon a slice learns that it is no longer wanted
+CHECK_SECONDS = 0.35  # how soon a slice learns that it is no longer wanted
 RENEW_SECONDS = 1.2  # so that an ordinary slice ends before it needs to
 
 
@@ -23,14 +23,15 @@ def run_slice(dispatcher: Dispatcher, worker: str, slice_id: int) -> None:
     """Handles one message. If the database is away, the sweeper will send the slice again."""
     try:
         if assignment := slices.lease(dispatcher.database, slice_id, worker):
-            _attempt(dispatcher.database, assignment)
+            dispatcher.sender.send(_attempt(dispatcher.database, assignment))
     except UnavailableError as error:
         log.warning("slice=%s is left to the sweeper: %s", slice_id, error)
     else:
         dispatcher.dispatch()
 
 
-def _attempt(database: Database, assignment: Assignment) -> None:
+def _attempt(database: Database, assignment: Assignment) -> list[int]:
+    """Gives the slices that were planned as this one was recorded."""
     lease, began = assignment.lease, time.monotonic()
     try:
         with _LeaseWatch(database, assignment) as watch:
@@ -38,14 +39,16 @@ def _attempt(database: Database, assignment: Assignment) -> None:
             request = search.request_type.model_validate(assignment.request)
             wordlist = wordlists.load(database, assignment.wordlist_id)
             outcome = search.run(request, wordlist, assignment.work, watch)
-        fate = "recorded" if slices.record(database, lease, outcome) else "dropped: lease gone"
+        planned = slices.record(database, lease, outcome)
     except UnavailableError:
         raise
     except Exception as error:
         log.exception("%s failed", lease)
         slices.fail(database, lease, f"{type(error).__name__}: {error}")
-    else:
-        log.info("%s seconds=%.3f %s", lease, time.monotonic() - began, fate)
+        return []
+    fate = "dropped: lease gone" if planned is None else "recorded"
+    log.info("%s seconds=%.3f %s", lease, time.monotonic() - began, fate)
+    return planned or []
 
 
 class _LeaseWatch:

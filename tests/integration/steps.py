@@ -4,6 +4,7 @@ from sqlalchemy import func, select, update
 
 from storage import dispatch, fleet, slices, views
 from storage.fleet import Parent
+from storage.tables import SliceRow
 from workers.settings import SHARED_FLEET
 
 
@@ -16,12 +17,19 @@ def plan(database, in_fleet=SHARED_FLEET):
 
 
 def take(database, worker="machine.0"):
-    """Plans, and leases the first new slice."""
-    return slices.lease(database, plan(database)[0], worker)
+    """Plans, and leases the oldest slice that waits."""
+    return slices.lease(database, waiting(database)[0], worker)
+
+
+def waiting(database):
+    plan(database)
+    with database.reading() as session:
+        return sorted(session.scalars(select(SliceRow.id).filter_by(worker=None)))
 
 
 def finish(database, assignment, **more):
-    return slices.record(database, assignment.lease, {"number": assignment.work["number"], **more})
+    outcome = {"number": assignment.work["number"], **more}
+    return slices.record(database, assignment.lease, outcome) is not None
 
 
 def backdate(database, column, seconds, *conditions):

@@ -19,7 +19,7 @@ def test_the_window_follows_the_live_workers(database):
     submit_sleep(database, slices=100)
     assert plan(database) == []
     hire(database, 16)
-    assert len(plan(database)) == 18
+    assert len(plan(database)) == 19
     assert plan(database) == []
     hire(database, 8, "late")
     hire(database, 8, "going", leaving=True)
@@ -31,7 +31,7 @@ def test_the_window_follows_the_live_workers(database):
 
 def test_jobs_share_the_window_and_one_takes_what_another_cannot_use(database):
     small, *large = (submit_sleep(database, slices=size) for size in (1, 100, 100))
-    hire(database, 7)
+    hire(database, 6)
     assert Counter(owners(database, plan(database))) == {small: 1, large[0]: 3, large[1]: 3}
 
 

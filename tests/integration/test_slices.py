@@ -3,11 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from rig.sleepers import SleepSearch, ThreadFleet, submit_sleep
+from rig.sleepers import SleepSearch, SleepFleet, submit_sleep
 from rig.waiting import until
 from storage import dispatch, jobs, slices, views
 from storage.tables import JobRow, SliceRow
-from tests.integration.steps import backdate, finish, hire, plan, rows, state, take
+from tests.integration.steps import backdate, finish, hire, plan, rows, state, take, waiting
 from workers.settings import SHARED_FLEET
 
 
@@ -30,7 +30,7 @@ def test_a_job_runs_to_its_end_and_leaves_no_slice(database, job):
         assert finish(database, assignment)
     ended = views.job(database, job)
     assert (ended["state"], ended["result"]["stopped_by"]) == ("succeeded", "proof")
-    assert ended["result"]["merged"] == [0, 1, 2]
+    assert ended["result"]["merges"] == 3
     assert rows(database, SliceRow) == 0
     history = views.history(database, job)
     assert [sample["best"] for sample in history["samples"]] == [1, 2, 3]
@@ -53,7 +53,7 @@ def test_a_slice_is_recorded_once(database, job):
     assignment = take(database)
     assert [finish(database, assignment) for _ in range(2)] == [True, False]
     assert slices.lease(database, assignment.lease.slice_id, "machine.0") is None
-    assert views.job(database, job)["result"]["merged"] == [0]
+    assert views.job(database, job)["result"]["merges"] == 1
 
 
 def test_an_expired_lease_cannot_record_renew_or_fail(database, job):
@@ -66,7 +66,7 @@ def test_an_expired_lease_cannot_record_renew_or_fail(database, job):
     slices.fail(database, first.lease, "too late")
     assert slices.is_held(database, second.lease)
     assert finish(database, second)
-    assert views.job(database, job)["result"]["merged"] == [0]
+    assert views.job(database, job)["result"]["merges"] == 1
     assert views.history(database, job)["workers"][0]["retries"] == 1
 
 
@@ -87,14 +87,14 @@ def test_lost_leases_never_fail_a_job(database, job):
 
 def test_the_fifth_failure_fails_the_job_and_keeps_its_best_answer(database, job):
     finish(database, take(database))
-    (slice_id,) = plan(database)
+    (slice_id,) = waiting(database)
     for _ in range(5):
         assert state(database, job) == "running"
         slices.fail(database, slices.lease(database, slice_id, "machine.0").lease, "oops\0\ud800")
     failed = views.job(database, job)
     assert failed["state"] == "failed"
     assert failed["error"] == "a slice failed 5 times; the last cause was oops?"
-    assert failed["result"]["merged"] == [0]
+    assert failed["result"]["merges"] == 1
 
 
 def test_a_lost_message_is_sent_again_once_it_is_overdue(database, job):
@@ -113,7 +113,7 @@ def test_a_merge_that_raises_changes_nothing(database, job, monkeypatch):
         finish(database, assignment)
     monkeypatch.undo()
     assert finish(database, assignment)
-    assert views.job(database, job)["result"]["merged"] == [0]
+    assert views.job(database, job)["result"]["merges"] == 1
 
 
 def test_a_withdrawn_slice_loses_its_lease(database, job):
@@ -132,7 +132,7 @@ def test_a_cancel_during_the_last_slice_stands(database, job):
     assert not finish(database, last)
     cancelled = views.job(database, job)
     assert (cancelled["state"], cancelled["result"]["stopped_by"]) == ("cancelled", "cancel")
-    assert cancelled["result"]["merged"] == [0, 1]
+    assert cancelled["result"]["merges"] == 2
 
 
 def seconds(database, job):
@@ -156,13 +156,12 @@ def test_the_clock_counts_running_once_and_neither_queues_nor_outages(database, 
 def test_a_job_out_of_time_ends_when_its_running_slices_are_in(database, job):
     hire(database, 2)
     finish(database, take(database))
-    backdate(database, SliceRow.touched_at, 60)
-    waiting = [*dispatch.claim_unsent(database, SHARED_FLEET), *plan(database)]
-    running = slices.lease(database, waiting[0], "machine.0")
+    running = take(database)
     backdate(database, JobRow.seconds, -100)
-    assert slices.lease(database, waiting[1], "machine.1") is None
-    assert slices.renew(database, running.lease) == 0
-    assert plan(database) == []
+    late = take(database, "machine.1")
+    assert (late.seconds_left, slices.renew(database, running.lease)) == (0, 0)
+    assert slices.record(database, late.lease, {}) == []
+    assert (plan(database), state(database, job)) == ([], "running")
     assert finish(database, running)
     assert views.job(database, job)["result"]["stopped_by"] == "time"
 
@@ -177,10 +176,10 @@ def test_a_job_out_of_time_goes_on_until_its_first_answer(database, job):
 
 def test_many_workers_lose_no_update(database):
     ids = [submit_sleep(database, slices=20) for _ in range(3)]
-    with ThreadFleet(database, 8):
+    with SleepFleet(database, 8):
         until(lambda: all(state(database, one) == "succeeded" for one in ids), 120)
     for one in ids:
-        assert views.job(database, one)["result"]["merged"] == list(range(20))
+        assert views.job(database, one)["result"]["merges"] == 20
     assert views.fleet(database)["workers"] == []
 
 
@@ -190,6 +189,6 @@ def test_a_slice_that_raises_fails_its_own_job_alone(database, monkeypatch):
     faulty = lambda request, *rest: 1 / 0 if request.label else run(request, *rest)  # noqa: E731
     monkeypatch.setattr(SleepSearch, "run", faulty)
     bad, good = submit_sleep(database, label="bad"), submit_sleep(database)
-    with ThreadFleet(database, 2):
+    with SleepFleet(database, 2):
         until(lambda: (state(database, bad), state(database, good)) == ("failed", "succeeded"))
     assert "ZeroDivisionError" in views.job(database, bad)["error"]

@@ -54,4 +54,4 @@ def test_a_local_run_out_of_time_still_gives_its_first_answer():
 def test_a_cancelled_local_run_keeps_its_answer():
     run = LocalRun(SleepSearch, SleepRequest(slices=9), WORDS)
     assert run.solve(lambda *_: run.cancelled.set()).stopped_by == "cancel"
-    assert run.search.state.merged == [0]
+    assert run.search.state.merges == 1

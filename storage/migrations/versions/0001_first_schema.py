@@ -63,6 +63,7 @@ def upgrade() -> None:
     op.create_index(op.f("ix_jobs_id"), "jobs", ["id"], unique=True)
     op.create_index(op.f("ix_jobs_kind_number"), "jobs", ["kind", "number"], unique=False)
     op.create_index(op.f("ix_jobs_state_number"), "jobs", ["state", "number"], unique=False)
+    op.create_index(op.f("ix_jobs_state_kind_number"), "jobs", ["state", "kind", "number"])
     op.create_index(op.f("ix_jobs_wordlist_id"), "jobs", ["wordlist_id"], unique=False)
     op.create_table(
         "facts",
