@@ -148,10 +148,15 @@ def minimax(path: Path, letters: int, objectives: list[str]) -> None:
 
 
 def scaling(path: Path, letters: int, objective: str, budget: str) -> None:
+    """The median of three runs of each, taken in turns."""
     header("Runner", "Value", "Speed, to one worker's")
-    one_worker = None
-    for option in ("--workers=1", "--workers=2", "--local"):
-        cell = solve(path, letters, objective, f"--time={budget}", option)
+    runners, one_worker = ("--workers=1", "--workers=2", "--local"), None
+    rounds = [
+        [solve(path, letters, objective, f"--time={budget}", option) for option in runners]
+        for _ in range(3)
+    ]
+    for option, *cells in zip(runners, *rounds, strict=True):
+        cell = sorted(cells, key=lambda cell: cell.result.seconds)[1]
         one_worker = one_worker or cell.result.seconds
         row(f"`{option}`", cell, f"{one_worker / cell.result.seconds:.2f}")
 

@@ -1,7 +1,7 @@
 """A job under its lock: the one place where its search is opened and its end is decided.
 
-Every transaction that changes a job or its slices takes this lock first, so what it reads of them
-stays true until it commits, and no two transactions wait for each other.
+Every transaction that changes a job takes this lock first, so what it reads stays true until it
+commits. Only sending and leasing touch a slice without it, and they never go on to wait for it.
 """
 
 from collections.abc import Iterator

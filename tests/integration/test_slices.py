@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from rig.sleepers import SleepSearch, SleepFleet, submit_sleep
+from rig.sleepers import SleepFleet, SleepSearch, submit_sleep
 from rig.waiting import until
 from storage import dispatch, jobs, slices, views
 from storage.tables import JobRow, SliceRow
