@@ -130,10 +130,8 @@ class SleepFleet:
         parent = Parent("sleepers", "localhost", SHARED_FLEET)
         self._sweeper = Sweeper(self.dispatcher, parent, lambda: range(workers))
         self._ids = [parent.worker_id(number) for number in range(workers)]
-        groups = [self._ids[number::forks] for number in range(forks)]
-        self._hosts = [context.Process(target=self._host, args=(ids,)) for ids in groups] or [
-            threading.Thread(target=self._host, args=(self._ids,))
-        ]
+        kind, count = (context.Process, forks) if forks else (threading.Thread, 1)
+        self._hosts = [kind(target=self._host, args=(self._ids[n::count],)) for n in range(count)]
 
     def __enter__(self) -> Self:
         self.dispatcher.database.close()  # no connection may cross a fork

@@ -59,7 +59,7 @@ def hold_snapshot(session: Session) -> None:
 
 
 def wait_for_turn(session: Session, name: str) -> None:
-    """Queues before a row that many want: PostgreSQL wakes all of a row's waiters at each commit."""
+    """Queues before a row that many want: PostgreSQL wakes all its waiters at each commit."""
     if session.get_bind().dialect.name == "postgresql":
         session.connection().execute(_WAIT_FOR_TURN, {"name": name})
 

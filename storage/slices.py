@@ -114,7 +114,7 @@ def renew(database: Database, held: Lease, outcome: Json | None = None) -> float
 
 
 def record(database: Database, held: Lease, outcome: Json) -> list[int] | None:
-    """Closes the slice and merges its outcome. Gives new slices to send; None if the lease is gone."""
+    """Merges the last outcome, and gives new slices to send. None if the lease is gone."""
     closed = None
     with (
         suppress(NotFoundError),
