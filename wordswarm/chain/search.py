@@ -62,8 +62,6 @@ class ChainSearch(Search[ChainRequest, ChainState]):
                 "letters",
             )
         lexicon = select(wordlist, request, len(start) if start else request.letters)
-        if not lexicon.words and not start:
-            raise InputError(f"every word of {lexicon.letters} letters is left out", "exclude")
         letter_values(lexicon, request.scoring)
         filled = {
             "start": start,
@@ -212,11 +210,13 @@ class ChainSearch(Search[ChainRequest, ChainState]):
             work_seconds = state.restart_seconds * request.restarts / spans.size(state.done)
             seconds = min(seconds, SOLVER_SHARE_OF_RESTARTS * work_seconds - state.solver_seconds)
         if request.time and room.workers <= 1:
+            seconds = min(seconds, SOLVER_SHARE_OF_ONE_WORKER * request.time - state.solver_seconds)
+        if request.restarts or room.workers <= 1:
             # The two take turns, and each of the solver's is longer, since it loses its cuts.
+            # The first restarts also say too little about how long all of them will take.
             if state.restart_seconds < max(SOLVER_LEAST_SECONDS, 2 * state.solver_seconds):
                 return 0
-            share = SOLVER_SHARE_OF_ONE_WORKER * request.time - state.solver_seconds
-            seconds = min(seconds, share, 4 * state.restart_seconds)
+            seconds = min(seconds, 4 * state.restart_seconds)
         return seconds if seconds >= SOLVER_LEAST_SECONDS else 0
 
 

@@ -90,7 +90,9 @@ def _auto(attempt: Attempt) -> Finds:
     """Any of the mix at odd restarts; at even ones the likeliest, or the one that leads."""
     board, mix = attempt.board, _mix(attempt.board)
     yield from walks.exhaustive(attempt)
-    slow_trail = len(board.words) > _HUGE or not (board.any_order_will_do or board.capped)
+    slow_trail = len(board.words) > _HUGE or (
+        "trail" in mix and (board.capped or not board.any_order_will_do)
+    )
     if attempt.number == 0 and slow_trail:
         yield from walks.most_points(attempt)
     names = list(mix)

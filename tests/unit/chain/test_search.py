@@ -146,6 +146,14 @@ def test_the_solver_takes_little_from_a_budget_of_restarts():
     assert 1 <= fleet.plan()[0].work["seconds"] <= 10
 
 
+def test_the_solver_waits_until_the_pace_of_restarts_is_known():
+    fleet = Fleet(strategy="random", restarts=1)
+    fleet.finish()
+    fleet.state["restart_seconds"] = 0.001
+    fleet.extend(restarts=10**6)
+    assert SOLVER_KEY not in [planned.key for planned in fleet.plan()]
+
+
 def test_a_timed_job_starts_its_slices_from_the_best_chain():
     fleet = Fleet(strategy="trail", restarts=1)
     words = fleet.finish().answer["words"]

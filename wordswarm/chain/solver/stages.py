@@ -26,13 +26,16 @@ def tighten(problem: Problem, tell: Callable[[News], None]) -> None:
     """Tells every better bound and every solution, until there is no more to gain."""
     bounds, last = Bounds(problem, tell), len(_STRENGTHS) - 1
     # Under a tight cap a chain cannot cross the core for nothing, so merging it would not do.
-    first = last if 4 * problem.most_words < len(problem.values) else problem.stage
+    tight = 4 * problem.most_words < len(problem.values)
+    first = (
+        next((s for s in range(last, 0, -1) if _fits(problem, s)), 0) if tight else problem.stage
+    )
     solved_core = None
     if (problem.buckets[problem.start] < 0).all():  # no step is possible; [None] takes every word
         bounds.lower(problem.known)
     for stage in range(first, last + 1):
         core = core_buckets(problem.buckets, _STRENGTHS[stage])
-        if bounds.met or edge_count(problem.buckets, core) > _MOST_EDGES:
+        if bounds.met or not _fits(problem, stage):
             break
         if solved_core is None or (core != solved_core).any():
             program = Program(problem, core)
@@ -42,6 +45,11 @@ def tighten(problem: Problem, tell: Callable[[News], None]) -> None:
                 solved_core = core
         tell(News(stage=stage + 1))
     tell(News(solved=True))
+
+
+def _fits(problem: Problem, stage: int) -> bool:
+    core = core_buckets(problem.buckets, _STRENGTHS[stage])
+    return edge_count(problem.buckets, core) <= _MOST_EDGES
 
 
 class Bounds:
