@@ -13,6 +13,7 @@ from rig.cluster import Cluster
 from tests.acceptance.browser import Tab, chromium
 from wordswarm.chain.models import Preset, Scoring, Strategy
 from wordswarm.puzzles import SEARCHES
+from wordswarm.service import Kind
 
 HTML = "<img src=x onerror=alert(1)>"
 TINY = ["cold", "cord", "card", "ward", "warm"]
@@ -222,11 +223,11 @@ def test_a_form_sent_again_after_a_lost_answer_makes_one_job(tab):
 
 def test_the_forms_offer_every_option_of_every_puzzle(tab):
     tab.open("new")
-    for kind, search in SEARCHES.items():
+    for kind in get_args(Kind):
         tab.page.get_by_role("radio", name=kind).check()
         fields = tab.page.locator("[data-field]")
         names = fields.evaluate_all("nodes => nodes.map((node) => node.dataset.field)")
-        assert search.request_type.model_fields.keys() - set(names) == {"kind", "words"}
+        assert SEARCHES[kind].request_type.model_fields.keys() - set(names) == {"kind", "words"}
     tab.page.get_by_role("radio", name="Chain").check()
     for label, choices in {"Rules": Preset, "Scoring": Scoring, "Strategy": Strategy}.items():
         offered = tab.field(label).locator("option").all_text_contents()
