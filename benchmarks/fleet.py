@@ -10,6 +10,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,7 @@ from rig.waiting import until
 from storage import views
 from storage.database import Database
 from storage.tables import JobRow
+from wordswarm import solve_chain
 from wordswarm.chain.models import ChainRequest
 from wordswarm.chain.search import ChainSearch
 from wordswarm.lists.default import default_wordlist
@@ -56,19 +59,24 @@ def embedded(folder: Path) -> None:
 
 
 def scaling(folder: Path) -> None:
-    """A fixed number of restarts, from submission to result, on workers that are already up."""
-    fields: dict[str, Any] = {"start": "moon", "seed": 1, "restarts": 60}
+    """A fixed number of restarts, from submission to result. Medians of three, taken in turns."""
+    fields: dict[str, Any] = {"start": "moon", "seed": 1, "restarts": 80}
     ChainSearch.warm()
-    run = LocalRun(ChainSearch, ChainRequest(**fields), default_wordlist())
-    local, seconds = timed(run.solve), []
-    with Cluster(f"sqlite:///{folder}/scaling.db", folder) as cluster:
+    with ExitStack() as stack:
+        runners: list[Callable[[], object]] = [lambda: solve_chain(**fields)]
         for count in (1, 2):
-            cluster.add_workers(1)
+            cluster = stack.enter_context(Cluster(f"sqlite:///{folder}/{count}.db", folder))
+            cluster.add_workers(count)
             cluster.wait_for_workers(count)
-            seconds.append(timed(lambda: cluster.client.submit("chain", **fields).wait()))
-    one, two = seconds
+            runners.append(partial(_solve_on, cluster, fields))
+        rounds = [list(map(timed, runners)) for _ in range(3)]
+    local, one, two = map(statistics.median, zip(*rounds, strict=True))
     row("One worker's time against `--local`", f"{one / local:.2f}× ({one:.1f} s, {local:.1f} s)")
     row("Two workers' speed against one", f"{one / two:.2f}× ({two:.1f} s, {one:.1f} s)")
+
+
+def _solve_on(cluster: Cluster, fields: dict[str, Any]) -> None:
+    cluster.client.submit("chain", **fields).wait()
 
 
 def latency(folder: Path) -> None:
