@@ -130,14 +130,14 @@ async def events(service: Service, job_id: Id) -> AsyncIterator[ServerSentEvent]
 
 async def _watch(service: Context, job_id: str, seconds: float) -> AsyncIterator[Json]:
     """The job's summary, again and again until it ends. No connection is held between reads."""
-    deadline, pause = time.monotonic() + seconds, 0.02
+    deadline, pause = time.monotonic() + seconds, 0.06
     while not service.closing and (left := deadline - time.monotonic()) > 0:
         summary = await run_in_threadpool(views.summary, service.dispatcher.database, job_id)
         if summary["state"] not in ACTIVE:
             return
         yield summary
         await asyncio.sleep(min(pause, left))
-        pause = min(1.5 * pause, POLL_SECONDS)
+        pause = min(2 * pause, POLL_SECONDS)
 
 
 @router.get("/{job_id}/history", response_model=History, responses=documented(404))

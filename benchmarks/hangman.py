@@ -65,7 +65,7 @@ def peak_megabytes(process: subprocess.Popen[bytes]) -> float:
         with suppress(psutil.Error):
             peak = max(peak, *(p.memory_info().rss for p in [command, *command.children(True)]))
         with suppress(subprocess.TimeoutExpired):
-            process.wait(0.2)
+            process.wait(1)  # looking more often would take a tenth of a core from the workers
     return peak / 2**20
 
 
