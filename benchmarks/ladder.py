@@ -76,9 +76,13 @@ def main() -> None:
     largest = sorted(max(nx.connected_components(peer), key=len))
     draw = random.Random(arguments.seed)
     pairs = [(draw.choice(largest), draw.choice(largest)) for _ in range(arguments.queries)]
-    lengths, ours = timed(lambda: [len(graph.ladder(a, b)) for a, b in pairs])
-    expected, theirs = timed(lambda: [len(nx.shortest_path(peer, a, b)) for a, b in pairs])
-    agree(lengths, expected)
+    turns = []
+    for _ in range(5):  # in turns, so that both meet the machine's slow spells alike
+        lengths, ours = timed(lambda: [len(graph.ladder(a, b)) for a, b in pairs], 1)
+        expected, theirs = timed(lambda: [len(nx.shortest_path(peer, a, b)) for a, b in pairs], 1)
+        agree(lengths, expected)
+        turns.append((ours, theirs))
+    ours, theirs = map(min, zip(*turns, strict=True))
     print_row("One ladder in the largest component", ours / len(pairs), theirs / len(pairs))
 
     # NetworkX is given the largest component as a graph of its own; wordswarm takes them all.
