@@ -22,14 +22,14 @@ from rig import sleepers
 from rig.cluster import WORDSWARM, Cluster, clean_environment
 from rig.postgres import Postgres
 from rig.waiting import until
-from storage import views
-from storage.database import Database
-from storage.tables import JobRow
 from wordswarm import solve_chain
 from wordswarm.chain.models import ChainRequest
 from wordswarm.chain.search import ChainSearch
 from wordswarm.lists.default import default_wordlist
 from wordswarm.local import LocalRun, MemoryFacts
+from wordswarm_storage import views
+from wordswarm_storage.database import Database
+from wordswarm_storage.tables import JobRow
 
 HOUR_LONG: dict[str, Any] = {"kind": "chain", "start": "stone", "time": "1h"}
 

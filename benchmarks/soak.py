@@ -21,13 +21,13 @@ import psutil
 
 from rig.cluster import FAULTY_WORDSWARM, Cluster, Process
 from rig.postgres import Postgres
-from storage.slices import LEASE_SECONDS
 from wordswarm import Client, RemoteJob, WordswarmError
 from wordswarm.lists.default import default_wordlist
 from wordswarm.lists.wordlist import WordList
 from wordswarm.local import LocalRun
 from wordswarm.models import Json
 from wordswarm.puzzles import SEARCHES
+from wordswarm_storage.slices import LEASE_SECONDS
 
 STUCK_SECONDS = 120  # after the last fault
 SUBMIT_SECONDS = 0.5  # between jobs, so that there is work in hand for every fault

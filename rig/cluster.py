@@ -9,9 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from cli.redis_server import find_redis
 from rig.waiting import free_port, listens, until
 from wordswarm.client import Client
+from wordswarm_embedded.redis_server import find_redis
 
 ROOT = Path(__file__).resolve().parent.parent
 WORDSWARM = str(Path(sys.executable).with_name("wordswarm"))

@@ -9,14 +9,14 @@ import random
 import signal
 from collections.abc import Sequence
 
-from cli.main import main
 from wordswarm.ladder.models import LadderRequest
 from wordswarm.ladder.search import LadderSearch
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import Json
 from wordswarm.puzzles import SEARCHES
 from wordswarm.search import Watch
-from workers.broker import Sender
+from wordswarm_cli.main import main
+from wordswarm_workers.broker import Sender
 
 _send = Sender.send
 _fates = random.Random(1)

@@ -13,8 +13,8 @@ from typing import Any, Self
 
 import psycopg
 
-from cli import conda
 from rig.waiting import free_port, until
+from wordswarm_embedded import conda
 
 _AS_ROOT = os.geteuid() == 0
 

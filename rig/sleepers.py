@@ -14,17 +14,17 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
-from storage import jobs
-from storage.database import Database
-from storage.fleet import Parent
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import Json, Request, Result
 from wordswarm.puzzles import SEARCHES
 from wordswarm.search import Report, Room, Search, Slice, Watch
-from workers.dispatcher import Dispatcher
-from workers.runner import run_slice
-from workers.settings import SHARED_FLEET
-from workers.sweeper import Sweeper
+from wordswarm_storage import jobs
+from wordswarm_storage.database import Database
+from wordswarm_storage.fleet import Parent
+from wordswarm_workers.dispatcher import Dispatcher
+from wordswarm_workers.runner import run_slice
+from wordswarm_workers.settings import SHARED_FLEET
+from wordswarm_workers.sweeper import Sweeper
 
 WORDS = WordList.of(["nap", "nod"])
 

@@ -7,8 +7,8 @@ import psutil
 
 from rig.cluster import WORDSWARM, clean_environment
 from rig.waiting import until
-from storage import views
-from storage.database import Database
+from wordswarm_storage import views
+from wordswarm_storage.database import Database
 
 SEVEN = ["hope", "hole", "bold", "hold", "cold", "sold", "dold"]
 

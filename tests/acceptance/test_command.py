@@ -13,10 +13,10 @@ import pytest
 
 from rig.cluster import WORDSWARM
 from rig.waiting import free_port, until
-from storage import views
-from storage.database import Database
 from tests.acceptance.shell import SEVEN, alive, descendants, finished
 from tests.shared import referee, shared_path, shared_words
+from wordswarm_storage import views
+from wordswarm_storage.database import Database
 
 
 @pytest.mark.parametrize(("end", "length"), [("hope", 4), ("nope", 0), ("HOPE", 0)])

@@ -12,11 +12,11 @@ import psycopg
 import pytest
 from psycopg import sql
 
-from cli import conda
-from cli.redis_server import find_redis
 from rig.cluster import ROOT, WORDSWARM, Process, clean_environment
 from rig.waiting import free_port, until
 from wordswarm import Client
+from wordswarm_embedded import conda
+from wordswarm_embedded.redis_server import find_redis
 
 SECRETS = {"WORDSWARM_TOKEN": "a-token", "POSTGRES_PASSWORD": "p@ss/w:rd"}
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from storage.database import Database
+from wordswarm_storage.database import Database
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

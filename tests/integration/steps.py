@@ -2,10 +2,10 @@
 
 from sqlalchemy import func, select, update
 
-from storage import dispatch, fleet, slices, views
-from storage.fleet import Parent
-from storage.tables import SliceRow
-from workers.settings import SHARED_FLEET
+from wordswarm_storage import dispatch, fleet, slices, views
+from wordswarm_storage.fleet import Parent
+from wordswarm_storage.tables import SliceRow
+from wordswarm_workers.settings import SHARED_FLEET
 
 
 def hire(database, count, name="machine", in_fleet=SHARED_FLEET, leaving=False):

@@ -2,13 +2,13 @@ from collections import Counter
 
 from rig.sleepers import SleepSearch, submit_sleep
 from rig.waiting import free_port, until
-from storage import dispatch, fleet, jobs, slices, views
-from storage.tables import JobRow, SliceRow, WorkerRow
 from tests.integration.steps import backdate, finish, hire, plan, state, take
-from workers.broker import Sender
-from workers.dispatcher import Dispatcher
-from workers.settings import SHARED_FLEET
-from workers.sweeper import Sweeper
+from wordswarm_storage import dispatch, fleet, jobs, slices, views
+from wordswarm_storage.tables import JobRow, SliceRow, WorkerRow
+from wordswarm_workers.broker import Sender
+from wordswarm_workers.dispatcher import Dispatcher
+from wordswarm_workers.settings import SHARED_FLEET
+from wordswarm_workers.sweeper import Sweeper
 
 
 def owners(database, slice_ids):

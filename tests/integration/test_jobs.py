@@ -4,15 +4,15 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from rig.sleepers import WORDS, SleepRequest, submit_sleep
-from storage import jobs, views, wordlists
-from storage.facts import StoredFacts
-from storage.jobs import Once
-from storage.tables import FactRow, JobRow, KeyRow, ListRow, SampleRow, ShareRow
 from tests.integration.steps import backdate, finish, hire, rows, state, take
 from wordswarm.errors import BusyError, ConflictError, InputError, NotFoundError
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import Extension
-from workers.settings import SHARED_FLEET
+from wordswarm_storage import jobs, views, wordlists
+from wordswarm_storage.facts import StoredFacts
+from wordswarm_storage.jobs import Once
+from wordswarm_storage.tables import FactRow, JobRow, KeyRow, ListRow, SampleRow, ShareRow
+from wordswarm_workers.settings import SHARED_FLEET
 
 
 def submit(database, once=None, max_waiting=100):

@@ -9,12 +9,12 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import text
 
 from rig.sleepers import submit_sleep
-from storage import schema, slices, views
-from storage.database import Database
-from storage.schema import SchemaError
-from storage.tables import Row
 from tests.integration.steps import hire, plan
 from wordswarm.errors import InputError, UnavailableError
+from wordswarm_storage import schema, slices, views
+from wordswarm_storage.database import Database
+from wordswarm_storage.schema import SchemaError
+from wordswarm_storage.tables import Row
 
 NEXT_MIGRATION = """
 import sqlalchemy as sa
@@ -47,7 +47,7 @@ def test_the_migrations_build_the_tables_that_the_code_uses(database):
 
 def test_several_processes_can_meet_an_empty_database_at_once(database_url):
     program = (
-        "import sys, alembic.command; from storage.database import Database; "
+        "import sys, alembic.command; from wordswarm_storage.database import Database; "
         "print(flush=True); input(); Database(sys.argv[1]).check()"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

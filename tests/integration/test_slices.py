@@ -5,10 +5,10 @@ import pytest
 
 from rig.sleepers import SleepFleet, SleepSearch, submit_sleep
 from rig.waiting import until
-from storage import dispatch, jobs, slices, views
-from storage.tables import JobRow, SliceRow
 from tests.integration.steps import backdate, finish, hire, plan, rows, state, take, waiting
-from workers.settings import SHARED_FLEET
+from wordswarm_storage import dispatch, jobs, slices, views
+from wordswarm_storage.tables import JobRow, SliceRow
+from wordswarm_workers.settings import SHARED_FLEET
 
 
 @pytest.fixture
@@ -184,7 +184,7 @@ def test_many_workers_lose_no_update(database):
 
 
 def test_a_slice_that_raises_fails_its_own_job_alone(database, monkeypatch):
-    monkeypatch.setattr("workers.sweeper.SWEEP_SECONDS", 0.02)
+    monkeypatch.setattr("wordswarm_workers.sweeper.SWEEP_SECONDS", 0.02)
     run = SleepSearch.run
     faulty = lambda request, *rest: 1 / 0 if request.label else run(request, *rest)  # noqa: E731
     monkeypatch.setattr(SleepSearch, "run", faulty)

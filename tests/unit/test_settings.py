@@ -3,8 +3,8 @@ import ssl
 import pytest
 
 from wordswarm import InputError
-from workers.broker import celery_app
-from workers.settings import Settings
+from wordswarm_workers.broker import celery_app
+from wordswarm_workers.settings import Settings
 
 
 @pytest.mark.parametrize("url", ["localhost", "redis://localhost/words", "redis://localhost:x"])

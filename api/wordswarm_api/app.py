@@ -1,0 +1,78 @@
+"""Puts the API together, and serves it."""
+
+import socket
+from types import FrameType
+
+import uvicorn
+from fastapi import Depends, FastAPI
+
+from wordswarm.errors import InputError, UnavailableError
+from wordswarm.models import Json
+from wordswarm.version import VERSION
+from wordswarm.web import is_loopback
+from wordswarm_api import dashboard, health, jobs, problems, wordlists
+from wordswarm_api.guards import OwnPagesOnly, token_check
+from wordswarm_api.incoming import Context
+from wordswarm_workers.dispatcher import Dispatcher
+from wordswarm_workers.settings import Settings
+
+
+class _Api(FastAPI):
+    def openapi(self) -> Json:
+        """FastAPI's document, with the schemas of the bodies and errors that it never sees."""
+        document = super().openapi()
+        schemas = document["components"]["schemas"]
+        schemas["Problem"] = problems.Problem.model_json_schema()
+        for name, adapter in jobs.BODIES.items():
+            body = adapter.json_schema(ref_template="#/components/schemas/Input{model}")
+            for part, schema in (*body.pop("$defs", {}).items(), (name, body)):
+                schemas[f"Input{part}"] = schema
+        return document
+
+
+def create_app(settings: Settings, dispatcher: Dispatcher) -> FastAPI:
+    app = _Api(title="wordswarm", version=VERSION, redoc_url=None, redirect_slashes=False)
+    app.state.context = Context(dispatcher, settings.max_waiting_jobs)
+    token = settings.plain_token
+    guards = [Depends(token_check(token))] if token else []
+    errors = problems.documented(401 if token else 403, 422, 503)
+    for router in (jobs.router, wordlists.router, health.router):
+        app.include_router(router, dependencies=guards, responses=errors)
+    app.include_router(health.probes)
+    if not token:
+        app.add_middleware(OwnPagesOnly)
+    dashboard.install(app)
+    problems.install(app)
+    return app
+
+
+def listen(settings: Settings, host: str, port: int) -> socket.socket:
+    """A listening socket. Any address but loopback needs a token."""
+    if not (settings.token or is_loopback(host)):
+        raise InputError(f"other machines could reach {host!r}; set WORDSWARM_TOKEN to allow that")
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        listener = socket.create_server(address[:2], family=family, backlog=2048)
+    except (OSError, UnicodeError) as error:
+        raise UnavailableError(f"cannot listen on {host} port {port}: {error}") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # connections inherit it
+    return listener
+
+
+class Server(uvicorn.Server):
+    """Serves the API on the sockets given to `run`."""
+
+    def __init__(self, settings: Settings, dispatcher: Dispatcher) -> None:
+        self._app = create_app(settings, dispatcher)
+        config = uvicorn.Config(
+            self._app,
+            log_config=None,
+            access_log=False,
+            lifespan="off",
+            timeout_graceful_shutdown=5,
+        )
+        super().__init__(config)
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        self._app.state.context.closing = True
+        super().handle_exit(sig, frame)

@@ -1,0 +1,91 @@
+"""The routes that tell how the service is: fleet, status, probes and metrics."""
+
+from typing import get_args
+
+from fastapi import APIRouter, Response
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, Gauge, generate_latest
+
+from wordswarm.errors import UnavailableError
+from wordswarm.models import Json, State
+from wordswarm.service import Fleet, Status
+from wordswarm_api.incoming import Service
+from wordswarm_api.problems import documented
+from wordswarm_storage import views
+
+router = APIRouter(tags=["service"])
+probes = APIRouter(tags=["service"])
+
+UNWELL_WAIT_SECONDS = 60.0
+
+
+@probes.get("/healthz")
+async def alive() -> dict[str, bool]:
+    """The process answers."""
+    return {"ok": True}
+
+
+@probes.get("/readyz", responses=documented(503))
+def ready(service: Service) -> dict[str, bool]:
+    """The database answers, and has this release's schema."""
+    try:
+        service.dispatcher.database.check()
+    except UnavailableError as error:  # its text names hosts, and this route needs no token
+        raise UnavailableError("the database cannot be used; /v1/status says why") from error
+    return {"ok": True}
+
+
+@router.get("/v1/workers", response_model=Fleet)
+def workers(service: Service) -> Json:
+    """The live workers, what each is running, and what waits."""
+    return views.fleet(service.dispatcher.database)
+
+
+@router.get("/v1/status")
+def status(service: Service) -> Status:
+    """The database, Redis, the workers and the longest wait, with whatever is wrong."""
+    dispatcher = service.dispatcher
+    redis_problem = dispatcher.sender.problem()
+    found = Status(
+        database=True,
+        redis=redis_problem is None,
+        workers=0,
+        longest_wait_seconds=0.0,
+        problems=[redis_problem] if redis_problem else [],
+    )
+    try:
+        dispatcher.database.check()
+        fleet = Fleet(**views.fleet(dispatcher.database))
+    except UnavailableError as error:
+        found.database = False
+        found.problems.append(str(error))
+        return found
+    found.workers = sum(not worker.leaving for worker in fleet.workers)
+    found.longest_wait_seconds = fleet.longest_wait_seconds
+    if not found.workers:
+        found.problems.append(f"no worker {'can take work' if fleet.workers else 'is running'}")
+    if fleet.longest_wait_seconds > UNWELL_WAIT_SECONDS:
+        found.problems.append(f"work has waited {fleet.longest_wait_seconds:.0f} s for a worker")
+    return found
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+def metrics(service: Service) -> Response:
+    """Prometheus gauges. They come from the database, so every API process gives the same."""
+    database = service.dispatcher.database
+    fleet, totals = Fleet(**views.fleet(database)), views.totals(database)
+    registry = CollectorRegistry()
+    jobs = Gauge("wordswarm_jobs", "Stored jobs.", ["state"], registry=registry)
+    for state in get_args(State):
+        jobs.labels(state).set(totals["jobs"].get(state, 0))
+    busy = sum(worker.slice is not None for worker in fleet.workers)
+    for name, meaning, value in (
+        ("workers", "Live workers.", len(fleet.workers)),
+        ("workers_busy", "Workers that run a slice.", busy),
+        ("slices_waiting", "Slices that wait for a worker.", fleet.slices_waiting),
+        ("slices_recorded", "Slices recorded for the stored jobs.", totals["slices"]),
+        ("slices_retried", "Slices of the stored jobs that were sent again.", totals["retries"]),
+        ("longest_wait_seconds", "The oldest wait for a worker.", fleet.longest_wait_seconds),
+    ):
+        Gauge(f"wordswarm_{name}", meaning, registry=registry).set(value)
+    return Response(generate_latest(registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)

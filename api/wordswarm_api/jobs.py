@@ -1,0 +1,197 @@
+"""The routes under /v1/jobs."""
+
+import asyncio
+import math
+import time
+from collections.abc import AsyncIterator
+from typing import Annotated, Any
+
+from fastapi import APIRouter, BackgroundTasks, Depends, Query, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import JSONResponse
+from fastapi.sse import EventSourceResponse, ServerSentEvent
+from pydantic import TypeAdapter
+
+from wordswarm.errors import InputError, NotFoundError, WordswarmError
+from wordswarm.lists.default import default_wordlist
+from wordswarm.lists.wordlist import WordList
+from wordswarm.models import ACTIVE, Extension, Json, Request, State
+from wordswarm.puzzles import SEARCHES
+from wordswarm.service import AnyRequest, History, Job, JobPage, JobSummary, Kind
+from wordswarm_api.incoming import (
+    Context,
+    Id,
+    IdempotencyKey,
+    JsonBody,
+    Service,
+    json_body_of,
+    once,
+    parse,
+)
+from wordswarm_api.problems import documented
+from wordswarm_storage import jobs, views, wordlists
+from wordswarm_storage.database import Database
+
+router = APIRouter(prefix="/v1/jobs", tags=["jobs"])
+
+BODIES: dict[str, TypeAdapter[Any]] = {
+    "Request": TypeAdapter(AnyRequest),
+    "Extension": TypeAdapter(Extension),
+}
+MAX_WAIT_SECONDS = 300
+POLL_SECONDS = 0.25  # how often a waiting client's job is read, once it has waited a little
+
+
+@router.post(
+    "",
+    status_code=202,
+    response_model=Job,
+    responses=documented(413, 429),
+    openapi_extra=json_body_of("Request"),
+)
+def submit(
+    service: Service,
+    body: JsonBody,
+    response: Response,
+    after: BackgroundTasks,
+    idempotency_key: IdempotencyKey = None,
+) -> Json:
+    """Stores a job. Bad input is refused here, and makes none."""
+    database = service.dispatcher.database
+    request: Request = parse(BODIES["Request"], body, tagged=True)
+    wordlist = _wordlist_of(request, database)
+    job_id = jobs.submit(
+        database,
+        SEARCHES[request.kind].prepare(request, wordlist),
+        wordlist,
+        fleet=service.dispatcher.fleet,
+        max_waiting=service.max_waiting_jobs,
+        once=once(idempotency_key, request.model_dump(exclude_unset=True), wordlist.digest),
+    )
+    after.add_task(service.dispatcher.dispatch)
+    response.headers["Location"] = f"{router.prefix}/{job_id}"
+    return views.job(database, job_id)
+
+
+def _wordlist_of(request: Request, database: Database) -> WordList:
+    if request.wordlist is None:
+        words = request.words
+        return default_wordlist() if words is None else WordList.of(words, strict=True)
+    if request.words is not None:
+        raise InputError("give `wordlist` or `words`, not both", "words")
+    try:
+        wordlists.describe(database, request.wordlist)  # `load` may remember a deleted list
+        return wordlists.load(database, request.wordlist)
+    except NotFoundError as error:
+        raise InputError(str(error), "wordlist") from error
+
+
+@router.get("", response_model=JobPage)
+def list_jobs(
+    service: Service,
+    state: State | None = None,
+    kind: Kind | None = None,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 50,
+    before: Annotated[int | None, Query(ge=0, lt=2**63, description="A page's `next`.")] = None,
+) -> Json:
+    """Jobs without their results, newest first."""
+    database = service.dispatcher.database
+    return views.page(database, limit=limit, before=before, state=state, kind=kind)
+
+
+@router.get("/{job_id}", response_model=Job, responses=documented(404))
+async def show(
+    service: Service,
+    job_id: Id,
+    wait: Annotated[float, Query(ge=0, le=MAX_WAIT_SECONDS, description="Seconds.")] = 0,
+) -> Json:
+    """The job with its best answer so far. With `wait`, as soon as it ends or that time passes."""
+    if wait:
+        async for _ in _watch(service, job_id, wait):
+            pass
+    return await run_in_threadpool(views.job, service.dispatcher.database, job_id)
+
+
+def _must_exist(service: Service, job_id: Id) -> None:
+    """Runs before the stream begins, while an error can still set the status."""
+    views.summary(service.dispatcher.database, job_id)
+
+
+@router.get(
+    "/{job_id}/events",
+    response_class=EventSourceResponse,
+    responses=documented(404),
+    dependencies=[Depends(_must_exist)],
+)
+async def events(service: Service, job_id: Id) -> AsyncIterator[ServerSentEvent]:
+    """An event for each change. Its data is the job, with the result in the last event alone."""
+    last = None
+    try:
+        async for summary in _watch(service, job_id, math.inf):
+            if summary != last:
+                yield ServerSentEvent(data=JobSummary(**(last := summary)))
+        job = await run_in_threadpool(views.job, service.dispatcher.database, job_id)
+    except WordswarmError as error:  # the client connects again, and is then told properly
+        yield ServerSentEvent(comment=str(error))
+    else:
+        yield ServerSentEvent(data=Job(**job))
+
+
+async def _watch(service: Context, job_id: str, seconds: float) -> AsyncIterator[Json]:
+    """The job's summary, again and again until it ends. No connection is held between reads."""
+    deadline, pause = time.monotonic() + seconds, 0.06
+    while not service.closing and (left := deadline - time.monotonic()) > 0:
+        summary = await run_in_threadpool(views.summary, service.dispatcher.database, job_id)
+        if summary["state"] not in ACTIVE:
+            return
+        yield summary
+        await asyncio.sleep(min(pause, left))
+        pause = min(2 * pause, POLL_SECONDS)
+
+
+@router.get("/{job_id}/history", response_model=History, responses=documented(404))
+def history(service: Service, job_id: Id) -> Json:
+    """How the answer and its bound moved, and what each worker did."""
+    return views.history(service.dispatcher.database, job_id)
+
+
+@router.get("/{job_id}/tree", response_model=Json | str, responses=documented(404, 409))
+def tree(service: Service, job_id: Id) -> JSONResponse:
+    """A hangman job's strategy, which achieves its `upper_bound`."""
+    return JSONResponse(views.tree(service.dispatcher.database, job_id))
+
+
+@router.post("/{job_id}/cancel", response_model=Job, responses=documented(404))
+def cancel(service: Service, job_id: Id, after: BackgroundTasks) -> Json:
+    """Stops the job and keeps its best answer. A job that has ended stays as it is."""
+    jobs.cancel(service.dispatcher.database, job_id)
+    after.add_task(service.dispatcher.dispatch)
+    return views.job(service.dispatcher.database, job_id)
+
+
+@router.post(
+    "/{job_id}/extend",
+    response_model=Job,
+    responses=documented(404, 409, 413),
+    openapi_extra=json_body_of("Extension"),
+)
+def extend(
+    service: Service,
+    job_id: Id,
+    body: JsonBody,
+    after: BackgroundTasks,
+    idempotency_key: IdempotencyKey = None,
+) -> Json:
+    """Adds to the budget of a job that is running, cancelled or out of budget."""
+    dispatcher = service.dispatcher
+    extension: Extension = parse(BODIES["Extension"], body)
+    key = once(idempotency_key, job_id, extension.model_dump())
+    jobs.extend(dispatcher.database, job_id, extension, fleet=dispatcher.fleet, once=key)
+    after.add_task(dispatcher.dispatch)
+    return views.job(dispatcher.database, job_id)
+
+
+@router.delete("/{job_id}", status_code=204, responses=documented(404, 409))
+def delete(service: Service, job_id: Id) -> None:
+    """Removes a job that has ended."""
+    jobs.remove(service.dispatcher.database, job_id)

@@ -1,0 +1,60 @@
+"""The routes under /v1/wordlists."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from wordswarm.lists.reader import read_wordlist
+from wordswarm.models import Json, Label
+from wordswarm.service import StoredList, StoredLists, UploadedList
+from wordswarm_api.incoming import FileBody, Id, Service
+from wordswarm_api.problems import documented
+from wordswarm_storage import wordlists
+
+router = APIRouter(prefix="/v1/wordlists", tags=["word lists"])
+
+_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+
+
+@router.post(
+    "",
+    status_code=201,
+    response_model=UploadedList,
+    responses=documented(413),
+    openapi_extra={"requestBody": {"required": True, "content": _FILE}},
+)
+def upload(
+    service: Service,
+    body: FileBody,
+    response: Response,
+    name: Label | None = None,
+    encoding: Annotated[str | None, Query(max_length=40)] = None,
+    keep: Annotated[bool, Query(description="If not, it goes with the last job to use it.")] = True,
+) -> Json:
+    """Stores the word list file that is the body. The same words get the same id."""
+    reading = read_wordlist(body, encoding)
+    stored = wordlists.upload(service.dispatcher.database, reading.wordlist, name, keep=keep)
+    response.headers["Location"] = f"{router.prefix}/{stored['id']}"
+    return stored | {
+        "notices": reading.notices,
+        "skipped": reading.skipped,
+        "skipped_count": reading.skipped_count,
+    }
+
+
+@router.get("", response_model=StoredLists)
+def list_wordlists(service: Service) -> Json:
+    """The uploaded lists, newest first."""
+    return {"wordlists": wordlists.kept(service.dispatcher.database)}
+
+
+@router.get("/{list_id}", response_model=StoredList, responses=documented(404))
+def describe(service: Service, list_id: Id) -> Json:
+    """What a list holds."""
+    return wordlists.describe(service.dispatcher.database, list_id)
+
+
+@router.delete("/{list_id}", status_code=204, responses=documented(404, 409))
+def remove(service: Service, list_id: Id) -> None:
+    """Removes a list that no job uses."""
+    wordlists.remove(service.dispatcher.database, list_id)

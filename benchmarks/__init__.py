@@ -1,1 +1,0 @@
-"""Benchmarks: run each as `python -m benchmarks.NAME`."""

@@ -1,1 +1,0 @@
-"""The `wordswarm` command and the embedded service."""

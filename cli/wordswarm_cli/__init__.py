@@ -1,0 +1,1 @@
+"""The `wordswarm` command: its commands, and what they print."""

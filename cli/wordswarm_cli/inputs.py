@@ -1,0 +1,96 @@
+"""Reads the files that a command names."""
+
+import os
+import re
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from wordswarm.errors import InputError, TooLargeError
+from wordswarm.limits import MAX_LIST_BYTES
+from wordswarm.lists.default import default_wordlist
+from wordswarm.lists.reader import Reading, read_wordlist
+from wordswarm.lists.wordlist import WordList
+from wordswarm.models import Json
+from wordswarm_cli.output import notice
+
+
+@dataclass(frozen=True)
+class Source:
+    """A word list, with the file that it came from, if it is not the bundled one."""
+
+    reading: Reading
+    name: str | None = None
+    data: bytes | None = None
+    encoding: str | None = None
+
+    @property
+    def wordlist(self) -> WordList:
+        return self.reading.wordlist
+
+
+def read_file(name: str) -> bytes:
+    """A file's bytes; `-` is standard input."""
+    try:
+        if name == "-":
+            data = sys.stdin.buffer.read(MAX_LIST_BYTES + 1)
+        else:
+            with Path(name).expanduser().open("rb") as file:
+                data = file.read(MAX_LIST_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {name}: {error.strerror}") from error
+    if len(data) > MAX_LIST_BYTES:
+        raise TooLargeError(f"{name} is over the limit of {MAX_LIST_BYTES // 2**20} MiB")
+    return data
+
+
+def read_source(name: str | None, encoding: str | None = None) -> Source:
+    """The list that `--wordlist` names. What its reader noticed goes to standard error."""
+    if name is None:
+        if encoding:
+            raise InputError("--encoding describes the file of --wordlist, and none is given")
+        return Source(Reading(default_wordlist()))
+    return _source_in(read_file(name), name, encoding)
+
+
+def _source_in(data: bytes, name: str, encoding: str | None = None) -> Source:
+    shown = "standard input" if name == "-" else Path(name).name
+    try:
+        reading = read_wordlist(data, encoding)
+    except InputError as error:
+        raise InputError(f"{shown}: {error}") from error
+    for text in reading.notices:
+        notice(f"{shown}: {text}")
+    return Source(reading, "".join(filter(str.isprintable, shown))[:200], data, encoding)
+
+
+def read_words(value: str | None) -> list[str] | None:
+    """WORDS: those of a file in their order, or words joined by commas."""
+    if value is None:
+        return None
+    is_file = os.path.exists(value) and not os.path.isdir(value)
+    if value == "-" or is_file or re.fullmatch(r"[^,]*(/[^,]*|\.\w{2,4})", value):
+        data = read_file(value)
+        return _source_in(data, value).reading.in_order if data.strip() else []
+    return re.findall(r"[^\s,;]+", value)
+
+
+def given(**fields: object) -> Json:
+    """A request's fields, without the options that were left out."""
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def list_options(
+    exclude: str | None, case: str | None, fold_accents: bool, common: int | None
+) -> Json:
+    """The fields of `ListOptions`, from the command's options."""
+    return given(exclude=read_words(exclude), case=case, fold_accents=fold_accents, common=common)
+
+
+def check_writable(name: str | None) -> None:
+    """Refuses an output file before the search, not after it."""
+    if name is None:
+        return
+    path = Path(name)
+    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise InputError(f"cannot write {name}; name a file in a folder that you can write to")

@@ -1,0 +1,62 @@
+"""Shows on standard error how a search is going."""
+
+from collections.abc import Mapping
+from typing import Self
+
+from rich.progress import BarColumn, Progress, TextColumn
+from rich.table import Column
+
+from wordswarm_cli.output import err, notice
+
+LINE_SECONDS = 5.0  # between lines, where there is no terminal for a bar
+
+
+def number(value: float) -> str:
+    return f"{value:,.2f}".removesuffix(".00")
+
+
+def duration(seconds: float) -> str:
+    if seconds < 120:
+        return f"{seconds:.1f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"
+
+
+def standing(best: float | None, bound: float | None) -> str:
+    """The best answer and its bound, in a few words."""
+    if best is None:
+        return "no answer yet"
+    return f"best {number(best)}" + ("" if bound is None else f", bound {number(bound)}")
+
+
+class ProgressBar:
+    """A live bar that appears with the first update, and is gone at the end."""
+
+    def __init__(self) -> None:
+        text = TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True))
+        self._bar = Progress(BarColumn(24), text, console=err, transient=True, refresh_per_second=4)
+        self._task = self._bar.add_task("", total=1.0)
+        self._line_at = 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar.live.is_started:
+            self._bar.stop()
+
+    def update(
+        self,
+        seconds: float,
+        fraction: float | None,
+        best: float | None,
+        bound: float | None,
+        counters: Mapping[str, int],
+    ) -> None:
+        work = [f"{count:,} {name}" for name, count in counters.items()]
+        text = " · ".join([duration(seconds), standing(best, bound), *work])
+        if err.is_terminal:
+            self._bar.update(self._task, completed=fraction or 0.0, description=text)
+            self._bar.start()
+        elif seconds - self._line_at >= LINE_SECONDS:
+            self._line_at = seconds
+            notice(text)

@@ -1,0 +1,42 @@
+"""A job's two measures of time: its own clock, and how much of the fleet it has had lately."""
+
+import math
+
+from wordswarm_storage.tables import JobRow
+
+# Running slices are heard from more often than this, so a longer silence was an outage.
+SILENCE_SECONDS = 3.0
+TICKING_SECONDS = 1.0  # a clock that was set this lately will be set again in time
+MEMORY_SECONDS = 10.0  # use of the fleet fades by a factor of e in this time
+
+
+def seconds_used(job: JobRow, now: float) -> float:
+    """The time during which at least one of the job's slices ran."""
+    gap = 0.0 if job.clock_at is None else now - job.clock_at
+    return job.seconds + (gap if 0 < gap < SILENCE_SECONDS else 0.0)
+
+
+def tick(job: JobRow, now: float, *, running: bool) -> None:
+    """Brings the clock up to now, and leaves it running or stopped."""
+    job.seconds = seconds_used(job, now)
+    job.clock_at = now if running else None
+
+
+def seconds_left(job: JobRow, now: float) -> float:
+    """However short its budget, a job goes on until it has a first answer."""
+    if job.budget_seconds is None or job.answer_version is None:
+        return math.inf
+    return max(0.0, job.budget_seconds - seconds_used(job, now))
+
+
+def recent_usage(usage_mark: float, now: float) -> float:
+    """Worker seconds, faded by age.
+
+    The mark is their logarithm as of 1970, so that SQL can order jobs by it at any moment.
+    """
+    return math.exp(min(usage_mark - now / MEMORY_SECONDS, 50.0))
+
+
+def charge(job: JobRow, seconds: float, now: float) -> None:
+    usage = recent_usage(job.usage_mark, now) + max(seconds, 1e-3)
+    job.usage_mark = math.log(usage) + now / MEMORY_SECONDS

@@ -1,0 +1,137 @@
+"""What differs between SQLite and PostgreSQL."""
+
+import math
+import sqlite3
+import time
+from typing import Any
+
+from sqlalchemy import URL, Connection, Double, Engine, create_engine, event, make_url, text
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, InvalidatePoolError
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.orm import Session
+from sqlalchemy.pool import ConnectionPoolEntry
+from sqlalchemy.sql.functions import FunctionElement
+from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_random
+
+from wordswarm.errors import InputError
+from wordswarm_storage.tables import Row
+
+SQLITE_TIMEOUT_SECONDS = 30
+# A frozen process must give up its job's lock well before the leases behind that lock run out.
+FROZEN_TRANSACTION_SECONDS = 6
+RESTED_SECONDS = 0.5
+_WAIT_FOR_TURN = text("SELECT pg_advisory_xact_lock(hashtextextended(:name, 0))")
+POSTGRES_DEFAULTS = {"connect_timeout": "3", "keepalives_idle": "5", "tcp_user_timeout": "10000"}
+
+
+class Now(FunctionElement[float]):
+    """The database's clock, in seconds since 1970."""
+
+    type = Double()
+    inherit_cache = True
+
+
+@compiles(Now, "sqlite")
+def _now_in_sqlite(*_: Any, **__: Any) -> str:
+    return "((julianday('now') - 2440587.5) * 86400.0)"
+
+
+@compiles(Now, "postgresql")
+def _now_in_postgresql(*_: Any, **__: Any) -> str:
+    return "date_part('epoch', clock_timestamp())"
+
+
+def upsert(session: Session, table: type[Row]) -> sqlite.Insert | postgresql.Insert:
+    """An insert that takes an ON CONFLICT clause."""
+    on_sqlite = session.get_bind().dialect.name == "sqlite"
+    return sqlite.insert(table) if on_sqlite else postgresql.insert(table)
+
+
+def hold_snapshot(session: Session) -> None:
+    """Makes a reading see one moment throughout. Otherwise each of its queries stands alone."""
+    connection = session.connection()
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ")
+        connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+    else:
+        connection.exec_driver_sql("BEGIN")
+
+
+def wait_for_turn(session: Session, name: str) -> None:
+    """Queues before a row that many want: PostgreSQL wakes all its waiters at each commit."""
+    if session.get_bind().dialect.name == "postgresql":
+        session.connection().execute(_WAIT_FOR_TURN, {"name": name})
+
+
+def open_engine(address: str | URL) -> Engine:
+    """An engine for a database URL. It takes the execution options `writes` and `durable`."""
+    try:
+        url = make_url(address)
+    except (ArgumentError, ValueError):
+        url = make_url("unknown://")
+    backend = url.get_backend_name()
+    if backend == "sqlite" and url.database not in (None, "", ":memory:"):
+        arguments = {"timeout": SQLITE_TIMEOUT_SECONDS, "isolation_level": None}
+        engine = create_engine(url.set(drivername="sqlite"), connect_args=arguments)
+        event.listen(engine, "connect", _set_up_sqlite)
+        event.listen(engine, "begin", _begin_in_sqlite)
+    elif backend in ("postgresql", "postgres"):
+        url = url.set(drivername="postgresql+psycopg", query=POSTGRES_DEFAULTS | dict(url.query))
+        engine = create_engine(url, pool_timeout=10, pool_use_lifo=True)
+        event.listen(engine, "connect", _set_up_postgresql)
+        event.listen(engine, "begin", _begin_in_postgresql)
+        event.listen(engine, "checkin", _note_rest)
+        event.listen(engine, "checkout", _ping_if_rested)
+    else:
+        raise InputError(
+            "the database URL must be sqlite:///PATH or postgresql://USER:PASSWORD@HOST/NAME"
+        )
+    return engine
+
+
+# SQLite does not wait out the lock when two processes turn a new file to WAL at once.
+@retry(
+    retry=retry_if_exception_type(sqlite3.OperationalError),
+    stop=stop_after_delay(5),
+    wait=wait_random(0.01, 0.1),
+    reraise=True,
+)
+def _set_up_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute("PRAGMA foreign_keys = ON")
+
+
+def _begin_in_sqlite(connection: Connection) -> None:
+    """A writer takes the lock before it reads, which stands in for FOR UPDATE."""
+    options = connection.get_execution_options()
+    if options.get("writes"):
+        synchronous = "FULL" if options.get("durable") else "NORMAL"
+        connection.exec_driver_sql(f"PRAGMA synchronous = {synchronous}")
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+
+def _begin_in_postgresql(connection: Connection) -> None:
+    options = connection.get_execution_options()
+    if options.get("writes"):
+        quick = "" if options.get("durable") else "; SET LOCAL synchronous_commit = off"
+        connection.exec_driver_sql(f"BEGIN{quick}")
+
+
+def _set_up_postgresql(connection: Any, _: object) -> None:
+    """As in SQLite, the driver begins no transaction itself, so a read takes one round trip."""
+    connection.autocommit = True
+    connection.execute(f"SET idle_in_transaction_session_timeout = '{FROZEN_TRANSACTION_SECONDS}s'")
+
+
+def _note_rest(_: object, entry: ConnectionPoolEntry) -> None:
+    entry.info["rests_since"] = time.monotonic()
+
+
+def _ping_if_rested(connection: Any, entry: ConnectionPoolEntry, _: object) -> None:
+    """Finds a restart of the server before a query does, at no cost to a busy worker."""
+    if time.monotonic() - entry.info.get("rests_since", math.inf) > RESTED_SECONDS:
+        try:
+            connection.execute("")
+        except connection.OperationalError as error:
+            raise InvalidatePoolError from error

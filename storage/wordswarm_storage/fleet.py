@@ -1,0 +1,74 @@
+"""The register of workers."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from sqlalchemy import BindParameter, ScalarSelect, delete, exists, func, insert, select, update
+
+from wordswarm.models import ACTIVE
+from wordswarm_storage.database import Database
+from wordswarm_storage.engines import Now
+from wordswarm_storage.tables import JobRow, WorkerRow
+
+LIVE_SECONDS = 10.0  # a worker not seen for this long is taken to be gone
+FORGET_SECONDS = 3600.0
+IS_LIVE = WorkerRow.seen_at > Now() - LIVE_SECONDS
+
+
+@dataclass(frozen=True)
+class Parent:
+    """The process that forks a machine's workers and answers for them."""
+
+    id: str
+    host: str
+    fleet: str
+
+    def worker_id(self, pid: int) -> str:
+        return f"{self.id}.{pid}"
+
+
+def live_workers(fleet: str | BindParameter[str]) -> ScalarSelect[int]:
+    """How many of the fleet's workers can take a slice."""
+    count = select(func.count()).where(WorkerRow.fleet == fleet, IS_LIVE, ~WorkerRow.leaving)
+    return count.scalar_subquery()
+
+
+def has_workers(database: Database, fleet: str) -> bool:
+    with database.reading() as session:
+        return bool(session.scalar(select(live_workers(fleet))))
+
+
+def register(
+    database: Database, parent: Parent, pids: Collection[int], *, leaving: bool = False
+) -> None:
+    """Says that these are all of the parent's workers, and that they are alive."""
+    ours, seen = WorkerRow.parent == parent.id, {"leaving": leaving, "seen_at": Now()}
+    fixed = {"parent": parent.id, "host": parent.host, "fleet": parent.fleet, "started_at": Now()}
+    with database.writing(durable=False) as session:
+        connection = session.connection()
+        touch = update(WorkerRow).where(ours).values(seen).returning(WorkerRow.pid)
+        known = set(connection.scalars(touch))
+        if gone := known.difference(pids):
+            connection.execute(delete(WorkerRow).where(ours, WorkerRow.pid.in_(gone)))
+        if new := [{"id": parent.worker_id(pid), "pid": pid} for pid in set(pids) - known]:
+            connection.execute(insert(WorkerRow).values(fixed | seen), new)
+
+
+def forget(database: Database, ended_fleet: str | None = None) -> None:
+    """Removes the workers that have long been gone, and all those of a fleet that has ended."""
+    stale = (WorkerRow.seen_at < Now() - FORGET_SECONDS) | (WorkerRow.fleet == ended_fleet)
+    with database.writing() as session:
+        session.execute(delete(WorkerRow).where(stale))
+
+
+def adopt(database: Database, fleet: str) -> list[str]:
+    """Moves into this fleet the unfinished jobs of fleets that have no live worker."""
+    served = exists().where(WorkerRow.fleet == JobRow.fleet, IS_LIVE)
+    orphans = select(JobRow.id).where(JobRow.state.in_(ACTIVE), JobRow.fleet != fleet, ~served)
+    with database.reading() as session:
+        if session.scalar(orphans.limit(1)) is None:
+            return []
+    unlocked = orphans.with_for_update(key_share=True, skip_locked=True).correlate(None)
+    move = update(JobRow).where(JobRow.id.in_(unlocked)).values(fleet=fleet)
+    with database.writing() as session:
+        return list(session.scalars(move.returning(JobRow.id)))

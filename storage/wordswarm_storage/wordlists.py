@@ -1,0 +1,99 @@
+"""Stored word lists."""
+
+from functools import lru_cache
+
+from sqlalchemy import delete, exists, select
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
+
+from wordswarm.errors import ConflictError, NotFoundError
+from wordswarm.lists.wordlist import WordList
+from wordswarm.models import Json
+from wordswarm_storage.database import Database
+from wordswarm_storage.engines import Now, upsert
+from wordswarm_storage.tables import JobRow, ListRow
+
+
+def upload(database: Database, wordlist: WordList, name: str | None, *, keep: bool = True) -> Json:
+    """Stores a list. The same list again keeps its id, and may be renamed."""
+    values = columns(wordlist) | {"kept": keep, "name": name}
+    changes = {"kept": True if keep else ListRow.kept, "name": name or ListRow.name}
+    with database.writing() as session:
+        insert = upsert(session, ListRow).values(values)
+        session.execute(insert.on_conflict_do_update(index_elements=["id"], set_=changes))
+        return _view(session.get_one(ListRow, wordlist.digest))
+
+
+@lru_cache(maxsize=2)
+def columns(wordlist: WordList) -> Json:
+    """A list's row. It takes long for a large list, so make it before the transaction begins."""
+    return {
+        "id": wordlist.digest,
+        "lengths": {str(letters): count for letters, count in wordlist.lengths.items()},
+        "has_counts": wordlist.counts is not None,
+        "data": wordlist.to_bytes(),
+        "kept": False,
+        "created_at": Now(),
+    }
+
+
+def hold(session: Session, values: Json) -> None:
+    """Makes sure that the list with these `columns` is stored, for a job about to use it."""
+    query = select(ListRow.id).where(ListRow.id == values["id"])
+    if session.scalar(query.with_for_update(read=True, key_share=True)) is None:
+        session.execute(upsert(session, ListRow).values(values).on_conflict_do_nothing())
+
+
+def release(database: Database, list_id: str) -> None:
+    """Removes a list that is not kept, once no job uses it."""
+    used = exists().where(JobRow.wordlist_id == list_id)
+    try:
+        with database.writing() as session:
+            session.execute(delete(ListRow).where(ListRow.id == list_id, ~ListRow.kept, ~used))
+    except IntegrityError:
+        pass  # a new job took it up meanwhile
+
+
+@lru_cache(maxsize=4)
+def load(database: Database, list_id: str) -> WordList:
+    """The list's words. An id is a digest, so the cache cannot go stale."""
+    with database.reading() as session:
+        data = _row(session, list_id).data
+    return WordList.from_bytes(data)
+
+
+def describe(database: Database, list_id: str) -> Json:
+    with database.reading() as session:
+        return _view(_row(session, list_id))
+
+
+def kept(database: Database) -> list[Json]:
+    query = select(ListRow).where(ListRow.kept).order_by(ListRow.created_at.desc())
+    with database.reading() as session:
+        return [_view(row) for row in session.scalars(query)]
+
+
+def remove(database: Database, list_id: str) -> None:
+    try:
+        with database.writing() as session:
+            session.delete(_row(session, list_id))
+    except IntegrityError as error:
+        raise ConflictError(f"jobs still use word list {list_id}; delete them first") from error
+
+
+def _row(session: Session, list_id: str) -> ListRow:
+    row = session.get(ListRow, list_id)
+    if row is None:
+        raise NotFoundError(f"there is no word list {list_id!r}; upload it first")
+    return row
+
+
+def _view(row: ListRow) -> Json:
+    return {
+        "id": row.id,
+        "name": row.name,
+        "words": sum(row.lengths.values()),
+        "lengths": row.lengths,
+        "has_counts": row.has_counts,
+        "created_at": row.created_at,
+    }

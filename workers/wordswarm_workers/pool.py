@@ -1,0 +1,123 @@
+"""`wordswarm worker`: a Celery parent process, the workers that it forks, and its sweeper."""
+
+import itertools
+import logging
+import os
+import secrets
+import socket
+import warnings
+from functools import cache
+from typing import Any
+
+from celery import Celery, signals
+from celery.worker.consumer import Consumer
+from celery.worker.state import maybe_shutdown
+from kombu import Connection
+
+from wordswarm_storage.fleet import Parent
+from wordswarm_workers.broker import TASK, celery_app
+from wordswarm_workers.dispatcher import Dispatcher
+from wordswarm_workers.runner import run_slice
+from wordswarm_workers.settings import Settings
+from wordswarm_workers.sweeper import Sweeper
+
+log = logging.getLogger(__name__)
+
+RECONNECT_SECONDS = 1
+
+
+class _EagerConsumer(Consumer):
+    """Celery's own waits between tries grow to half a minute, and no setting shortens them."""
+
+    def ensure_connected(self, conn: Connection) -> Connection:
+        tries = itertools.count()
+
+        def complain(error: Exception, _: object) -> None:
+            if next(tries) % 60 == 0:
+                log.warning("waiting for Redis: %s", error)
+
+        return conn.ensure_connection(
+            complain,
+            interval_start=RECONNECT_SECONDS,
+            interval_step=0,
+            interval_max=RECONNECT_SECONDS,
+            callback=maybe_shutdown,
+        )
+
+
+def serve(settings: Settings, concurrency: int) -> int:
+    """Runs workers until SIGTERM or Ctrl-C, lets their slices finish, and gives an exit status.
+
+    Warm the kernels first: a child that compiles as it starts is taken for dead.
+    """
+    host = socket.gethostname()
+    parent = Parent(f"{host}-{secrets.token_hex(3)}", host, settings.fleet)
+    app = _worker_app(settings.redis_url or "", settings.fleet)
+
+    @cache
+    def childs_dispatcher() -> Dispatcher:
+        return Dispatcher.open(settings)
+
+    @app.task(name=TASK)
+    def slice_task(slice_id: int) -> None:
+        run_slice(childs_dispatcher(), parent.worker_id(os.getpid()), slice_id)
+
+    signals.setup_logging.connect(lambda **_: None, weak=False)  # ours stays as it is
+    warnings.filterwarnings("ignore", "(?s).*superuser privileges")
+    worker: Any = app.Worker(
+        hostname=parent.id,
+        concurrency=concurrency,
+        consumer_cls=_EagerConsumer,
+        quiet=True,
+        redirect_stdouts=False,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    )
+    sweeper = _sweeper_for(worker, Dispatcher.open(settings), parent)
+    log.info("starting %d workers as %s", concurrency, parent.id)
+    try:
+        worker.start()
+    finally:
+        sweeper.stop()
+    return int(worker.exitcode or 0)
+
+
+def _worker_app(redis_url: str, fleet: str) -> Celery:
+    app = celery_app(
+        redis_url, fleet, socket_timeout=5, socket_connect_timeout=2, socket_keepalive=True
+    )
+    # Messages are acknowledged early and never held in reserve: recovery is the sweeper's.
+    app.conf.update(
+        task_acks_late=False,
+        worker_disable_prefetch=True,
+        worker_enable_remote_control=False,
+        worker_enable_prefetch_count_reduction=False,
+        worker_lost_wait=0.5,
+        worker_proc_alive_timeout=30,
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        broker_channel_error_retry=True,
+    )
+    app.set_current()
+    return app
+
+
+def _sweeper_for(worker: Any, dispatcher: Dispatcher, parent: Parent) -> Sweeper:
+    sweeper = Sweeper(
+        dispatcher, parent, lambda: [pid for pid in worker.pool.info["processes"] if pid]
+    )
+
+    def before_fork() -> None:
+        """An open connection must not cross a fork: SQLite would misjudge its locks."""
+        sweeper.busy.acquire()
+        dispatcher.database.close()
+
+    def leave(**_: object) -> None:
+        sweeper.leaving = True
+
+    release = sweeper.busy.release
+    os.register_at_fork(before=before_fork, after_in_parent=release, after_in_child=release)
+    signals.worker_ready.connect(lambda **_: sweeper.start(), weak=False)
+    signals.worker_shutting_down.connect(leave, weak=False)
+    return sweeper

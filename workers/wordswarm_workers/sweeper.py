@@ -1,0 +1,94 @@
+"""The timer in each worker's parent process, which mends whatever was lost."""
+
+import logging
+import threading
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+
+from wordswarm.errors import UnavailableError
+from wordswarm_storage import dispatch, fleet, slices
+from wordswarm_storage.fleet import Parent
+from wordswarm_workers.dispatcher import Dispatcher
+from wordswarm_workers.settings import SHARED_FLEET
+
+log = logging.getLogger(__name__)
+
+SWEEP_SECONDS = 1.0
+
+
+class Sweeper:
+    """Every step is guarded in the database, so any number of sweepers may run at once."""
+
+    def __init__(
+        self, dispatcher: Dispatcher, parent: Parent, pids: Callable[[], Collection[int]]
+    ) -> None:
+        self._dispatcher = dispatcher
+        self._database = dispatcher.database
+        self._parent = parent
+        self._pids = pids
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._sweep_until_stopped, daemon=True)
+        self._last_problem: str | None = None
+        self.busy = threading.Lock()  # held while it uses the database
+        self.leaving = False
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        """Ends the sweeps, and takes the parent's workers off the register."""
+        self._stopping.set()
+        if self._thread.is_alive():
+            self._thread.join()
+            with self._outliving_faults():
+                fleet.register(self._database, self._parent, ())
+
+    def _sweep_until_stopped(self) -> None:
+        with self._outliving_faults(), self.busy:
+            fleet.forget(self._database)
+        while not self._stopping.is_set():
+            with self._outliving_faults():
+                self._sweep()
+            self._stopping.wait(SWEEP_SECONDS)
+
+    def _sweep(self) -> None:
+        # A parent that is cut off from Redis must leave the sending to those that are not.
+        cut_off = self._dispatcher.sender.problem() is not None
+        with self.busy:
+            self._mend(leaving=self.leaving or cut_off)
+            slice_ids = [] if cut_off else self._due()
+        self._dispatcher.sender.send(slice_ids)
+
+    def _mend(self, *, leaving: bool) -> None:
+        database = self._database
+        # Leases first: a worker that held one then and is missing now has certainly died.
+        held, pids = slices.held_under(database, self._parent.id), self._pids()
+        alive = set(map(self._parent.worker_id, pids))
+        for lease in held:
+            if lease.worker not in alive:
+                log.warning("%s lost its worker %s", lease, lease.worker)
+                slices.fail(database, lease, "the death of its worker process")
+        fleet.register(database, self._parent, pids, leaving=leaving)
+        for lease in slices.expire(database):
+            log.warning("%s has a lease that ran out, and is sent again", lease)
+
+    def _due(self) -> list[int]:
+        """The slices to send: those whose messages were lost, and new ones."""
+        database, name = self._database, self._parent.fleet
+        for job_id in fleet.adopt(database, name) if name == SHARED_FLEET else ():
+            log.info("job=%s is adopted from a command that has gone", job_id)
+        return dispatch.claim_unsent(database, name) + dispatch.plan(database, name)
+
+    @contextmanager
+    def _outliving_faults(self) -> Iterator[None]:
+        """No fault may end the sweeps. An outage is logged once."""
+        try:
+            yield
+        except UnavailableError as error:
+            if str(error) != self._last_problem:
+                log.warning("taking no work: %s", error)
+            self._last_problem = str(error)
+        except Exception:
+            log.exception("a sweep failed")
+        else:
+            self._last_problem = None
