@@ -4,20 +4,15 @@ Every kernel makes its own scratch arrays, so threads may share a graph.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple, cast
 
 import numpy as np
-from numba import njit
 
+from wordswarm.jit import allocating_kernel as kernel
 from wordswarm.ladder.buckets import OVERRUN, Buckets, Flags, Ints, Numbers
 
-F = TypeVar("F", bound=Callable[..., object])
 # Numba would compile a callee once more for each literal or unsigned argument.
 _int = cast(Callable[[int], int], np.int64)
-
-
-def kernel(function: F) -> F:
-    return cast(F, njit(cache=True, nogil=True)(function))
 
 
 class Side(NamedTuple):
