@@ -18,7 +18,7 @@ from typing import Any
 import httpx
 from sqlalchemy import insert, select
 
-from rig import sleepers
+from rig import sleep, sleepers
 from rig.cluster import WORDSWARM, Cluster, clean_environment
 from rig.postgres import Postgres
 from rig.waiting import until
@@ -117,7 +117,7 @@ def busy(_: Path, workers: int = 64, rounds: int = 60) -> None:
     run = LocalRun(ChainSearch, ChainRequest(start="stone", time=3), default_wordlist())
     run.solve()
     assert isinstance(run.search.facts, MemoryFacts)
-    sleepers.CARGO.update(
+    sleep.CARGO.update(
         state=run.search.state.model_dump(mode="json"),
         outcome=run.search.facts.values,
         answer=run.search.report().answer,
@@ -133,7 +133,7 @@ def busy(_: Path, workers: int = 64, rounds: int = 60) -> None:
                     time.sleep(1)
         database.close()
     share = rounds / (ended["ended_at"] - ended["created_at"])
-    size = len(json.dumps(sleepers.CARGO["outcome"])) / 1000
+    size = len(json.dumps(sleep.CARGO["outcome"])) / 1000
     row(f"{workers} workers on one job, {size:.0f} kB a slice each way", f"{share:.1%} busy")
 
 

@@ -26,7 +26,7 @@ from wordswarm.lists.default import default_wordlist
 from wordswarm.lists.wordlist import WordList
 from wordswarm.local import LocalRun
 from wordswarm.models import Json
-from wordswarm.puzzles import SEARCHES
+from wordswarm.puzzles import search_of
 from wordswarm_storage.slices import LEASE_SECONDS
 
 STUCK_SECONDS = 120  # after the last fault
@@ -49,7 +49,7 @@ def random_request(rng: random.Random) -> Json:
 
 
 def undisturbed(fields: Json) -> Json:
-    search = SEARCHES[fields["kind"]]
+    search = search_of(fields["kind"])
     wordlist = WordList.of(fields["words"]) if "words" in fields else default_wordlist()
     return LocalRun(search, search.request_type.parse(fields), wordlist).solve().model_dump()
 

@@ -9,11 +9,10 @@ import random
 import signal
 from collections.abc import Sequence
 
-from wordswarm.ladder.models import LadderRequest
-from wordswarm.ladder.search import LadderSearch
+from wordswarm.ladder.models import LadderAnswer, LadderRequest
+from wordswarm.ladder.search import LadderSearch, LadderWork
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import Json
-from wordswarm.puzzles import SEARCHES
+from wordswarm.puzzles import PUZZLES
 from wordswarm.search import Watch
 from wordswarm_cli.main import main
 from wordswarm_workers.broker import Sender
@@ -24,7 +23,13 @@ _fates = random.Random(1)
 
 class FaultyLadder(LadderSearch):
     @classmethod
-    def run(cls, request: LadderRequest, wordlist: WordList, work: Json, watch: Watch) -> Json:
+    def run(
+        cls,
+        request: LadderRequest,
+        wordlist: WordList,
+        work: LadderWork,
+        watch: Watch[LadderAnswer],
+    ) -> LadderAnswer:
         outcome = super().run(request, wordlist, work, watch)
         if request.label == "raise":
             raise ArithmeticError("a fault that was built in")
@@ -40,6 +45,6 @@ def _send_unreliably(self: Sender, slice_ids: Sequence[int]) -> None:
 
 
 if __name__ == "__main__":
-    SEARCHES["ladder"] = FaultyLadder
+    PUZZLES["ladder"] = PUZZLES["ladder"]._replace(search="__main__:FaultyLadder")
     Sender.send = _send_unreliably  # type: ignore[method-assign]
     main()

@@ -1,7 +1,6 @@
 """A client for a wordswarm service. It loads neither Celery nor Numba."""
 
 import hashlib
-import json
 import math
 import os
 import time
@@ -137,7 +136,7 @@ class RemoteJob:
     def __init__(self, connection: Connection, job_id: str) -> None:
         self.id = job_id
         self._connection = connection
-        self._path = "jobs/" + quote(job_id or " ", safe="", errors="replace").replace(".", "%2E")
+        self._path = f"jobs/{_segment(job_id)}"
 
     def __repr__(self) -> str:
         return f"RemoteJob({self.id!r})"
@@ -180,19 +179,21 @@ class RemoteJob:
         """Stops the job, which keeps its best answer."""
         return self._connection.call(Job, "POST", f"{self._path}/cancel")
 
-    def extend(self, *, time: float | str | None = None, restarts: int | None = None) -> Job:
-        """Adds to the job's budget; it goes on from where it stopped."""
-        more = {"time": time, "restarts": restarts}
-        return self._connection.post_once(Job, f"{self._path}/extend", more)
+    def extend(self, *, time: float | str | None = None, **more: Any) -> Job:
+        """Adds time, or `more` of its puzzle's own budgets. It goes on from where it stopped."""
+        return self._connection.post_once(Job, f"{self._path}/extend", {"time": time, **more})
 
     def history(self) -> History:
         """How the answer and its bound moved, and what each worker did."""
         return self._connection.call(History, "GET", f"{self._path}/history")
 
-    def tree(self) -> Json | str:
-        """A hangman job's strategy."""
-        tree: Json | str = json.loads(self._connection.fetch("GET", f"{self._path}/tree").content)
-        return tree
+    def artefact(self, name: str) -> Any:
+        """What the job's puzzle offers under that name beside its result, as JSON."""
+        return self._connection.fetch("GET", f"{self._path}/{_segment(name)}").json()
+
+    def tree(self) -> Any:
+        """Short for `artefact("tree")`."""
+        return self.artefact("tree")
 
     def delete(self) -> None:
         """Removes a job that has ended."""
@@ -201,3 +202,8 @@ class RemoteJob:
     def _poll(self, seconds: float, retry_seconds: float = math.inf) -> Job:
         patience = {"answer_seconds": seconds + _POLL_SLACK_SECONDS, "retry_seconds": retry_seconds}
         return self._connection.call(Job, "GET", self._path, wait=seconds, **patience)
+
+
+def _segment(text: str) -> str:
+    """The text as one part of a path, whatever it holds."""
+    return quote(text or " ", safe="", errors="replace").replace(".", "%2E")

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_random_exponential
 
-from wordswarm.errors import BusyError, InputError, UnavailableError, WordswarmError
+from wordswarm.errors import BusyError, Fault, InputError, UnavailableError, WordswarmError
 from wordswarm.models import Json
 from wordswarm.web import PROBLEM_MEDIA_TYPE, STATUS_CODES, header_text, is_loopback
 
@@ -53,7 +53,7 @@ class Connection:
     def call(self, answer: type[T], method: str, path: str, **options: Any) -> T:
         response = self.fetch(method, path, **options)
         try:
-            return answer.model_validate_json(response.content)
+            return answer.model_validate_json(response.content, extra="ignore")  # a newer service's
         except ValidationError as error:
             raise _stranger(response) from error
 
@@ -119,7 +119,8 @@ def _error_in(response: httpx.Response) -> Exception:
         return _stranger(response)
     kind, problem = _ERRORS.get(response.status_code, WordswarmError), response.json()
     if issubclass(kind, InputError):
-        return kind(problem.get("detail"), problem.get("field"))
+        faults = problem.get("errors") or [problem]
+        return kind.of(Fault(fault.get("field"), fault.get("detail")) for fault in faults)
     return kind(problem.get("detail"))
 
 

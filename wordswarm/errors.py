@@ -1,16 +1,54 @@
 """The exceptions that wordswarm raises on purpose."""
 
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, Self, TypeVar
+
+T = TypeVar("T")
+
 
 class WordswarmError(Exception):
     """The base of them all. The message names the cause and the way out."""
 
 
+class Fault(NamedTuple):
+    """One thing that is wrong. The sentence names no field, since each surface spells its own."""
+
+    field: str | None
+    detail: str
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.detail}" if self.field else self.detail
+
+
 class InputError(WordswarmError, ValueError):
-    """A request or a file cannot be used. `field` names the part of the request at fault."""
+    """A request or a file cannot be used. `faults` has each cause, and `field` the first's part."""
 
     def __init__(self, message: str, field: str | None = None) -> None:
         super().__init__(message)
-        self.field = field
+        self.field, self.faults = field, [Fault(field, message)]
+
+    def __str__(self) -> str:
+        return "; ".join(map(str, self.faults))
+
+    @classmethod
+    def of(cls, faults: Iterable[Fault]) -> Self:
+        first, *others = faults
+        error = cls(first.detail, first.field)
+        error.faults += others
+        return error
+
+
+def check_all(*checks: Callable[[], T]) -> list[T]:
+    """What each check gives, or one `InputError` with the faults of them all."""
+    values, errors = [], []
+    for check in checks:
+        try:
+            values.append(check())
+        except InputError as error:
+            errors.append(error)
+    if errors:
+        raise errors[0].of(dict.fromkeys(f for error in errors for f in error.faults))
+    return values
 
 
 class TooLargeError(InputError):

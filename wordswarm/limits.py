@@ -5,4 +5,3 @@ MAX_WORDS = 5_000_000  # in a list
 MAX_LIST_BYTES = 128 * 2**20  # of a list's file, packed or unpacked
 MAX_JSON_BYTES = 32 * 2**20  # of a request
 MAX_SECONDS = 30 * 24 * 3600  # of a job's budget, extensions included
-MAX_RESTARTS = 10**12

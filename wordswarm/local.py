@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from pydantic import BaseModel
+
 from wordswarm.errors import JobFailedError
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import Json, Request, Result, StoppedBy
-from wordswarm.search import AnySearch, Report, Room, result_fields
+from wordswarm.search import AnySearch, Capacity, Report, result_fields
 
 
 class MemoryFacts:
@@ -49,7 +51,7 @@ class LocalRun:
         self._began = time.monotonic()
         report = search.report()
         while not (stopped_by := report.stopped_by or self._stopped_by(report)):
-            (next_slice,) = search.plan(Room(slices=1, workers=1, seconds_used=self._seconds))
+            (next_slice,) = search.plan(Capacity(1, workers=1, seconds_used=self._seconds))
             watch = _Watch(self, next_slice.key, report, on_report)
             outcome = search.run(search.request, self.wordlist, next_slice.work, watch)
             watch.merge(outcome, frozenset())
@@ -88,10 +90,10 @@ class _Watch:
     def stopped(self) -> bool:
         return bool(self.withdrawn or self.latest.stopped_by or self.run._stopped_by(self.latest))
 
-    def report(self, outcome: Json) -> None:
+    def report(self, outcome: BaseModel) -> None:
         self.merge(outcome, frozenset([self.key]))
 
-    def merge(self, outcome: Json, open_keys: frozenset[str]) -> None:
+    def merge(self, outcome: BaseModel, open_keys: frozenset[str]) -> None:
         if not self.withdrawn:
             self.withdrawn = self.key in self.run.search.merge(self.key, outcome, open_keys)
             self.latest = self.run.search.report()

@@ -1,15 +1,17 @@
 """What every puzzle's request and result have in common."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic_core import to_json
 
 from wordswarm.errors import InputError
-from wordswarm.limits import MAX_LETTERS, MAX_RESTARTS, MAX_SECONDS, MAX_WORDS
+from wordswarm.faults import input_error, shown
+from wordswarm.limits import MAX_LETTERS, MAX_SECONDS, MAX_WORDS
 
 Json = dict[str, Any]
-StoppedBy = Literal["proof", "time", "restarts", "cancel"]
+StoppedBy = str  # proof, cancel, or the request field of the budget that ran out, such as time
 State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 ACTIVE = ("queued", "running")
 
@@ -23,11 +25,14 @@ def parse_duration(text: str) -> float:
     try:
         return float(clean[:-1]) * unit if unit else float(clean)
     except ValueError:
-        raise InputError(f"{text!r} is not seconds, or a duration such as 10m or 48h") from None
+        raise InputError(f"{shown(text)} is not seconds, or a duration such as 10m") from None
 
 
 def _in_seconds(value: object) -> object:
-    return parse_duration(value) if isinstance(value, str) else value
+    seconds = parse_duration(value) if isinstance(value, str) else value
+    if isinstance(seconds, int | float) and seconds > MAX_SECONDS:
+        raise ValueError(f"{shown(value)} is over the limit of {MAX_SECONDS // 86400} days")
+    return seconds
 
 
 def _split_commas(value: object) -> object:
@@ -50,30 +55,25 @@ Words = Annotated[
 Label = Annotated[str, Field(max_length=200, pattern=r"^[^\x00-\x1f\x7f]*$")]
 
 
-def input_error(errors: Iterable[Mapping[str, Any]]) -> InputError:
-    """Pydantic's errors as one of ours, which names each field and what is wrong with it."""
-    faults = [(error["loc"], error["msg"], error["type"]) for error in errors][:5]
-    lines = [
-        (".".join(map(str, place)) + ": " if place else "")
-        + ("unknown field" if kind == "extra_forbidden" else text.removeprefix("Value error, "))
-        for place, text, kind in faults
-    ]
-    first = faults[0][0]
-    return InputError("; ".join(lines), str(first[0]) if first else None)
-
-
 class Input(BaseModel):
     """Fields that come from a user: unknown ones are refused."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     @classmethod
-    def parse(cls, fields: Mapping[str, Any]) -> Self:
-        """The model, or an `InputError` that names the field."""
+    def parse(cls, fields: Mapping[str, Any], *, strict: bool = False) -> Self:
+        """The model, or `InputError`. If `strict`, each value must be of its own JSON type."""
         try:
+            if strict:
+                return cls.model_validate_json(to_json(fields), strict=True)
             return cls.model_validate(fields)
         except ValidationError as error:
-            raise input_error(error.errors()) from error
+            raise input_error(error.errors(include_url=False)) from error
+
+
+def later_field(default: Any, **options: Any) -> Any:
+    """A request field that 0.1.0 lacked. Its client refuses one, so a default is never echoed."""
+    return Field(default, exclude_if=lambda value: value == default, **options)
 
 
 class ListOptions(Input):
@@ -106,15 +106,14 @@ class Request(ListOptions):
 
 
 class Extension(Input):
-    """More budget for a job."""
+    """More budget for a job. A puzzle with budgets of its own adds them in a subclass."""
 
     time: Seconds | None = None
-    restarts: int | None = Field(None, ge=1, le=MAX_RESTARTS)
 
     @model_validator(mode="after")
     def _adds_something(self) -> Self:
-        if self.time is None and self.restarts is None:
-            raise ValueError("give the time or the restarts to add")
+        if not self.model_dump(exclude_none=True):
+            raise ValueError(f"give the {' or the '.join(type(self).model_fields)} to add")
         return self
 
 

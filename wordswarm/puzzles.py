@@ -1,12 +1,35 @@
-"""The puzzles, by kind. Runners find a search here and know nothing else about it."""
+"""The registry of puzzles. Kinds, routes, unions and commands are all derived from it.
 
-from wordswarm.chain.search import ChainSearch
-from wordswarm.hangman.search import HangmanSearch
-from wordswarm.ladder.search import LadderSearch
-from wordswarm.search import AnySearch
+It names each search and loads none, so that a command pays only for its own puzzle.
+"""
 
-SEARCHES: dict[str, type[AnySearch]] = {
-    "ladder": LadderSearch,
-    "chain": ChainSearch,
-    "hangman": HangmanSearch,
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from wordswarm.search import AnySearch
+
+
+class Registration(NamedTuple):
+    search: str  # as module:class
+    summary: str
+
+
+PUZZLES = {
+    "ladder": Registration(
+        "wordswarm.ladder.search:LadderSearch",
+        "Find the shortest way between two words, a letter at a time.",
+    ),
+    "chain": Registration(
+        "wordswarm.chain.search:ChainSearch", "Find the best-scoring run of one-letter changes."
+    ),
+    "hangman": Registration(
+        "wordswarm.hangman.search:HangmanSearch",
+        "Find the fewest guesses that identify a word when the host cheats.",
+    ),
 }
+
+
+def search_of(kind: str) -> "type[AnySearch]":
+    search: type[AnySearch] = resolve_name(PUZZLES[kind].search)
+    return search

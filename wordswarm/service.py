@@ -1,19 +1,30 @@
 """What the service says about its jobs, lists and fleet. The API and the client share these."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
 
-from wordswarm.chain.models import ChainRequest, ChainResult
-from wordswarm.hangman.models import HangmanRequest, HangmanResult
-from wordswarm.ladder.models import LadderRequest, LadderResult
 from wordswarm.lists.reader import Skipped
-from wordswarm.models import ACTIVE, State, StoppedBy
+from wordswarm.models import ACTIVE, Extension, State, StoppedBy
+from wordswarm.puzzles import PUZZLES, search_of
 
-Kind = Literal["ladder", "chain", "hangman"]
-AnyRequest = Annotated[LadderRequest | ChainRequest | HangmanRequest, Field(discriminator="kind")]
-AnyResult = Annotated[LadderResult | ChainResult | HangmanResult, Field(discriminator="kind")]
+_SEARCHES = [search_of(kind) for kind in PUZZLES]
+ARTEFACTS = {name: about for search in _SEARCHES for name, about in search.artefacts.items()}
+
+if TYPE_CHECKING:  # a type checker cannot follow the registry
+    Kind = str
+    AnyRequest = Any
+    AnyResult = Any
+    AnyExtension = Extension
+else:
+    Kind, _BY_KIND = Literal[*PUZZLES], Field(discriminator="kind")
+    AnyRequest = Annotated[reduce(or_, (search.request_type for search in _SEARCHES)), _BY_KIND]
+    AnyResult = Annotated[reduce(or_, (search.result_type for search in _SEARCHES)), _BY_KIND]
+    _OWN = dict.fromkeys(s.extension_type for s in _SEARCHES if s.extension_type is not Extension)
+    AnyExtension = create_model("Extension", __base__=(*_OWN, Extension))
 
 
 class Progress(BaseModel):
@@ -24,7 +35,7 @@ class Progress(BaseModel):
     best: float | None = Field(description="The best answer as one number.")
     bound: float | None = Field(description="The proven limit that `best` moves toward.")
     slices: int = Field(description="Slices recorded.")
-    counters: dict[str, int] = Field(description="Work done, such as restarts.")
+    counters: dict[str, int] = Field(description="Work done, by name.")
 
 
 class JobSummary(BaseModel):

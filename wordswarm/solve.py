@@ -10,11 +10,11 @@ from typing import Any, cast
 from wordswarm.chain.models import ChainResult
 from wordswarm.hangman.models import HangmanResult
 from wordswarm.ladder.models import LadderResult
-from wordswarm.lists.default import default_wordlist
+from wordswarm.lists.default import wordlist_of
 from wordswarm.lists.wordlist import WordList
 from wordswarm.local import LocalRun
 from wordswarm.models import Json
-from wordswarm.puzzles import SEARCHES
+from wordswarm.puzzles import search_of
 
 Words = Iterable[str] | WordList | None
 
@@ -34,12 +34,10 @@ def solve_hangman(words: Words = None, *, tree: bool = False, **options: Any) ->
     run = _run("hangman", words, options)
     result = cast(HangmanResult, run.solve())
     if tree:
-        result.tree = run.search.tree(run.wordlist)
+        result.tree = run.search.artefact("tree", run.wordlist)
     return result
 
 
 def _run(kind: str, words: Words, fields: Json) -> LocalRun:
-    if not isinstance(words, WordList):
-        words = default_wordlist() if words is None else WordList.of(words)
-    search = SEARCHES[kind]
-    return LocalRun(search, search.request_type.parse(fields), words)
+    search, wordlist = search_of(kind), wordlist_of(words)
+    return LocalRun(search, search.parse(fields, lambda _: wordlist), wordlist)

@@ -26,5 +26,5 @@ def header_text(text: str, name: str) -> str:
     """The text as a header carries it, or an `InputError` that does not show it."""
     text = text.strip()
     if not (text and text.isascii() and text.isprintable()):
-        raise errors.InputError(f"the {name} must be printable ASCII characters", name)
+        raise errors.InputError("give printable ASCII characters alone", name)
     return text

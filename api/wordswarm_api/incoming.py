@@ -3,18 +3,16 @@
 import hashlib
 import json
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from fastapi import Depends, Header, Path, Request
-from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json
 
-from wordswarm.errors import TooLargeError
+from wordswarm.errors import InputError, TooLargeError
 from wordswarm.limits import MAX_JSON_BYTES, MAX_LIST_BYTES
-from wordswarm.models import Json, input_error
+from wordswarm.models import Json
 from wordswarm_storage.jobs import Once
 from wordswarm_workers.dispatcher import Dispatcher
-
-T = TypeVar("T")
 
 
 @dataclass
@@ -60,17 +58,19 @@ IdempotencyKey = Annotated[
 ]
 
 
-def parse(adapter: TypeAdapter[T], body: bytes, *, tagged: bool = False) -> T:
-    """The body's model, or `InputError`. Pydantic's parser refuses nesting past 200 levels."""
+def fields_in(body: bytes) -> Json:
+    """The JSON object that is the body, or `InputError`. Nesting past 200 levels is refused."""
     try:
-        return adapter.validate_json(body, strict=True)
-    except ValidationError as error:
-        faults = error.errors(include_input=False)[:5]
-        raise input_error({**f, "loc": f["loc"][int(tagged) :]} for f in faults) from None
+        fields = from_json(body, allow_inf_nan=False)
+    except ValueError as error:
+        raise InputError(f"the body is not JSON ({error})") from None
+    if not isinstance(fields, dict):
+        raise InputError("the body is not a JSON object; give fields in braces")
+    return fields
 
 
 def json_body_of(name: str) -> Json:
-    """OpenAPI's entry for a body that `parse` reads. `wordswarm_api.app` adds the named schema."""
+    """OpenAPI's entry for a body that `fields_in` reads. `app.py` adds the named schema."""
     schema = {"$ref": f"#/components/schemas/Input{name}"}
     return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}
 

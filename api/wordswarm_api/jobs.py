@@ -13,20 +13,29 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import TypeAdapter
 
 from wordswarm.errors import InputError, NotFoundError, WordswarmError
-from wordswarm.lists.default import default_wordlist
+from wordswarm.lists.default import wordlist_of
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import ACTIVE, Extension, Json, Request, State
-from wordswarm.puzzles import SEARCHES
-from wordswarm.service import AnyRequest, History, Job, JobPage, JobSummary, Kind
+from wordswarm.models import ACTIVE, Json, Request, State
+from wordswarm.puzzles import PUZZLES, search_of
+from wordswarm.service import (
+    ARTEFACTS,
+    AnyExtension,
+    AnyRequest,
+    History,
+    Job,
+    JobPage,
+    JobSummary,
+    Kind,
+)
 from wordswarm_api.incoming import (
     Context,
     Id,
     IdempotencyKey,
     JsonBody,
     Service,
+    fields_in,
     json_body_of,
     once,
-    parse,
 )
 from wordswarm_api.problems import documented
 from wordswarm_storage import jobs, views, wordlists
@@ -36,7 +45,7 @@ router = APIRouter(prefix="/v1/jobs", tags=["jobs"])
 
 BODIES: dict[str, TypeAdapter[Any]] = {
     "Request": TypeAdapter(AnyRequest),
-    "Extension": TypeAdapter(Extension),
+    "Extension": TypeAdapter(AnyExtension),
 }
 MAX_WAIT_SECONDS = 300
 POLL_SECONDS = 0.25  # how often a waiting client's job is read, once it has waited a little
@@ -58,11 +67,15 @@ def submit(
 ) -> Json:
     """Stores a job. Bad input is refused here, and makes none."""
     database = service.dispatcher.database
-    request: Request = parse(BODIES["Request"], body, tagged=True)
+    fields = fields_in(body)
+    if fields.get("kind") not in list(PUZZLES):
+        raise InputError(f"give one of {', '.join(PUZZLES)}", "kind")
+    search = search_of(fields["kind"])
+    request = search.parse(fields, lambda request: _wordlist_of(request, database), strict=True)
     wordlist = _wordlist_of(request, database)
     job_id = jobs.submit(
         database,
-        SEARCHES[request.kind].prepare(request, wordlist),
+        search.prepare(request, wordlist),
         wordlist,
         fleet=service.dispatcher.fleet,
         max_waiting=service.max_waiting_jobs,
@@ -75,10 +88,9 @@ def submit(
 
 def _wordlist_of(request: Request, database: Database) -> WordList:
     if request.wordlist is None:
-        words = request.words
-        return default_wordlist() if words is None else WordList.of(words, strict=True)
+        return wordlist_of(request.words, strict=True)
     if request.words is not None:
-        raise InputError("give `wordlist` or `words`, not both", "words")
+        raise InputError("give a stored list or the words themselves, not both", "words")
     try:
         wordlists.describe(database, request.wordlist)  # `load` may remember a deleted list
         return wordlists.load(database, request.wordlist)
@@ -155,10 +167,14 @@ def history(service: Service, job_id: Id) -> Json:
     return views.history(service.dispatcher.database, job_id)
 
 
-@router.get("/{job_id}/tree", response_model=Json | str, responses=documented(404, 409))
-def tree(service: Service, job_id: Id) -> JSONResponse:
-    """A hangman job's strategy, which achieves its `upper_bound`."""
-    return JSONResponse(views.tree(service.dispatcher.database, job_id))
+def _offer(name: str, about: str) -> None:
+    @router.get(f"/{{job_id}}/{name}", name=name, description=about, responses=documented(404, 409))
+    def artefact(service: Service, job_id: Id) -> JSONResponse:
+        return JSONResponse(views.artefact(service.dispatcher.database, job_id, name))
+
+
+for _artefact in ARTEFACTS.items():
+    _offer(*_artefact)
 
 
 @router.post("/{job_id}/cancel", response_model=Job, responses=documented(404))
@@ -184,7 +200,7 @@ def extend(
 ) -> Json:
     """Adds to the budget of a job that is running, cancelled or out of budget."""
     dispatcher = service.dispatcher
-    extension: Extension = parse(BODIES["Extension"], body)
+    extension = AnyExtension.parse(fields_in(body), strict=True)
     key = once(idempotency_key, job_id, extension.model_dump())
     jobs.extend(dispatcher.database, job_id, extension, fleet=dispatcher.fleet, once=key)
     after.add_task(dispatcher.dispatch)

@@ -1,7 +1,7 @@
 """Turns every error into an RFC 9457 problem document."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from typing import Any
 
@@ -10,8 +10,8 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
-from wordswarm.errors import WordswarmError
-from wordswarm.models import input_error
+from wordswarm.errors import Fault, WordswarmError
+from wordswarm.faults import input_error
 from wordswarm.web import PROBLEM_MEDIA_TYPE as MEDIA_TYPE
 from wordswarm.web import STATUS_CODES
 
@@ -26,12 +26,17 @@ class Problem(BaseModel):
     status: int
     detail: str
     field: str | None = Field(None, description="The part of the request at fault, if one is.")
+    errors: list[dict[str, str | None]] = Field(
+        [], description="Each fault's `field` and `detail`."
+    )
 
 
 def problem(
-    status: int, detail: str, field: str | None = None, headers: Mapping[str, str] | None = None
+    status: int, detail: str, faults: Sequence[Fault] = (), headers: Mapping[str, str] | None = None
 ) -> Response:
-    document = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail, field=field)
+    document = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
+    if faults:
+        document.field, document.errors = faults[0].field, [fault._asdict() for fault in faults]
     retry = {"Retry-After": str(RETRY_AFTER_SECONDS)} if status in (429, 503) else {}
     return Response(json.dumps(dict(document)), status, {**retry, **(headers or {})}, MEDIA_TYPE)
 
@@ -46,7 +51,7 @@ def install(app: FastAPI) -> None:
     @app.exception_handler(WordswarmError)
     async def ours(_: Request, error: WordswarmError) -> Response:
         status = next((STATUS_CODES[k] for k in type(error).__mro__ if k in STATUS_CODES), 500)
-        return problem(status, str(error), getattr(error, "field", None))
+        return problem(status, str(error), getattr(error, "faults", ()))
 
     @app.exception_handler(RequestValidationError)
     async def bad_parameter(request: Request, error: RequestValidationError) -> Response:

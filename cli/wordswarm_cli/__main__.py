@@ -1,5 +1,6 @@
-"""`python -m wordswarm_cli`, by which the service starts its own processes."""
+"""`python -m wordswarm_cli`, by which the embedded service starts its roles."""
 
 from wordswarm_cli.main import main
 
-main()
+if __name__ == "__main__":
+    main()

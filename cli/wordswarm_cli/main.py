@@ -1,54 +1,63 @@
-"""The `wordswarm` command. Each command loads what it needs itself, so that help is quick."""
+"""The `wordswarm` command. Only the module of the command that is named gets loaded."""
 
 import io
 import sys
-from collections.abc import Callable
-from typing import Annotated
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated, Any
 
 from typer import Exit, Option, Typer
+from typer.core import TyperGroup
+from typer.main import get_command
 
 from wordswarm.errors import IllegalAnswerError, InputError, NotFoundError, WordswarmError
+from wordswarm.puzzles import PUZZLES
 from wordswarm.version import VERSION
-from wordswarm_cli import jobs, makers, puzzles, roles, verify
-from wordswarm_cli.options import examples
+from wordswarm_cli.commands import epilog
+
+# Each is a module with an `app`, named for its command.
+_COMMANDS = {
+    **{
+        f"puzzles.{kind}": puzzle.summary
+        for kind, puzzle in PUZZLES.items()
+        if find_spec(f"wordswarm_cli.puzzles.{kind}")
+    },
+    "tools.puzzles": "Make ladder puzzles, with no end word repeated.",
+    "tools.words": "Show what a list holds, what was skipped, and its graph's figures.",
+    "tools.verify": "Check a saved answer against the list. Exit 1 if it is wrong.",
+    "service.up": "Run the whole service on this machine, with its dashboard, until Ctrl-C.",
+    "service.api": "Serve the API and the dashboard, as one role of a larger service.",
+    "service.worker": "Run workers, as one role of a larger service.",
+    "service.status": "Show the database, Redis, the workers and the longest wait.",
+    "service.migrate": "Bring the database's schema up to this release's.",
+    "service.compile": "Compile the search kernels now, so that no later command waits for them.",
+    "service.jobs": "List, follow, cancel, extend and delete jobs.",
+}
+_MODULES = {module.partition(".")[2]: module for module in _COMMANDS}
+
+
+class _Commands(TyperGroup):
+    """Holds a stand-in for each command, which is all that the help needs."""
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> tuple[str | None, Any, list[str]]:
+        name, command, args = super().resolve_command(ctx, args)
+        if name:
+            command = get_command(import_module(f"wordswarm_cli.{_MODULES[name]}").app)
+            command.help = f"{_COMMANDS[_MODULES[name]]}\n\n{command.help or ''}"
+        return name, command, args
+
 
 app = Typer(
     name="wordswarm",
+    cls=_Commands,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
-    epilog=examples("ladder cold warm", "chain moon", "hangman --letters 9"),
+    epilog=epilog("ladder cold warm", "chain moon", "hangman --letters 9"),
 )
-
-_COMMANDS: dict[str, dict[Callable[..., None], tuple[str, ...]]] = {
-    "Puzzles": {
-        puzzles.ladder: ("ladder cold warm", "ladder cat dog --all --wordlist words.txt"),
-        puzzles.chain: (
-            "chain moon --time 1m",
-            "chain moon --max-words 130 --scoring scrabble",
-            "chain --played moon,moan,mean --exclude meat --local --time 1",
-        ),
-        puzzles.hangman: (
-            "hangman --letters 7 --objective misses --tree strategy.json",
-            "hangman --board _a__ --missed eo",
-        ),
-        makers.puzzles: ("puzzles --letters 4 --steps 5 --count 365 --unique --seed 1",),
-        makers.words: ("words --wordlist words.txt --letters 5",),
-        verify.verify: ("verify chain.json", "verify strategy.json --wordlist words.txt"),
-    },
-    "Service": {
-        roles.up: ("up --workers 4 --port 8000",),
-        roles.api: ("api --host 0.0.0.0 --port 8000",),
-        roles.worker: ("worker --concurrency 8",),
-        roles.status: ("status --url http://127.0.0.1:8000",),
-        roles.migrate: ("migrate",),
-        roles.compile: ("compile",),
-    },
-}
-for panel, commands in _COMMANDS.items():
-    for command, uses in commands.items():
-        app.command(epilog=examples(*uses), rich_help_panel=panel)(command)
-app.add_typer(jobs.app, name="jobs", rich_help_panel="Service")
+for _name, _module in _MODULES.items():
+    _panel = _module.partition(".")[0].capitalize()
+    app.command(_name, help=_COMMANDS[_module], rich_help_panel=_panel)(lambda: None)
 
 
 def _print_version(asked: bool) -> None:
@@ -73,8 +82,9 @@ def main() -> None:
     try:
         app(prog_name="wordswarm")
     except WordswarmError as error:
-        from wordswarm_cli.output import notice
+        from wordswarm_cli.terminal.output import notice
 
         heading = "Wrong" if isinstance(error, IllegalAnswerError) else "Error"
-        notice(f"{heading}: {error}", style="red")
+        for fault in getattr(error, "faults", [error]):
+            notice(f"{heading}: {fault}", style="red")
         sys.exit(2 if isinstance(error, InputError | NotFoundError) else 1)

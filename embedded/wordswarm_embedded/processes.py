@@ -1,5 +1,6 @@
 """Child processes that end with this one, even when it is killed, and restart if they die."""
 
+import logging
 import os
 import signal
 import subprocess
@@ -10,7 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from wordswarm.errors import WordswarmError
-from wordswarm_cli.output import notice
+
+log = logging.getLogger(__name__)
 
 # Becomes the command, in a process group of its own, after leaving behind a shell that reads our
 # pipe. The system closes the pipe however we end; the shell then tidies up and kills the group.
@@ -25,7 +27,7 @@ SETTLED_SECONDS = 10.0  # an error exit sooner than this is a failed start
 
 
 def wordswarm_command(*arguments: str) -> list[str]:
-    """This command again. -P keeps the current folder's `api.py` or `storage/` out of the way."""
+    """A role, run as on any machine. -P keeps the current folder's modules out of the way."""
     return [sys.executable, "-P", "-m", "wordswarm_cli", *arguments]
 
 
@@ -71,7 +73,7 @@ class Child:
         self._failed_starts = self._failed_starts + 1 if status > 0 and age < SETTLED_SECONDS else 0
         if self._failed_starts >= MAX_FAILED_STARTS:
             raise WordswarmError(f"{self._name} cannot start; its own message is above")
-        notice(f"Restarting {self._name}, which ended with status {status}.")
+        log.warning("Restarting %s, which ended with status %d.", self._name, status)
         self.kill()
         self._start()
 

@@ -1,5 +1,6 @@
 """A private Redis, on a Unix socket that only its owner can reach."""
 
+import logging
 import shutil
 import tempfile
 import time
@@ -8,9 +9,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from wordswarm.errors import UnavailableError
-from wordswarm_cli.output import notice
 from wordswarm_embedded import conda
 from wordswarm_embedded.processes import Child
+
+log = logging.getLogger(__name__)
 
 START_SECONDS = 10.0
 LONGEST_SOCKET_FOLDER = 60  # a socket's whole path may have about 100 bytes
@@ -22,7 +24,9 @@ def find_redis() -> str:
         return found
     prefix = conda.user_prefix("redis-server")
     if not conda.is_installed(prefix):
-        notice("No redis-server is on PATH, so conda-forge's is being installed (once, 25 MB).")
+        log.warning(
+            "No redis-server is on PATH, so conda-forge's is being installed (once, 25 MB)."
+        )
         conda.install("redis-server", prefix)
     return str(prefix / "bin" / "redis-server")
 

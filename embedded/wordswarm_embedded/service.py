@@ -2,10 +2,8 @@
 
 import os
 import secrets
-import threading
-import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
 from wordswarm.errors import UnavailableError, WordswarmError
@@ -69,54 +67,22 @@ def embedded_service(
             for child in (*children, pool):
                 child.revive()
 
-        # Loaded only now, while the workers start.
-        from wordswarm_storage import fleet
-        from wordswarm_workers.dispatcher import open_database
+        from wordswarm_embedded.inner_api import api_of_own_fleet  # while the workers start
 
-        database = stack.enter_context(closing(open_database(settings)))
-        database.check()
-        client = stack.enter_context(api_in_thread(settings))
-        try:
-            # A job submitted sooner would look like an orphan, and another service could adopt it.
-            while not fleet.has_workers(database, settings.fleet):
-                revive()
-                time.sleep(0.03)
-            yield client, revive
-        finally:
-            pool.kill()
-            with suppress(WordswarmError):
-                fleet.forget(database, settings.fleet)
-
-
-@contextmanager
-def api_in_thread(settings: Settings) -> Iterator["Client"]:
-    """A client for an API in this process, on a loopback port with a token that only it knows."""
-    import httpx
-    from pydantic import SecretStr
-
-    from wordswarm.client import Client
-    from wordswarm_api.app import Server, listen
-    from wordswarm_workers.dispatcher import Dispatcher
-
-    settings = settings.model_copy(update={"token": SecretStr(secrets.token_hex(16))})
-    dispatcher = Dispatcher.open(settings)
-    server, listener = Server(settings, dispatcher), listen(settings, "127.0.0.1", 0)
-    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-    url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-    thread.start()
-    try:
-        direct = httpx.HTTPTransport(verify=False)  # plain HTTP: loading certificates takes time
-        with Client(url, settings.plain_token, retry_seconds=0, transport=direct) as client:
-            yield client
-    finally:
-        server.should_exit = server.force_exit = True
-        thread.join(2)
-        dispatcher.database.close()
+        client = stack.enter_context(api_of_own_fleet(settings, revive))
+        stack.callback(pool.kill)  # before they leave the register, or they would join it again
+        yield client, revive
 
 
 @contextmanager
 def any_service(url: str | None) -> Iterator["Client"]:
     """A client for the running service, or else for the home's jobs as they are stored."""
     settings = Settings.read()
-    with running_service(settings, url) or api_in_thread(settings) as client:
-        yield client
+    if client := running_service(settings, url):
+        with client:
+            yield client
+    else:
+        from wordswarm_embedded.inner_api import api_in_thread
+
+        with api_in_thread(settings) as client:
+            yield client

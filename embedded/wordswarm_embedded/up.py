@@ -1,22 +1,27 @@
 """`wordswarm up`: Redis, the API and workers on this machine, each restarted if it dies."""
 
+import logging
 import signal
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 
 from wordswarm_api.app import listen
-from wordswarm_cli.output import notice, say
 from wordswarm_embedded import home
 from wordswarm_embedded.processes import Child, wordswarm_command
 from wordswarm_embedded.service import environment, start_workers, with_redis
 from wordswarm_workers.dispatcher import Dispatcher
 from wordswarm_workers.settings import Settings
 
+log = logging.getLogger(__name__)
+
 FINISH_SECONDS = 15.0
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
-def run_service(settings: Settings, host: str, port: int, workers: int | None) -> None:
+def run_service(
+    settings: Settings, host: str, port: int, workers: int | None, on_ready: Callable[[str], None]
+) -> None:
     """Runs until Ctrl-C or SIGTERM, and then lets running slices finish."""
     with ExitStack() as stack:
         stack.enter_context(home.claim(settings))
@@ -39,13 +44,13 @@ def run_service(settings: Settings, host: str, port: int, workers: int | None) -
         )
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
-            say(f"wordswarm is up at {url} (Ctrl-C stops it)")
+            on_ready(url)
             while True:
                 time.sleep(0.2)
                 for child in (*children, pool, api):
                     child.revive()
         except KeyboardInterrupt:
-            notice("Stopping. Unfinished jobs go on at the next `wordswarm up`.")
+            log.warning("Stopping. Unfinished jobs go on at the next `wordswarm up`.")
             pool.finish(FINISH_SECONDS)
             api.finish(FINISH_SECONDS)
 

@@ -17,7 +17,7 @@ from sqlalchemy import (
 
 from wordswarm.errors import NotFoundError, UnavailableError
 from wordswarm.models import ACTIVE
-from wordswarm.search import Room
+from wordswarm.search import Capacity
 from wordswarm_storage import clock
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now
@@ -162,14 +162,19 @@ def _plan(job: LockedJob, workers: int, most: int) -> list[int]:
         return []
     open_keys = frozenset(job.open_slices())
     seconds = clock.seconds_used(row, job.now)
-    room = Room(most, workers, open_keys, _room_for_long(job), seconds)
-    slices = job.search.plan(room) if job.seconds_left > 0 else []
+    capacity = Capacity(most, workers, open_keys, _room_for_long(job), seconds)
+    slices = job.search.plan(capacity) if job.seconds_left > 0 else []
     job.save_search()
     if not slices and not open_keys:
         job.settle()  # such as a job that was cancelled at its very end, then extended
     new = [
         SliceRow(
-            job_id=row.id, key=s.key, work=s.work, long=s.long, since=job.now, touched_at=job.now
+            job_id=row.id,
+            key=s.key,
+            work=s.work.model_dump(mode="json"),
+            long=s.long,
+            since=job.now,
+            touched_at=job.now,
         )
         for s in slices
     ]

@@ -10,12 +10,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from pydantic import BaseModel
 from sqlalchemy import Executable, Result, bindparam, delete, select
 from sqlalchemy.orm import Session, undefer
 
 from wordswarm.errors import NotFoundError
-from wordswarm.models import Json, State, StoppedBy
-from wordswarm.puzzles import SEARCHES
+from wordswarm.models import State, StoppedBy
+from wordswarm.puzzles import search_of
 from wordswarm.search import AnySearch
 from wordswarm.version import VERSION
 from wordswarm_storage import clock
@@ -39,7 +40,7 @@ def no_such_job(job_id: str) -> NotFoundError:
 
 
 def open_search(session: Session, row: JobRow) -> AnySearch:
-    search_type = SEARCHES[row.kind]
+    search_type = search_of(row.kind)
     request = search_type.request_type.model_validate(row.request)
     return search_type(request, StoredFacts(session, row.id), row.search_state)
 
@@ -66,7 +67,7 @@ class LockedJob:
         """Each open slice's key, and whether the slice is running."""
         return dict(self.execute(_OPEN_SLICES, job=self.row.id).all())
 
-    def merge(self, key: str, outcome: Json) -> dict[str, int]:
+    def merge(self, key: str, outcome: BaseModel) -> dict[str, int]:
         """Folds in an outcome, and ends the job if that settles it. Gives the counters' growth."""
         before = self.row.progress.get("counters", {})
         open_slices = self.open_slices()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import starmap
 from typing import Any
 
+from pydantic import BaseModel
 from sqlalchemy import ColumnElement, Update, and_, bindparam, delete, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
@@ -95,7 +96,7 @@ def is_held(database: Database, held: Lease) -> bool:
     return database.ask(_IS_HELD, **held.parameters) is not None
 
 
-def renew(database: Database, held: Lease, outcome: Json | None = None) -> float:
+def renew(database: Database, held: Lease, outcome: BaseModel | None = None) -> float:
     """Renews a lease, and merges an early outcome. Gives the seconds that the slice may yet run."""
     durable = outcome is not None
     with suppress(NotFoundError), locked_job(database, held.job_id, durable=durable) as job:
@@ -113,7 +114,7 @@ def renew(database: Database, held: Lease, outcome: Json | None = None) -> float
     return 0.0
 
 
-def record(database: Database, held: Lease, outcome: Json) -> list[int] | None:
+def record(database: Database, held: Lease, outcome: BaseModel) -> list[int] | None:
     """Merges the last outcome, and gives new slices to send. None if the lease is gone."""
     closed = None
     with (

@@ -26,7 +26,6 @@ class Row(DeclarativeBase):
         int: BigInteger(),
         Json: JSON(none_as_null=True),
         State: Text(),
-        StoppedBy: Text(),
     }
 
 

@@ -70,13 +70,13 @@ def history(database: Database, job_id: str) -> Json:
     }
 
 
-def tree(database: Database, job_id: str) -> Json | str:
-    """The strategy behind the job's answer, from one snapshot of its state and facts."""
+def artefact(database: Database, job_id: str, name: str) -> object:
+    """What the job offers beside its answer, from one snapshot of its state and facts."""
     with database.snapshot() as session:
         row, _ = _find(session, job_id)
         if row.answer_version is None:
             raise ConflictError(f"job {job_id} has no answer yet")
-        return open_search(session, row).tree(wordlists.load(database, row.wordlist_id))
+        return open_search(session, row).artefact(name, wordlists.load(database, row.wordlist_id))
 
 
 def fleet(database: Database) -> Json:

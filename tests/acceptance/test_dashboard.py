@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from rig.cluster import Cluster
 from tests.acceptance.browser import Tab, chromium
 from wordswarm.chain.models import Preset, Scoring, Strategy
-from wordswarm.puzzles import SEARCHES
+from wordswarm.puzzles import search_of
 from wordswarm.service import Kind
 
 HTML = "<img src=x onerror=alert(1)>"
@@ -227,7 +227,7 @@ def test_the_forms_offer_every_option_of_every_puzzle(tab):
         tab.page.get_by_role("radio", name=kind).check()
         fields = tab.page.locator("[data-field]")
         names = fields.evaluate_all("nodes => nodes.map((node) => node.dataset.field)")
-        assert SEARCHES[kind].request_type.model_fields.keys() - set(names) == {"kind", "words"}
+        assert search_of(kind).request_type.model_fields.keys() - set(names) == {"kind", "words"}
     tab.page.get_by_role("radio", name="Chain").check()
     for label, choices in {"Rules": Preset, "Scoring": Scoring, "Strategy": Strategy}.items():
         offered = tab.field(label).locator("option").all_text_contents()

@@ -2,6 +2,7 @@
 
 from sqlalchemy import func, select, update
 
+from rig.sleep import Nap
 from wordswarm_storage import dispatch, fleet, slices, views
 from wordswarm_storage.fleet import Parent
 from wordswarm_storage.tables import SliceRow
@@ -28,7 +29,7 @@ def waiting(database):
 
 
 def finish(database, assignment, **more):
-    outcome = {"number": assignment.work["number"], **more}
+    outcome = Nap(number=assignment.work["number"], **more)
     return slices.record(database, assignment.lease, outcome) is not None
 
 

@@ -1,6 +1,7 @@
 from collections import Counter
 
-from rig.sleepers import SleepSearch, submit_sleep
+from rig.sleep import Nap, SleepSearch
+from rig.sleepers import submit_sleep
 from rig.waiting import free_port, until
 from tests.integration.steps import backdate, finish, hire, plan, state, take
 from wordswarm_storage import dispatch, fleet, jobs, slices, views
@@ -56,7 +57,7 @@ def test_a_long_slice_gives_way_when_another_job_would_have_no_worker(database):
     assert slices.renew(database, held) > 0
     rival = submit_sleep(database)
     assert slices.renew(database, held) == 0
-    slices.record(database, held, {})
+    slices.record(database, held, Nap())
     assert take(database).lease.job_id == rival
 
 

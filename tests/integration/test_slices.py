@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from rig.sleepers import SleepFleet, SleepSearch, submit_sleep
+from rig.sleep import Nap, SleepSearch
+from rig.sleepers import SleepFleet, submit_sleep
 from rig.waiting import until
 from tests.integration.steps import backdate, finish, hire, plan, rows, state, take, waiting
 from wordswarm_storage import dispatch, jobs, slices, views
@@ -62,7 +63,7 @@ def test_an_expired_lease_cannot_record_renew_or_fail(database, job):
     assert dispatch.claim_unsent(database, SHARED_FLEET) == [first.lease.slice_id]
     second = slices.lease(database, first.lease.slice_id, "machine.0")
     assert not finish(database, first)
-    assert slices.renew(database, first.lease, {"number": 2}) == 0
+    assert slices.renew(database, first.lease, Nap(number=2)) == 0
     slices.fail(database, first.lease, "too late")
     assert slices.is_held(database, second.lease)
     assert finish(database, second)
@@ -160,7 +161,7 @@ def test_a_job_out_of_time_ends_when_its_running_slices_are_in(database, job):
     backdate(database, JobRow.seconds, -100)
     late = take(database, "machine.1")
     assert (late.seconds_left, slices.renew(database, running.lease)) == (0, 0)
-    assert slices.record(database, late.lease, {}) == []
+    assert slices.record(database, late.lease, Nap()) == []
     assert (plan(database), state(database, job)) == ([], "running")
     assert finish(database, running)
     assert views.job(database, job)["result"]["stopped_by"] == "time"

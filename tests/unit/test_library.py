@@ -3,7 +3,8 @@
 import pytest
 
 import wordswarm
-from rig.sleepers import WORDS, SleepRequest, SleepSearch
+from rig.sleep import SleepRequest, SleepSearch
+from rig.sleepers import WORDS
 from wordswarm.local import LocalRun
 from wordswarm.models import parse_duration
 

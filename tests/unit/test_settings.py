@@ -31,6 +31,6 @@ def test_a_token_is_trimmed_and_a_bad_one_is_refused_unseen(monkeypatch):
     assert Settings.read().plain_token == "secret"
     monkeypatch.setenv("WORDSWARM_TOKEN", "sécret")
     with pytest.raises(
-        InputError, match=r"^WORDSWARM_TOKEN: the token must be printable ASCII \w+$"
+        InputError, match=r"^WORDSWARM_TOKEN: give printable ASCII characters alone$"
     ):
         Settings.read()

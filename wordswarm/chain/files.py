@@ -14,7 +14,7 @@ def read_rules(data: bytes) -> Rules:
     try:
         return checked_rules(keys)
     except ValueError as error:
-        raise InputError(f"rule file: {error}", "rules") from error
+        raise InputError(str(error), "rules") from error
 
 
 def read_scoring(data: bytes) -> dict[str, float]:
@@ -23,7 +23,7 @@ def read_scoring(data: bytes) -> dict[str, float]:
     try:
         return checked_letter_values(values)
     except ValueError as error:
-        raise InputError(f"scoring file: {error}", "scoring") from error
+        raise InputError(str(error), "scoring") from error
 
 
 def _table(data: bytes, field: str, example: str) -> Json:
@@ -32,5 +32,5 @@ def _table(data: bytes, field: str, example: str) -> Json:
         return tomllib.loads(data.decode(json.detect_encoding(data)))
     except (ValueError, RecursionError) as error:
         raise InputError(
-            f"the {field} file is not TOML in UTF-8 ({error}); write lines such as {example}", field
+            f"the file is not TOML in UTF-8 ({error}); write lines such as {example}", field
         ) from error

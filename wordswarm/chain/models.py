@@ -5,9 +5,11 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError, field_validator
 
-from wordswarm.limits import MAX_RESTARTS, MAX_WORDS
-from wordswarm.models import Input, Letters, Request, Result, Seconds, Word, Words
+from wordswarm.faults import shown
+from wordswarm.limits import MAX_WORDS
+from wordswarm.models import Extension, Input, Letters, Request, Result, Seconds, Word, Words
 
+MAX_RESTARTS = 10**12
 MAX_LEVELS = 10_000  # in a rule file
 MAX_LETTER_VALUE = 1e12
 MAX_VALUED_LETTERS = 200_000  # more than Unicode has
@@ -78,11 +80,6 @@ PRESETS: dict[Preset, Rules] = {
 }
 
 
-def _shown(value: object) -> str:
-    text = repr(value)
-    return text if len(text) <= 60 else text[:59] + "…"
-
-
 def checked_rules(keys: Mapping[str, Any]) -> Rules:
     """The rules, or a `ValueError` that gives the first wrong key and what it allows."""
     try:
@@ -92,9 +89,9 @@ def checked_rules(keys: Mapping[str, Any]) -> Rules:
         key = fault["loc"][0]
         if not isinstance(key, str) or key not in Rules.model_fields:
             known = ", ".join(Rules.model_fields)
-            raise ValueError(f"unknown key {_shown(key)}; the keys are {known}") from error
+            raise ValueError(f"unknown key {shown(key)}; the keys are {known}") from error
         allowed = Rules.model_fields[key].description
-        raise ValueError(f"{key} cannot be {_shown(fault['input'])}. {allowed}") from error
+        raise ValueError(f"{key} cannot be {shown(fault['input'])}. {allowed}") from error
 
 
 def checked_letter_values(values: Mapping[str, Any]) -> dict[str, float]:
@@ -103,7 +100,7 @@ def checked_letter_values(values: Mapping[str, Any]) -> dict[str, float]:
         return _LETTER_VALUES.validate_python(values)
     except ValidationError as error:
         place = error.errors()[0]["loc"]
-        wrong = f"{_shown(place[0])} = {_shown(values.get(str(place[0])))}" if place else "this"
+        wrong = f"{shown(place[0])} = {shown(values.get(str(place[0])))}" if place else "this"
         raise ValueError(
             f"{wrong} is not usable; give single letters, each with a number from 0 to "
             f"{MAX_LETTER_VALUE:,.0f}, such as q = 10"
@@ -145,7 +142,7 @@ class ChainRequest(Request):
             return checked_rules(value)
         if isinstance(value, Rules) or value in get_args(Preset):
             return value
-        raise ValueError(f"{_shown(value)} is not a rule file or one of {', '.join(PRESETS)}")
+        raise ValueError(f"{shown(value)} is not a rule file or one of {', '.join(PRESETS)}")
 
     @field_validator("scoring", mode="before")
     @classmethod
@@ -155,7 +152,7 @@ class ChainRequest(Request):
         if value in get_args(Scoring):
             return value
         names = ", ".join(get_args(Scoring))
-        raise ValueError(f"{_shown(value)} is not a file of letter values or one of {names}")
+        raise ValueError(f"{shown(value)} is not a file of letter values or one of {names}")
 
     @property
     def budget_seconds(self) -> float | None:
@@ -170,6 +167,10 @@ class ChainRequest(Request):
     def given(self) -> list[str]:
         """The words that every answer begins with."""
         return self.played or ([self.start] if self.start else [])
+
+
+class ChainExtension(Extension):
+    restarts: int | None = Field(None, ge=1, le=MAX_RESTARTS)
 
 
 class ChainResult(Result):

@@ -46,6 +46,9 @@ class SolverWork(Work):
     seconds: float
 
 
+AnyWork = RestartsWork | SolverWork
+
+
 class Outcome(BaseModel):
     found: Found | None = None  # only if it beats the best that the slice knew of
     chain: str | None = None

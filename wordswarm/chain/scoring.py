@@ -54,6 +54,6 @@ def _of_letters(table: Mapping[str, float], letters: Iterable[str]) -> dict[str,
     fold = ListOptions(case="fold")
     folded = {normalise(letter, fold, "scoring"): value for letter, value in table.items()}
     if long := [letter for letter in folded if len(letter) > 1]:
-        raise InputError(f"scoring gives a value to {long[0]!r}, not to one letter", "scoring")
+        raise InputError(f"{long[0]!r} is not one letter; give a value to each", "scoring")
     found = {letter: table.get(letter, folded.get(letter.lower()[0])) for letter in letters}
     return {letter: value for letter, value in found.items() if value is not None}

@@ -4,18 +4,18 @@ import math
 import random
 from collections.abc import Collection
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
 from wordswarm.chain import spans
-from wordswarm.chain.models import ChainRequest, ChainResult
-from wordswarm.chain.outcomes import Bound, Found, Outcome, RestartsWork, SolverWork, Work
+from wordswarm.chain.models import ChainExtension, ChainRequest, ChainResult
+from wordswarm.chain.outcomes import AnyWork, Bound, Found, Outcome, RestartsWork, SolverWork, Work
 from wordswarm.chain.scoring import letter_values
 from wordswarm.chain.verify import check_chain, levels_of
 from wordswarm.errors import IllegalAnswerError, InputError
 from wordswarm.lists.lexicon import normalise, select, why_absent
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import Extension, Json, StoppedBy
-from wordswarm.search import Report, Room, Search, Slice, Watch
+from wordswarm.models import Extension, StoppedBy
+from wordswarm.search import Capacity, Report, Search, Slice, Watch
 
 DEFAULT_SECONDS = 10.0
 SLICE_SECONDS = 0.8
@@ -39,10 +39,13 @@ class ChainState(BaseModel):
     solver_stage: int | None = 0  # None once the solver has no more to give
 
 
-class ChainSearch(Search[ChainRequest, ChainState]):
+class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
     request_type = ChainRequest
     state_type = ChainState
+    work_type = TypeAdapter(AnyWork)
     result_type = ChainResult
+    extension_type = ChainExtension
+    has_kernels = True
 
     @classmethod
     def prepare(cls, request: ChainRequest, wordlist: WordList) -> ChainRequest:
@@ -58,7 +61,7 @@ class ChainSearch(Search[ChainRequest, ChainState]):
         start = played[0] if played else start
         if start and request.letters not in (None, len(start)):
             raise InputError(
-                f"{start!r} has {len(start)} letters, not {request.letters}; leave letters out",
+                f"{start!r} has {len(start)} letters, not {request.letters}; leave the length out",
                 "letters",
             )
         lexicon = select(wordlist, request, len(start) if start else request.letters)
@@ -81,29 +84,33 @@ class ChainSearch(Search[ChainRequest, ChainState]):
         warm()
 
     @classmethod
-    def run(cls, request: ChainRequest, wordlist: WordList, work: Json, watch: Watch) -> Json:
+    def run(
+        cls, request: ChainRequest, wordlist: WordList, work: AnyWork, watch: Watch[Outcome]
+    ) -> Outcome:
         from wordswarm.chain.slices import run_restarts, run_solver
 
-        if "stage" in work:
-            return run_solver(request, wordlist, SolverWork.model_validate(work), watch)
-        return run_restarts(request, wordlist, RestartsWork.model_validate(work), watch)
+        if isinstance(work, SolverWork):
+            return run_solver(request, wordlist, work, watch)
+        return run_restarts(request, wordlist, work, watch)
 
-    def plan(self, room: Room) -> list[Slice]:
-        if room.slices < 1 or self._stopped_by():
+    def plan(self, capacity: Capacity) -> list[Slice[AnyWork]]:
+        if capacity.slices < 1 or self._stopped_by():
             return []
-        seconds = self._solver_seconds(room)
-        wanted = self._next_spans(room, room.slices - bool(seconds))
+        seconds = self._solver_seconds(capacity)
+        wanted = self._next_spans(capacity, capacity.slices - bool(seconds))
         known = Work(best=self.state.best, bound=self.state.bound).model_dump()
         if self.request.time and self.request.strategy != "random" and (seconds or wanted):
             known["chain"] = self._chain()
-        slices = [Slice("{}-{}".format(*span), known | {"span": span}) for span in wanted]
+        slices: list[Slice[AnyWork]] = [
+            Slice("{}-{}".format(*span), RestartsWork(**known, span=span)) for span in wanted
+        ]
         if seconds:
-            work = known | {"stage": self.state.solver_stage, "seconds": seconds}
+            work = SolverWork(**known, stage=self.state.solver_stage or 0, seconds=seconds)
             slices.insert(0, Slice(SOLVER_KEY, work, long=True))
         return slices
 
-    def merge(self, key: str, outcome: Json, open_keys: frozenset[str]) -> Collection[str]:
-        state, new = self.state, Outcome.model_validate(outcome)
+    def merge(self, key: str, outcome: Outcome, open_keys: frozenset[str]) -> Collection[str]:
+        state, new = self.state, outcome
         if new.found and new.found.beats(state.best):
             state.best = new.found
             self.facts.put({_CHAIN_FACT: new.chain})
@@ -140,6 +147,7 @@ class ChainSearch(Search[ChainRequest, ChainState]):
 
     def extended(self, extension: Extension, seconds_used: float, *, ended: bool) -> ChainRequest:
         """A limit that is used up, and not extended, is lifted: it would end the job at once."""
+        extension = ChainExtension.parse(extension.model_dump(exclude_none=True))
         time, restarts = self.request.time, self.request.restarts
         done = spans.size(self.state.done)
         if not ended and ((extension.time and not time) or (extension.restarts and not restarts)):
@@ -177,15 +185,15 @@ class ChainSearch(Search[ChainRequest, ChainState]):
             return "proof" if self._optimal else "restarts"
         return None
 
-    def _next_spans(self, room: Room, count: int) -> list[spans.Span]:
+    def _next_spans(self, capacity: Capacity, count: int) -> list[spans.Span]:
         """The lowest restarts that are neither recorded nor open, in up to `count` slices."""
-        running = (key.partition("-") for key in room.open if key != SOLVER_KEY)
+        running = (key.partition("-") for key in capacity.open if key != SOLVER_KEY)
         taken = spans.union([*self.state.done, *((int(a), int(b)) for a, _, b in running)])
         last_needed = self.state.best.restart if self.state.best and self._optimal else math.inf
         wanted: list[spans.Span] = []
         while len(wanted) < count:
             left = (self.request.restarts or math.inf) - spans.size(taken)
-            span = spans.first_gap(taken, self._span_size(left, room.workers))
+            span = spans.first_gap(taken, self._span_size(left, capacity.workers))
             if left <= 0 or span[0] > last_needed:
                 break
             wanted.append(span)
@@ -199,19 +207,19 @@ class ChainSearch(Search[ChainRequest, ChainState]):
         share = max(left / (2 * max(workers, 1)), pace * SHORTEST_SLICE_SECONDS)
         return max(1, int(min(pace * SLICE_SECONDS, share, left, 1000 * done)))
 
-    def _solver_seconds(self, room: Room) -> float:
+    def _solver_seconds(self, capacity: Capacity) -> float:
         """How long the solver may run if it starts now; 0 if it should not."""
         state, request = self.state, self.request
-        idle = room.long and SOLVER_KEY not in room.open and state.solver_stage is not None
+        idle = capacity.long and SOLVER_KEY not in capacity.open and state.solver_stage is not None
         if not idle or self._optimal or not state.done:
             return 0
-        seconds = request.time - room.seconds_used if request.time else math.inf
+        seconds = request.time - capacity.seconds_used if request.time else math.inf
         if request.restarts:
             work_seconds = state.restart_seconds * request.restarts / spans.size(state.done)
             seconds = min(seconds, SOLVER_SHARE_OF_RESTARTS * work_seconds - state.solver_seconds)
-        if request.time and room.workers <= 1:
+        if request.time and capacity.workers <= 1:
             seconds = min(seconds, SOLVER_SHARE_OF_ONE_WORKER * request.time - state.solver_seconds)
-        if request.restarts or room.workers <= 1:
+        if request.restarts or capacity.workers <= 1:
             # The two take turns, and each of the solver's is longer, since it loses its cuts.
             # The first restarts also say too little about how long all of them will take.
             if state.restart_seconds < max(SOLVER_LEAST_SECONDS, 2 * state.solver_seconds):

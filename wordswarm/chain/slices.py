@@ -18,7 +18,6 @@ from wordswarm.chain.verify import check_chain
 from wordswarm.chain.walks import random_restarts
 from wordswarm.errors import IllegalAnswerError
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import Json
 from wordswarm.search import Watch
 
 _LONGEST_SECONDS = 1.2  # a slice begins no restart that would likely end later
@@ -32,7 +31,7 @@ class _Record:
 
     request: ChainRequest
     board: Board
-    watch: Watch
+    watch: Watch[Outcome]
     best: Found | None
     bound: int
     chain: Ints | None  # that of `best`, if the slice has it
@@ -40,7 +39,9 @@ class _Record:
     began: float = field(default_factory=time.monotonic)
 
     @classmethod
-    def of(cls, request: ChainRequest, wordlist: WordList, work: Work, watch: Watch) -> Self:
+    def of(
+        cls, request: ChainRequest, wordlist: WordList, work: Work, watch: Watch[Outcome]
+    ) -> Self:
         board, chain = board_of(request, wordlist), None
         if work.chain:
             chain = np.array([board.numbers[word] for word in work.chain.split(" ")], np.int32)
@@ -78,7 +79,7 @@ class _Record:
         if found.beats(self.best):
             self.best, self.chain, self.improved = found, find.words, True
         if first and not self.optimal:
-            self.watch.report(self.outcome().model_dump())
+            self.watch.report(self.outcome())
 
     def outcome(self, **progress: Any) -> Outcome:
         """What there is to tell. A chain is checked here, so none reaches the job unchecked."""
@@ -94,8 +95,8 @@ class _Record:
 
 
 def run_restarts(
-    request: ChainRequest, wordlist: WordList, work: RestartsWork, watch: Watch
-) -> Json:
+    request: ChainRequest, wordlist: WordList, work: RestartsWork, watch: Watch[Outcome]
+) -> Outcome:
     """Runs the span's restarts in order, until they are done or the slice has run long."""
     record = _Record.of(request, wordlist, work, watch)
     board, (first, stop) = record.board, work.span
@@ -112,7 +113,7 @@ def run_restarts(
         done = restart - first
         if _settled(record, restart) or record.stopped(_LONGEST_SECONDS * done / (done + 1)):
             break
-    return record.outcome(done=(first, restart), seconds=record.seconds).model_dump()
+    return record.outcome(done=(first, restart), seconds=record.seconds)
 
 
 def _settled(record: _Record, restart: int) -> bool:
@@ -132,7 +133,9 @@ def _follow(finds: Finds, restart: int, record: _Record) -> bool:
     return True
 
 
-def run_solver(request: ChainRequest, wordlist: WordList, work: SolverWork, watch: Watch) -> Json:
+def run_solver(
+    request: ChainRequest, wordlist: WordList, work: SolverWork, watch: Watch[Outcome]
+) -> Outcome:
     """Runs the solver for its seconds, and reports its bounds and the chains made from it."""
     record = _Record.of(request, wordlist, work, watch)
     scaled = Scaled(record.board, work.best.units if work.best else 0, work.stage)
@@ -149,11 +152,10 @@ def run_solver(request: ChainRequest, wordlist: WordList, work: SolverWork, watc
                 solution = solution if news.links is None else news
             if record.bound < reported and record.seconds > reported_at + _REPORT_SECONDS:
                 reported, reported_at = record.bound, record.seconds
-                watch.report(record.outcome(stage=progress.stage).model_dump())
+                watch.report(record.outcome(stage=progress.stage))
             if solution and wants_chains:
                 _make_chain(solution, scaled, record)
-    outcome = record.outcome(stage=progress.stage, solved=progress.solved, seconds=record.seconds)
-    return outcome.model_dump()
+    return record.outcome(stage=progress.stage, solved=progress.solved, seconds=record.seconds)
 
 
 def _make_chain(solution: News, scaled: Scaled, record: _Record) -> None:
@@ -163,4 +165,4 @@ def _make_chain(solution: News, scaled: Scaled, record: _Record) -> None:
         attempt = Attempt.of(record.board, record.request.seed or 0, solution.score, record.chain)
         _follow(solver_chain(attempt, solution.links), best.restart, record)
         if record.best is not best:
-            record.watch.report(record.outcome().model_dump())
+            record.watch.report(record.outcome())

@@ -10,13 +10,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wordswarm.hangman.kernels.boards import Miner, draw, mine
+from wordswarm.hangman.kernels.boards import BoardWalk, draw, find_boards
 from wordswarm.hangman.kernels.covers import rate
 from wordswarm.hangman.tables import BITS, STATUS, Array, Game, Lines, new_scratch, no_lines
 
 MAX_LINES = 512
 _DRAWING_STEPS = 300_000_000  # each line takes one for every letter of every word
-_MINING_STEPS = 100_000_000
+_WALKING_STEPS = 100_000_000
 _MAX_BOARDS = 2**17
 
 
@@ -37,7 +37,7 @@ def choose_lines(game: Game) -> Iterator[Lines | None]:
 def _hardest_boards(game: Game, count: int) -> Array:
     """The boards whose own words look hardest, of those that fit enough words to list them all."""
     words = len(game.hits)
-    miner = Miner(
+    walk = BoardWalk(
         words=np.arange(words, dtype=np.int64),
         holds=np.bitwise_or.reduce(np.int64(1) << game.letters % BITS),
         spare=np.zeros(words, np.int64),
@@ -47,7 +47,7 @@ def _hardest_boards(game: Game, count: int) -> Array:
     )
     least, whole, boards = max(4, words // 5000), False, []
     while not whole:
-        found, whole = mine(game, miner, least, _MINING_STEPS)
-        boards.append(miner.found[np.argsort(-miner.found[:found, 0], kind="stable")[:count]])
+        found, whole = find_boards(game, walk, least, _WALKING_STEPS)
+        boards.append(walk.found[np.argsort(-walk.found[:found, 0], kind="stable")[:count]])
         least *= 4
     return np.unique(np.concatenate(boards), axis=0)[::-1][:count].copy()

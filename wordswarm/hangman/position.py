@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from wordswarm.errors import InputError, TooLargeError
+from wordswarm.errors import InputError, TooLargeError, check_all
 from wordswarm.hangman.models import HangmanRequest
 from wordswarm.limits import MAX_LETTERS
 from wordswarm.lists.lexicon import Lexicon, select
@@ -22,8 +22,10 @@ _TYPED_BLANK = re.compile(r"[?.*-]")
 
 def prepared(request: HangmanRequest, wordlist: WordList) -> HangmanRequest:
     """The request with its case, length, board and missed letters settled, or `InputError`."""
-    board = _board(request)
-    missed = "".join(sorted(set(_letters(request.missed, request, "missed"))))
+    board, typed = check_all(
+        lambda: _board(request), lambda: _letters(request.missed, request, "missed")
+    )
+    missed = "".join(sorted(set(typed or "")))
     if both := set(board or "") & set(missed):
         raise InputError(f"{min(both)!r} is both on the board and missed; remove one", "missed")
     letters = select(wordlist, request, len(board) if board else request.letters).letters
@@ -57,7 +59,7 @@ def _board(request: HangmanRequest) -> str | None:
         raise InputError(message, "board")
     if request.letters not in (None, len(board)):
         message = f"the board {board} has {len(board)} places, not {request.letters}"
-        raise InputError(f"{message}; correct it, or leave out --letters", "board")
+        raise InputError(f"{message}; correct it, or leave out the length", "board")
     return board
 
 
@@ -73,7 +75,7 @@ def _letters(text: str, options: HangmanRequest, field: str) -> str:
     )
     if stray := next(filter(fault, letters), None):
         example = "letters and blanks, as in _a__" if field == "board" else "letters, as in xyz"
-        raise InputError(f"'{excerpt(stray)}' in --{field} is no letter; give {example}", field)
+        raise InputError(f"'{excerpt(stray)}' is no letter; give {example}", field)
     return letters
 
 
@@ -99,7 +101,9 @@ def _matching(words: Sequence[str], board: str, guessed: str) -> tuple[str, ...]
 def _nothing_fits(lexicon: Lexicon, board: str, shown: str, missed: str) -> InputError:
     if words := _matching(lexicon.words, board, shown):
         reason = f"every word that fits {board}, such as {words[0]!r}, holds a missed letter"
-        return InputError(f"no word fits: {reason}; check --missed {excerpt(missed)}", "missed")
+        return InputError(
+            f"no word fits: {reason}; check the missed letters, {excerpt(missed)}", "missed"
+        )
     if words := _matching(lexicon.words, board, ""):
         reason = (
             f"every word like {board}, such as {words[0]!r}, has a shown letter under a blank, "

@@ -7,26 +7,52 @@ from a slice, which is run again whenever one of its parts is settled.
 
 from collections.abc import Collection
 from heapq import heappop, heappush
+from types import MappingProxyType
 
-from wordswarm.errors import ConflictError
+from pydantic import Field, TypeAdapter
+
 from wordswarm.hangman.models import HangmanRequest, HangmanResult
 from wordswarm.hangman.position import candidates, prepared
-from wordswarm.hangman.state import HangmanState, Subtree, Verdict
+from wordswarm.hangman.state import (
+    HangmanState,
+    OpeningWork,
+    Outcome,
+    Question,
+    ScoutWork,
+    Subtree,
+    SubtreeWork,
+    Verdict,
+    Work,
+)
 from wordswarm.hangman.strategy import unfold
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import Json
-from wordswarm.search import Report, Room, Search, Slice, Watch
+from wordswarm.search import Capacity, PuzzleSettings, Report, Search, Slice, Watch
 
 _OPENING, _SCOUT = "opening", "scout"
+_BOUNDS_FACT = "lessons"  # the name that stored jobs have for it
 _SCOUTS_LEAD = 1.2  # slices' worth of steps that scouts get before subtrees get any
 _SCOUTS_SHARE = 1 / 16  # of the subtrees' steps, from then on
-_LESSON_CHARACTERS = 400_000  # of the latest slices' lessons, which every slice is given
+_SHARED_CHARACTERS = 400_000  # of the latest slices' costly bounds, which every slice is given
 
 
-class HangmanSearch(Search[HangmanRequest, HangmanState]):
+class HangmanSettings(PuzzleSettings):
+    memo_mb: int | None = Field(None, ge=1, le=2**20)
+
+    def apply(self) -> None:
+        from wordswarm.hangman import memo
+
+        memo.configure(self.memo_mb or memo.DEFAULT_MEGABYTES)
+
+
+class HangmanSearch(Search[HangmanRequest, HangmanState, Work, Outcome]):
     request_type = HangmanRequest
     state_type = HangmanState
+    work_type = TypeAdapter(Work)
     result_type = HangmanResult
+    settings_type = HangmanSettings
+    has_kernels = True
+    artefacts = MappingProxyType({"tree": "A hangman job's strategy, which achieves its answer."})
 
     slice_steps = 100_000_000  # about half a second
 
@@ -41,47 +67,47 @@ class HangmanSearch(Search[HangmanRequest, HangmanState]):
         slices.warm()
 
     @classmethod
-    def run(cls, request: HangmanRequest, wordlist: WordList, work: Json, watch: Watch) -> Json:
+    def run(
+        cls, request: HangmanRequest, wordlist: WordList, work: Work, watch: Watch[Outcome]
+    ) -> Outcome:
         from wordswarm.hangman import slices
 
         return slices.run(candidates(request, wordlist), request.objective, work, watch)
 
-    def plan(self, room: Room) -> list[Slice]:
+    def plan(self, capacity: Capacity) -> list[Slice[Work]]:
         state = self.state
         if state.upper is None:
-            return [Slice(_OPENING, {"kind": _OPENING})][
-                : room.slices * (_OPENING not in room.open)
-            ]
+            wanted = capacity.slices and _OPENING not in capacity.open
+            return [Slice(_OPENING, OpeningWork())] if wanted else []
         if state.lower == state.upper:
             return []
         earned = _SCOUTS_LEAD * self.slice_steps + _SCOUTS_SHARE * state.subtree_steps
-        keys = [_SCOUT] * (state.scout_steps < earned) + self._ranked(room.open)
-        keys = [key for key in keys if key not in room.open][: room.slices]
+        keys = [_SCOUT] * (state.scout_steps < earned) + self._ranked(capacity.open)
+        keys = [key for key in keys if key not in capacity.open][: capacity.slices]
         if not keys:
             return []
         known = [part for key in keys if key != _SCOUT for part in state.subtrees[key].known]
-        facts = self.facts.get(["lessons", *(f"verdict:{part}" for part in known)])
-        shared = {"steps": self.slice_steps, "lessons": facts.get("lessons", [])}
-        return [Slice(key, shared | self._work(key, facts, room.open)) for key in keys]
+        facts = self.facts.get([_BOUNDS_FACT, *(f"verdict:{part}" for part in known)])
+        return [Slice(key, self._work(key, facts, capacity.open)) for key in keys]
 
-    def merge(self, key: str, outcome: Json, open_keys: frozenset[str]) -> Collection[str]:
+    def merge(self, key: str, outcome: Outcome, open_keys: frozenset[str]) -> Collection[str]:
         state = self.state
-        state.nodes += outcome.get("nodes", 0)
-        if lessons := outcome.get("lessons"):
-            self._keep_lessons(lessons)
+        state.nodes += outcome.nodes
+        if outcome.costly_bounds:
+            self._share(outcome.costly_bounds)
         if key in (_OPENING, _SCOUT):
             self._merge_bounds(outcome)
-            state.scout_steps += outcome.get("steps", 0)
+            state.scout_steps += outcome.steps
         else:
-            state.subtree_steps += outcome["steps"]
+            state.subtree_steps += outcome.steps
             state.slices += 1
-            if "verdict" in outcome:
-                self._settle({key: outcome["verdict"]})
+            if outcome.verdict is not None:
+                self._settle({key: outcome.verdict})
             elif key in state.subtrees:
-                self._split(state.subtrees[key], outcome["verdicts"], dict(outcome["parts"]))
+                self._split(state.subtrees[key], outcome.verdicts, outcome.parts)
         self._prune()
         if state.lower == state.upper:
-            self.facts.put({"lessons": None})
+            self.facts.put({_BOUNDS_FACT: None})
             return open_keys
         return open_keys - {_OPENING, _SCOUT, *state.subtrees}
 
@@ -104,9 +130,9 @@ class HangmanSearch(Search[HangmanRequest, HangmanState]):
             answer, state.upper, state.lower, counters, None, "proof" if optimal else None
         )
 
-    def tree(self, wordlist: WordList) -> Json | str:
-        if self.state.upper is None:
-            raise ConflictError("the job has no strategy yet; ask again after its first answer")
+    def artefact(self, name: str, wordlist: WordList) -> object:
+        if name not in self.artefacts:
+            return super().artefact(name, wordlist)
         (strategy,) = self.facts.get([f"strategy:{self.state.upper}"]).values()
         return unfold(strategy, candidates(self.request, wordlist))
 
@@ -114,16 +140,18 @@ class HangmanSearch(Search[HangmanRequest, HangmanState]):
     def _root(self) -> str:
         return f"root/{self.state.lower}"
 
-    def _work(self, key: str, facts: Json, open_keys: frozenset[str]) -> Json:
+    def _work(self, key: str, facts: Json, open_keys: frozenset[str]) -> Work:
         state = self.state
+        shared = {"steps": self.slice_steps, "costly_bounds": facts.get(_BOUNDS_FACT, [])}
         if key == _SCOUT:
-            return {"kind": key, "lower": state.lower, "upper": state.upper, "width": state.width}
+            return ScoutWork(**shared, **state.model_dump(include={"lower", "upper", "width"}))
         subtree = state.subtrees[key]
-        return subtree.work() | {
-            "kind": "subtree",
-            "known": {part: facts[f"verdict:{part}"] for part in subtree.known},
-            "busy": [part for part in subtree.parts if self._has_begun(part, open_keys)],
-        }
+        return SubtreeWork(
+            **shared,
+            **subtree.model_dump(include=set(Question.model_fields)),
+            known={part: facts[f"verdict:{part}"] for part in subtree.known},
+            busy=[part for part in subtree.parts if self._has_begun(part, open_keys)],
+        )
 
     def _has_begun(self, key: str, open_keys: frozenset[str]) -> bool:
         subtree = self.state.subtrees[key]
@@ -151,34 +179,36 @@ class HangmanSearch(Search[HangmanRequest, HangmanState]):
                 heappush(heap, (bets + (not needed), index + subtree.due, depth + 1, part))
         return ranked
 
-    def _merge_bounds(self, outcome: Json) -> None:
+    def _merge_bounds(self, outcome: Outcome) -> None:
         state = self.state
-        state.candidates = outcome.get("candidates", state.candidates)
-        state.words = list(outcome.get("words", state.words))
-        state.lower = max(state.lower, outcome.get("lower", 0))
-        state.width = max(state.width, outcome.get("width", 0))
-        if "upper" in outcome and (state.upper is None or outcome["upper"] < state.upper):
-            state.upper, state.guess = outcome["upper"], outcome["strategy"][:1] or None
+        if outcome.candidates:
+            state.candidates, state.words = outcome.candidates, outcome.words
+        state.lower, state.width = max(state.lower, outcome.lower), max(state.width, outcome.width)
+        if outcome.upper is not None and (state.upper is None or outcome.upper < state.upper):
+            state.upper, state.guess = outcome.upper, outcome.strategy[:1] or None
             # One fact for each cost, so that a reader with an older state finds its own.
-            self.facts.put({f"strategy:{state.upper}": outcome["strategy"]})
+            self.facts.put({f"strategy:{state.upper}": outcome.strategy})
 
-    def _split(self, subtree: Subtree, verdicts: dict[str, Verdict], parts: Json) -> None:
+    def _split(
+        self, subtree: Subtree, verdicts: dict[str, Verdict], parts: dict[str, Question]
+    ) -> None:
         """Notes what an unfinished subtree found, and what it waits for."""
         earlier = self.facts.get(f"verdict:{part}" for part in parts)
         settled = {name.removeprefix("verdict:"): verdict for name, verdict in earlier.items()}
         subtree.parts, subtree.due = list(parts), False
         subtree.known = sorted({*subtree.known, *verdicts})
-        for part, work in parts.items():
-            self.state.subtrees.setdefault(part, Subtree(**work))
+        for part, question in parts.items():
+            self.state.subtrees.setdefault(part, Subtree(**dict(question)))
         self._settle(verdicts | settled)
 
     def _settle(self, verdicts: dict[str, Verdict]) -> None:
         """Stores verdicts, and wakes the subtrees that wait for them."""
         state = self.state
         if self._root in verdicts:
-            strategy = verdicts[self._root]
-            won = {"upper": state.lower, "strategy": strategy}
-            self._merge_bounds(won if strategy else {"lower": state.lower + 1})
+            if strategy := verdicts[self._root]:
+                self._merge_bounds(Outcome(upper=state.lower, strategy=strategy))
+            else:
+                state.lower += 1
         elif verdicts:
             self.facts.put({f"verdict:{key}": verdict for key, verdict in verdicts.items()})
         for subtree in state.subtrees.values():
@@ -196,8 +226,8 @@ class HangmanSearch(Search[HangmanRequest, HangmanState]):
                 keys += kept[key].parts
         state.subtrees = kept
 
-    def _keep_lessons(self, lessons: str) -> None:
-        latest = [*self.facts.get(["lessons"]).get("lessons", []), lessons]
-        while sum(map(len, latest)) > _LESSON_CHARACTERS:
+    def _share(self, costly_bounds: str) -> None:
+        latest = [*self.facts.get([_BOUNDS_FACT]).get(_BOUNDS_FACT, []), costly_bounds]
+        while sum(map(len, latest)) > _SHARED_CHARACTERS:
             del latest[0]
-        self.facts.put({"lessons": latest})
+        self.facts.put({_BOUNDS_FACT: latest})

@@ -1,115 +1,107 @@
 """The three kinds of slice: the opening, a scout and a subtree."""
 
 import base64
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from wordswarm.hangman import memo
 from wordswarm.hangman.models import Objective
-from wordswarm.hangman.solver import Failure, Puzzle, Solver, Strategy, Subset, cached_puzzle
-from wordswarm.hangman.state import Verdict
-from wordswarm.models import Json
+from wordswarm.hangman.state import (
+    OpeningWork,
+    Outcome,
+    Question,
+    ScoutWork,
+    SubtreeWork,
+    Verdict,
+    Work,
+)
+from wordswarm.hangman.subsets import Failure, KeptGame, Strategy, Subset, SubsetSearch, kept_game
 from wordswarm.search import Watch
 
 _SHOWN_WORDS = 100
-_LESSONS = 4096  # that a slice passes on
+_COSTLY_BOUNDS = 4096  # that a slice passes on
 _MAX_PARTS = 32
 _MAX_WIDTH = 255
 
 
-def run(words: tuple[str, ...], objective: Objective, work: Json, watch: Watch) -> Json:
-    """The outcome of a slice. Each of its fields is optional, and true by itself."""
-    puzzle = cached_puzzle(words, objective)
-    if work["kind"] == "opening":
-        return _opening(words, Solver(puzzle, None, memo.table(), watch.stopped))
-    solver = Solver(puzzle, puzzle.lines(watch.stopped), memo.table(), watch.stopped)
-    for lessons in work["lessons"]:
-        solver.learn(base64.b64decode(lessons))
-    if work["kind"] == "scout":
-        outcome = _scout(solver, work, puzzle.game.hits.size)
+def run(words: tuple[str, ...], objective: Objective, work: Work, watch: Watch[Outcome]) -> Outcome:
+    kept = kept_game(words, objective)
+    if isinstance(work, OpeningWork):
+        return _opening(words, SubsetSearch(kept, None, memo.table(), watch.stopped))
+    search = SubsetSearch(kept, kept.lines(watch.stopped), memo.table(), watch.stopped)
+    for bounds in work.costly_bounds:
+        search.learn(base64.b64decode(bounds))
+    if isinstance(work, ScoutWork):
+        outcome = _scout(search, work, kept.game.hits.size)
     else:
-        outcome = _Split(solver, work, watch.stopped).outcome()
-    lessons = base64.b64encode(solver.lessons(_LESSONS)).decode()
-    return outcome | {"nodes": solver.nodes, "steps": solver.steps, "lessons": lessons}
+        outcome = _Split(search, work).outcome()
+    outcome.nodes, outcome.steps = search.nodes, search.steps
+    outcome.costly_bounds = base64.b64encode(search.costly_bounds(_COSTLY_BOUNDS)).decode()
+    return outcome
 
 
 def warm() -> None:
     """Calls every kernel once."""
-    puzzle = Puzzle(("ab", "cd"), "guesses")
-    solver = Solver(puzzle, puzzle.lines(lambda: False), memo.empty(2), lambda: False)
-    subset = solver.subset()
-    solver.greedy(subset)
-    next(solver.replies(subset, solver.options(subset, 1)[0]))
-    solver.record(subset, 0, None)
-    solver.learn(solver.lessons(1))
+    kept = KeptGame(("ab", "cd"), "guesses")
+    search = SubsetSearch(kept, kept.lines(lambda: False), memo.empty(2), lambda: False)
+    subset = search.subset()
+    search.greedy(subset)
+    next(search.replies(subset, search.options(subset, 1)[0]))
+    search.record(subset, 0, None)
+    search.learn(search.costly_bounds(1))
 
 
-def _opening(words: tuple[str, ...], solver: Solver) -> Json:
+def _opening(words: tuple[str, ...], search: SubsetSearch) -> Outcome:
     """A first answer, with no search."""
-    outcome = {"candidates": len(words), "words": words[:_SHOWN_WORDS]}
+    outcome = Outcome(candidates=len(words), words=list(words[:_SHOWN_WORDS]))
     if len(words) == 1:
-        return outcome | {"upper": 0, "strategy": ""}
-    strategy = solver.greedy(solver.subset())
-    if isinstance(strategy, Failure):
-        return {}
-    lower = solver.lower_bound(solver.subset(), 0)
-    return outcome | _improvement(strategy) | {"lower": lower, "nodes": solver.nodes}
+        outcome.upper = 0
+    elif isinstance(strategy := search.greedy(search.subset()), Strategy):
+        outcome.strategy, outcome.upper = strategy
+        outcome.lower, outcome.nodes = search.lower_bound(search.subset(), 0), search.nodes
+    return outcome
 
 
-def _improvement(strategy: Strategy) -> Json:
-    return {"upper": strategy.cost, "strategy": strategy.guesses}
-
-
-def _scout(solver: Solver, work: Json, size: int) -> Json:
+def _scout(search: SubsetSearch, work: ScoutWork, size: int) -> Outcome:
     """Looks for a better strategy among the best-looking letters, ever more widely."""
-    everything = solver.subset()
-    lower, upper, width = (
-        solver.lower_bound(everything, work["lower"]),
-        work["upper"],
-        work["width"],
-    )
-    until = max(work["steps"], 200 * size)  # enough to write out a strategy, however long the list
-    outcome: Json = {}
-    while lower < upper and width < _MAX_WIDTH:
-        found = solver.search(everything, upper - 1, until, width)
+    everything, upper = search.subset(), work.upper
+    outcome = Outcome(lower=search.lower_bound(everything, work.lower), width=work.width)
+    until = max(work.steps, 200 * size)  # enough to write out a strategy, however long the list
+    while outcome.lower < upper and outcome.width < _MAX_WIDTH:
+        found = search.search(everything, upper - 1, until, outcome.width)
         if isinstance(found, Strategy):
-            outcome, upper = _improvement(found), found.cost
+            outcome.strategy, outcome.upper, upper = found.guesses, found.cost, found.cost
         elif found is Failure.REFUTED:
-            lower = upper
+            outcome.lower = upper
         elif found is Failure.TOO_NARROW:
-            width += 1
+            outcome.width += 1
         else:
             break
-    return outcome | {"lower": lower, "width": width}
+    return outcome
 
 
 @dataclass
 class _Split:
-    """Searches a subtree one reply at a time, so that what does not finish can be handed on.
+    """Searches a subtree one reply at a time, so that what does not finish can be handed on."""
 
-    `work["known"]` has verdicts on replies, and `work["busy"]` the replies that others search.
-    """
-
-    solver: Solver
-    work: Json
-    stopped: Callable[[], bool]
+    search: SubsetSearch
+    work: SubtreeWork
     costly: dict[str, Verdict] = field(default_factory=dict)
-    parts: dict[str, Json] = field(default_factory=dict)  # one open reply to each letter
-    further: dict[str, Json] = field(default_factory=dict)  # the first open letter's other replies
+    parts: dict[str, Question] = field(default_factory=dict)  # one open reply to each letter
+    further: dict[str, Question] = field(default_factory=dict)  # the first one's other replies
 
-    def outcome(self) -> Json:
-        subset = self.solver.subset(self.work["guessed"], self.work["word"])
+    def outcome(self) -> Outcome:
+        subset = self.search.subset(self.work.guessed, self.work.word)
         verdict = self._verdict(subset)
         if verdict is None:
             parts = list((self.parts | self.further).items())[:_MAX_PARTS]
-            return {"verdicts": self.costly, "parts": parts}
-        self.solver.record(subset, self.work["within"], verdict[0] if verdict else None)
-        return {"verdict": verdict}
+            return Outcome(verdicts=self.costly, parts=dict(parts))
+        self.search.record(subset, self.work.within, verdict[0] if verdict else None)
+        return Outcome(verdict=verdict)
 
     def _verdict(self, subset: Subset) -> Verdict | None:
-        for guess in self.solver.options(subset, self.work["within"]):
+        for guess in self.search.options(subset, self.work.within):
             pieces: dict[int, str] = {}
-            replies = self.solver.replies(subset, guess)
+            replies = self.search.replies(subset, guess)
             for reply in replies:
                 piece = self._reply_verdict(reply)
                 if piece is None:
@@ -130,23 +122,22 @@ class _Split:
         if len(reply.words) == 1:
             return ""
         key, part = self._part(reply)
-        known: dict[str, Verdict] = self.work["known"]
-        if key in known or key in self.work["busy"]:
-            return known.get(key)
-        began = self.solver.steps
-        found = self.solver.search(reply, part["within"], self.work["steps"])
+        if key in self.work.known or key in self.work.busy:
+            return self.work.known.get(key)
+        began = self.search.steps
+        found = self.search.search(reply, part.within, self.work.steps)
         if found is Failure.UNFINISHED:
             return None
         verdict: Verdict = isinstance(found, Strategy) and found.guesses
-        if self.solver.steps - began > self.work["steps"] // 20:
+        if self.search.steps - began > self.work.steps // 20:
             self.costly[key] = verdict
         return verdict
 
     def _is_hard(self, reply: Subset) -> bool:
         key, part = self._part(reply)
-        return len(reply.words) - 1 > part["within"] and key not in self.work["known"]
+        return len(reply.words) - 1 > part.within and key not in self.work.known
 
-    def _part(self, reply: Subset) -> tuple[str, Json]:
-        within = self.work["within"] - reply.cost
+    def _part(self, reply: Subset) -> tuple[str, Question]:
+        within = self.work.within - reply.cost
         key = "".join(f"{half % 2**64:016x}" for half in reply.key) + f"/{within}"
-        return key, {"guessed": reply.guessed, "word": int(reply.words[0]), "within": within}
+        return key, Question(guessed=reply.guessed, word=int(reply.words[0]), within=within)

@@ -1,36 +1,36 @@
-"""What a hangman job stores between slices, and the work that its slices are given."""
+"""What a hangman job stores between slices, what its slices are given, and what they hand back."""
 
 from typing import Literal
 
 from pydantic import BaseModel
 
-from wordswarm.models import Json
-
 # A subtree's verdict: a strategy in the stored form, or False if none stays within the cost.
 Verdict = str | Literal[False]
 
 
-class Subtree(BaseModel):
-    """An open question: can these candidates be told apart within a cost?
-
-    Its key is that of its candidates with the cost, so all orders of guesses share one subtree.
-    """
+class Question(BaseModel):
+    """Can these candidates be told apart within a cost?"""
 
     guessed: str = ""
     word: int = 0  # the number of one candidate, whose replies to `guessed` they all give
     within: int
+
+
+class Subtree(Question):
+    """An open question.
+
+    Its key is that of its candidates with the cost, so all orders of guesses share one subtree.
+    """
+
     parts: list[str] = []  # the open subtrees that it has split into, the most needed first
     known: list[str] = []  # parts with a verdict
     due: bool = True  # whether a slice could take it further, or it waits for its parts
-
-    def work(self) -> Json:
-        return {"guessed": self.guessed, "word": self.word, "within": self.within}
 
 
 class HangmanState(BaseModel):
     """The bounds, and the subtrees that ask whether the lower one can be met.
 
-    The facts are `strategy:COST`, `verdict:SUBTREE` and `lessons`.
+    The facts are `strategy:COST`, `verdict:SUBTREE` and `lessons`, the latest costly bounds.
     """
 
     version: int = 1
@@ -45,3 +45,45 @@ class HangmanState(BaseModel):
     subtree_steps: int = 0
     slices: int = 0  # of subtrees
     nodes: int = 0
+
+
+class OpeningWork(BaseModel):
+    kind: Literal["opening"] = "opening"
+
+
+class _SearchWork(BaseModel):
+    steps: int
+    costly_bounds: list[str] = []  # that the latest slices proved, in base64
+
+
+class ScoutWork(_SearchWork):
+    kind: Literal["scout"] = "scout"
+    lower: int
+    upper: int
+    width: int
+
+
+class SubtreeWork(_SearchWork, Question):
+    kind: Literal["subtree"] = "subtree"
+    known: dict[str, Verdict]  # on its parts
+    busy: list[str]  # the parts that other slices search
+
+
+Work = OpeningWork | ScoutWork | SubtreeWork
+
+
+class Outcome(BaseModel):
+    """Each field is true by itself."""
+
+    candidates: int = 0
+    words: list[str] = []
+    lower: int = 0
+    upper: int | None = None
+    strategy: str = ""  # that meets `upper`
+    width: int = 0
+    verdict: Verdict | None = None  # on a subtree; without one, it has verdicts on some parts
+    verdicts: dict[str, Verdict] = {}
+    parts: dict[str, Question] = {}  # that it waits for
+    nodes: int = 0
+    steps: int = 0
+    costly_bounds: str = ""

@@ -18,7 +18,7 @@ BITS = 63
 MISS = 0  # the reply that shows no place
 MAX_MASKS = 256  # of a line
 COVERS = 32  # remembered for each line
-MAX_LESSONS = 2**15  # from one slice
+MAX_COSTLY_BOUNDS = 2**15  # from one slice
 
 
 class Game(NamedTuple):
@@ -86,7 +86,7 @@ STATUS = _record(
     depth=np.int64,  # the frame being searched
     written=np.int64,  # guesses in `Stack.strategy`
     least_left=np.int64,  # the least that is left of `within` at any word identified so far
-    lessons=np.int64,
+    costly_bounds=np.int64,
 )
 
 
@@ -115,7 +115,7 @@ class Stack(NamedTuple):
     replies: Array  # REPLY[reply]
     strategy: Array  # int32[guess]
     memo: Array  # int64[entry, 3]
-    lessons: Array  # int64[lesson, 3]: the memo entries that were costly to prove
+    costly_bounds: Array  # int64[bound, 3]: the memo entries that were costly to prove
 
 
 def encode(words: Sequence[str], objective: Objective) -> tuple[Game, str]:
@@ -174,7 +174,7 @@ def new_stack(game: Game, lines: Lines, memo: Array) -> Stack:
         replies=np.zeros(words + depth, REPLY),
         strategy=np.zeros(words, np.int32),
         memo=memo,
-        lessons=np.zeros((MAX_LESSONS, 3), np.int64),
+        costly_bounds=np.zeros((MAX_COSTLY_BOUNDS, 3), np.int64),
     )
 
 

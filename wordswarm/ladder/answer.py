@@ -3,7 +3,7 @@
 from itertools import islice
 
 from wordswarm.errors import TooLargeError
-from wordswarm.ladder.models import MAX_LADDERS, LadderRequest
+from wordswarm.ladder.models import MAX_LADDERS, LadderAnswer, LadderRequest
 from wordswarm.ladder.network import Network, network_of
 from wordswarm.ladder.rungs import commonest_ladder, count_ladders, each_ladder
 from wordswarm.lists.lexicon import of_length, why_absent
@@ -14,7 +14,7 @@ _MAX_LISTED_WORDS = 1_000_000
 _MAX_COUNT_DIGITS = 4000  # Python reads no longer number from JSON
 
 
-def answer(request: LadderRequest, wordlist: WordList) -> Json:
+def answer(request: LadderRequest, wordlist: WordList) -> LadderAnswer:
     """The ladder's own fields of its result, for a prepared request."""
     lexicon = of_length(wordlist, request, len(request.start))
     network = network_of(lexicon)
@@ -39,16 +39,14 @@ def answer(request: LadderRequest, wordlist: WordList) -> Json:
         fields["reason"] = _why_none(request, wordlist, network)
     elif request.start not in lexicon:
         fields["notice"] = why_absent(request.start, wordlist, request)
-    return fields
+    return LadderAnswer(**fields)
 
 
 def _why_none(request: LadderRequest, wordlist: WordList, network: Network) -> str:
     start, end = request.start, request.end
     if end not in network.index:
         return why_absent(end, wordlist, request)
-    limits = {"--exclude": request.exclude, "--common": request.common}
-    given = " and ".join(option for option, value in limits.items() if value)
-    among = f"the words left by {given}" if given else "the list"
+    among = "the words allowed" if request.exclude or request.common else "the list"
     if lonely := [word for word in (start, end) if not network.neighbours(word)]:
         reason = f"{lonely[0]!r} is isolated: it has no neighbour in {among}"
     else:

@@ -10,7 +10,7 @@ from wordswarm.ladder.models import GraphFigures, PuzzleOrder, PuzzleSet
 from wordswarm.ladder.puzzles import make_puzzles
 from wordswarm.ladder.question import ends, with_case
 from wordswarm.ladder.rungs import commonest_ladder, count_ladders, each_ladder
-from wordswarm.lists.default import default_wordlist
+from wordswarm.lists.default import wordlist_of
 from wordswarm.lists.lexicon import normalise, of_length, require_counts, select
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import ListOptions
@@ -35,8 +35,7 @@ class WordGraph:
         fold_accents: bool = False,
         common: int | None = None,
     ) -> None:
-        if not isinstance(words, WordList):
-            words = default_wordlist() if words is None else WordList.of(words)
+        words = wordlist_of(words)
         fields = {"case": case, "exclude": exclude, "fold_accents": fold_accents, "common": common}
         self._wordlist = words
         self._options = with_case(ListOptions.parse(fields), words)
@@ -49,8 +48,8 @@ class WordGraph:
         if prefer is None:
             return network.ladder(start, end)
         if prefer != "common":
-            raise InputError(f"prefer is {prefer!r}; give 'common' or None", "prefer")
-        require_counts(self._wordlist, "--prefer common", "prefer")
+            raise InputError(f"{prefer!r} is not 'common' or None", "prefer")
+        require_counts(self._wordlist, "prefer")
         return commonest_ladder(network.rungs(start, end), network.count_of)
 
     def ladders(self, start: str, end: str) -> Iterator[list[str]]:

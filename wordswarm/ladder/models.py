@@ -21,11 +21,9 @@ class LadderRequest(Request):
     prefer: Literal["common"] | None = Field(None, description="Which shortest ladder to give.")
 
 
-class LadderResult(Result):
-    """A shortest ladder, or the reason why there is none."""
+class LadderAnswer(BaseModel):
+    """A ladder's own fields of its result."""
 
-    kind: Literal["ladder"] = "ladder"
-    request: LadderRequest
     words: list[str]
     length: int = Field(description="Words in the ladder; 0 when there is none.")
     steps: int | None
@@ -33,6 +31,13 @@ class LadderResult(Result):
     reason: str | None = Field(None, description="Why there is no ladder.")
     notice: str | None = Field(None, description="Set when the ladder's start is not in the list.")
     ladders: list[list[str]] | None = Field(None, description="With `all`: in word order.")
+
+
+class LadderResult(LadderAnswer, Result):
+    """A shortest ladder, or the reason why there is none."""
+
+    kind: Literal["ladder"] = "ladder"
+    request: LadderRequest
 
 
 class GraphFigures(BaseModel):

@@ -75,9 +75,9 @@ def make_puzzles(
 def _shortfall(found: int, order: PuzzleOrder, options: ListOptions, thorough: bool) -> str | None:
     if found == order.count:
         return None
-    ways_out = ["other --steps"]
-    ways_out += ["a larger --common"] * (options.common is not None)
-    ways_out += ["no --unique"] * order.unique
+    ways_out = ["another number of steps"]
+    ways_out += ["more of the commonest words"] * (options.common is not None)
+    ways_out += ["puzzles that need not be unique"] * order.unique
     verdict = "exist" if thorough else "were found before the search reached its limit"
     return (
         f"Only {found:,} of the {order.count:,} puzzles {verdict}, with no end word repeated; "

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from wordswarm.errors import InputError
+from wordswarm.errors import InputError, check_all
 from wordswarm.lists.lexicon import normalise
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import ListOptions
@@ -18,7 +18,9 @@ def with_case(options: Options, wordlist: WordList) -> Options:
 
 def ends(start: str, end: str, options: ListOptions) -> tuple[str, str]:
     """The two words as the list would hold them, or `InputError`."""
-    start, end = normalise(start, options, "start"), normalise(end, options, "end")
+    start, end = check_all(
+        lambda: normalise(start, options, "start"), lambda: normalise(end, options, "end")
+    )
     if len(start) != len(end):
         raise InputError(
             f"{start!r} has {len(start)} letters and {end!r} has {len(end)}; "

@@ -46,7 +46,7 @@ def select(wordlist: WordList, options: ListOptions, letters: int | None) -> Lex
     lengths = folded(wordlist, options).lengths
     if letters is None:
         if len(lengths) != 1:
-            message = f"the list has words of {_ranges(lengths)} letters; choose with --letters"
+            message = f"the list has words of {_ranges(lengths)} letters; choose one length"
             raise InputError(message, "letters")
         (letters,) = lengths
     if letters not in lengths:
@@ -54,7 +54,7 @@ def select(wordlist: WordList, options: ListOptions, letters: int | None) -> Lex
         raise InputError(message, "letters")
     lexicon = of_length(wordlist, options, letters)
     if not lexicon.words:
-        message = f"--exclude leaves no word of {letters} letters; exclude fewer"
+        message = f"no word of {letters} letters is left; exclude fewer"
         raise InputError(message, "exclude")
     return lexicon
 
@@ -62,7 +62,7 @@ def select(wordlist: WordList, options: ListOptions, letters: int | None) -> Lex
 def of_length(wordlist: WordList, options: ListOptions, letters: int) -> Lexicon:
     """As `select`, but the lexicon may be empty."""
     if options.common is not None:
-        require_counts(wordlist, "--common", "common")
+        require_counts(wordlist, "common")
     return _of_length(folded(wordlist, options), letters, _excluded(options), options.common)
 
 
@@ -71,11 +71,11 @@ def folded(wordlist: WordList, options: ListOptions) -> WordList:
     return _folded(wordlist, options.case != "keep", options.fold_accents)
 
 
-def require_counts(wordlist: WordList, option: str, field: str) -> None:
+def require_counts(wordlist: WordList, field: str) -> None:
     """Refuses an option that needs to know how common words are, on a list that does not say."""
     if wordlist.counts is None:
         raise InputError(
-            f"{option} needs a list with counts, and this one has none; "
+            "this needs a list with counts, and this one has none; "
             "give lines such as 'cold 5200', or use the default list",
             field,
         )
@@ -86,21 +86,21 @@ def why_absent(word: str, wordlist: WordList, options: ListOptions) -> str:
     lexicon = of_length(wordlist, options, len(word))
     if _holds(lexicon.barred, word):
         if word in _excluded(options):
-            return f"{word!r} is left out by --exclude"
+            return f"{word!r} is among the excluded words"
         return (
             f"{word!r} is in the list, but not among the {options.common:,} commonest words "
-            "of its length; raise --common"
+            "of its length; allow more of them"
         )
     fold_case, fold_accents = options.case != "keep", options.fold_accents
-    for case, accents, difference, way_out in (
-        (True, fold_accents, "case", "--case fold"),
-        (fold_case, True, "accents", "--fold-accents"),
-        (True, True, "case and accents", "--case fold --fold-accents"),
+    for case, accents, difference in (
+        (True, fold_accents, "case"),
+        (fold_case, True, "accents"),
+        (True, True, "case and accents"),
     ):
         if twin := _twin(word, lexicon.words, case, accents):
             return (
                 f"{word!r} is not in the list, but {twin!r} is, which differs only by "
-                f"{difference}; type that, or use {way_out}"
+                f"{difference}; type that, or fold {difference}"
             )
     if not lexicon.words and not lexicon.barred:
         return f"{word!r} is not in the list, which has no words of {len(word)} letters"

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from wordswarm.errors import InputError
-from wordswarm.lists.harvest import MAX_ENTRIES, Harvest, check_size
+from wordswarm.lists.entries import MAX_ENTRIES, Entries, check_size
 from wordswarm.lists.spelling import excerpt
 
 Row = tuple[int, list[str]]  # a line's number, and its trimmed cells up to the last that is filled
@@ -26,14 +26,14 @@ _FIRST_SEPARATOR = re.compile(r'(?:"[^"]*"|[^\s,;|]*)(?: *([\t,;|])|( ))?')
 _INVISIBLE = {"\ufeff": "", "\u200b": "", "\x1a": "", "\u00a0": " "}
 
 
-def read_rows(text: str, harvest: Harvest) -> tuple[Iterator[Row], str]:
+def read_rows(text: str, found: Entries) -> tuple[Iterator[Row], str]:
     """The rows that are not blank or comments, and their separator: "" if a row is one cell."""
     for character, plain in _INVISIBLE.items():
         text = text.replace(character, plain)
     ends = sum(map(text.count, "\n\v\f\x1c\x1d\x1e\x85\u2028\u2029"))
     check_size(ends + text.count("\r") - text.count("\r\n"))
     lines = text.splitlines()
-    _clear_comments(lines, text, harvest)
+    _clear_comments(lines, text, found)
     sample = _sample(lines)
     if 2 * sum(bool(_BULLET.match(line)) for line in sample) > len(sample):
         sample = _sample(lines := [_BULLET.sub("", line) for line in lines])
@@ -43,7 +43,7 @@ def read_rows(text: str, harvest: Harvest) -> tuple[Iterator[Row], str]:
     if re.match(r"\[\s*'", opening):  # a list as Python prints it
         lines = "\n".join(lines).replace("[", "", 1).rstrip().removesuffix("]").split("\n")
     if _is_hunspell(sample):
-        harvest.notices.append(
+        found.notices.append(
             "The list is a Hunspell dictionary: its stems were read, and affixes are not expanded."
         )
         return _single(_HUNSPELL_FLAGS.sub("", line) for line in lines), ""
@@ -56,7 +56,7 @@ def _sample(lines: list[str]) -> list[str]:
     return list(islice(filter(None, map(str.strip, lines)), SAMPLE))
 
 
-def _clear_comments(lines: list[str], text: str, harvest: Harvest) -> None:
+def _clear_comments(lines: list[str], text: str, found: Entries) -> None:
     """Blanks the comments, so that the other lines keep their numbers."""
     if not any(mark in text for mark in (*_COMMENT, "sep=")):
         return
@@ -64,7 +64,7 @@ def _clear_comments(lines: list[str], text: str, harvest: Harvest) -> None:
         bare = line.strip()
         # A header may begin "#,word", and Excel may begin a file "sep=;".
         if (bare.startswith(_COMMENT) and bare[1:2] not in (",", ";", "\t")) or bare[:-1] == "sep=":
-            harvest.skip(index + 1, bare, "is a comment")
+            found.skip(index + 1, bare, "is a comment")
             lines[index] = ""
         elif " # " in line and '"' not in line:
             lines[index] = line.partition(" # ")[0]

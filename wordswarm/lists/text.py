@@ -16,7 +16,7 @@ _NOT_FOR_FILES = {"idna", "punycode", "unicode-escape", "raw-unicode-escape", "u
 _BINARY = re.compile("[\x00-\x08\x0e-\x19]")
 _NOT_TEXT = (
     "the list is a binary file, or text in an encoding other than UTF-8, UTF-16 with a byte-order "
-    "mark, or Windows-1252; save it as plain text or CSV, or name its encoding with --encoding"
+    "mark, or Windows-1252; save it as plain text or CSV, or name its encoding"
 )
 
 
@@ -55,7 +55,7 @@ def _decode_as(data: bytes, encoding: str) -> str:
             raise LookupError(encoding)
         return data.decode(encoding)
     except UnicodeDecodeError as error:
-        message = f"byte {error.start + 1:,} of the list is not {encoding}; try another --encoding"
+        message = f"byte {error.start + 1:,} of the list is not {encoding}; try another encoding"
         raise InputError(message, "encoding") from error
     except (LookupError, ValueError) as error:
         message = f"'{excerpt(encoding)}' is not a text encoding; try utf-8, cp1251 or latin2"

@@ -47,12 +47,12 @@ class WordList:
         kept = [entry for entry in entries if not fault(entry)]
         if strangers := [entry for entry in entries if entry and fault(entry)]:
             first = f"'{excerpt(strangers[0])}' {fault(strangers[0])}"
-            problem = f"words: {first}; entries that are not words: {len(strangers):,}"
+            problem = f"{first}; entries that are not words: {len(strangers):,}"
             if strict or not kept:
                 raise InputError(f"{problem}. A word has only letters and digits", "words")
-            warnings.warn(f"{problem}. They were skipped", stacklevel=2)
+            warnings.warn(f"words: {problem}. They were skipped", stacklevel=2)
         if not kept:
-            raise InputError("words: the list is empty; give at least one word", "words")
+            raise InputError("the list is empty; give at least one word", "words")
         if isinstance(words, Mapping) and all(map(_is_count, words.values())):
             pairs = zip(entries, words.values(), strict=True)
             return cls.gather(kept, [float(count) for entry, count in pairs if not fault(entry)])
@@ -111,14 +111,14 @@ def _entries(words: object) -> list[str]:
     """A program's entries, trimmed and composed."""
     if isinstance(words, str | bytes) or not isinstance(words, Iterable):
         kind = type(words).__name__
-        raise InputError(f"words: give a list of strings, not one {kind}", "words")
+        raise InputError(f"give a list of strings, not one {kind}", "words")
     entries = list(islice(words, MAX_WORDS + 1))
     if len(entries) > MAX_WORDS:
-        raise TooLargeError(f"words: a list may hold at most {MAX_WORDS:,} words", "words")
+        raise TooLargeError(f"a list may hold at most {MAX_WORDS:,} words", "words")
     for index, entry in enumerate(entries):
         if not isinstance(entry, str):
             kind = type(entry).__name__
-            raise InputError(f"words: entry {index} is of type {kind}; give strings", "words")
+            raise InputError(f"entry {index} is of type {kind}; give strings", "words")
     return [composed(entry.strip().lstrip("\ufeff")) for entry in entries]
 
 

@@ -8,6 +8,7 @@ from typing import Protocol, Self
 from wordswarm.errors import UnavailableError
 from wordswarm_storage import dispatch
 from wordswarm_storage.database import Database
+from wordswarm_storage.schema import SchemaError
 from wordswarm_workers.broker import Sender
 from wordswarm_workers.settings import Settings
 
@@ -47,6 +48,18 @@ class Dispatcher:
         """Checks the URLs, and connects to nothing yet."""
         sender = Sender(settings.redis_url, settings.fleet) if settings.redis_url else _NoRedis()
         return cls(open_database(settings), sender, settings.fleet)
+
+    @classmethod
+    def checked(cls, settings: Settings) -> Self:
+        """For a role as it starts: a wrong schema ends it, but a database that is away may come."""
+        dispatcher = cls.open(settings)
+        try:
+            dispatcher.database.check()
+        except SchemaError:
+            raise
+        except UnavailableError as error:
+            log.warning("starting all the same: %s", error)
+        return dispatcher
 
     def dispatch(self) -> None:
         """Plans slices, commits them, then sends them. A sweep makes up for any failure."""

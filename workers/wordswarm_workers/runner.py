@@ -5,9 +5,10 @@ import threading
 import time
 from contextlib import suppress
 
+from pydantic import BaseModel
+
 from wordswarm.errors import UnavailableError
-from wordswarm.models import Json
-from wordswarm.puzzles import SEARCHES
+from wordswarm.puzzles import search_of
 from wordswarm_storage import slices, wordlists
 from wordswarm_storage.database import Database
 from wordswarm_storage.slices import Assignment
@@ -35,10 +36,11 @@ def _attempt(database: Database, assignment: Assignment) -> list[int]:
     lease, began = assignment.lease, time.monotonic()
     try:
         with _LeaseWatch(database, assignment) as watch:
-            search = SEARCHES[assignment.request["kind"]]
+            search = search_of(assignment.request["kind"])
             request = search.request_type.model_validate(assignment.request)
             wordlist = wordlists.load(database, assignment.wordlist_id)
-            outcome = search.run(request, wordlist, assignment.work, watch)
+            work = search.work_type.validate_python(assignment.work)
+            outcome = search.run(request, wordlist, work, watch)
         planned = slices.record(database, lease, outcome)
     except UnavailableError:
         raise
@@ -72,7 +74,7 @@ class _LeaseWatch:
     def stopped(self) -> bool:
         return time.monotonic() >= self._deadline
 
-    def report(self, outcome: Json) -> None:
+    def report(self, outcome: BaseModel) -> None:
         with suppress(UnavailableError):
             self._allow(slices.renew(self._database, self._lease, outcome))
 

@@ -1,5 +1,8 @@
 """Settings, from WORDSWARM_* variables."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
@@ -7,7 +10,10 @@ from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from wordswarm.errors import InputError
+from wordswarm.errors import Fault, InputError
+from wordswarm.faults import input_error
+from wordswarm.puzzles import search_of
+from wordswarm.search import PuzzleSettings
 from wordswarm.web import header_text
 
 PREFIX = "WORDSWARM_"
@@ -24,19 +30,14 @@ class Settings(BaseSettings):
     redis_url: str | None = Field(None, repr=False)
     url: str | None = None
     token: SecretStr | None = None
-    memo_mb: int | None = Field(None, ge=1, le=2**20)
     max_waiting_jobs: int = Field(10_000, ge=1)
     # The processes that share a queue and its jobs. Each embedded service is a fleet of its own.
     fleet: str = SHARED_FLEET
 
     @classmethod
     def read(cls) -> Self:
-        try:
+        with _naming_variables():
             return cls()
-        except ValidationError as error:
-            fault = error.errors()[0]
-            cause = fault["msg"].removeprefix("Value error, ")
-            raise InputError(f"{PREFIX}{str(fault['loc'][0]).upper()}: {cause}") from None
 
     @field_validator("token")
     @classmethod
@@ -55,3 +56,22 @@ class Settings(BaseSettings):
         except OSError as error:
             raise InputError(f"cannot use {home} as {PREFIX}HOME: {error.strerror}") from error
         return home
+
+
+def puzzle_settings(kind: str) -> PuzzleSettings:
+    """A puzzle's own settings, from variables that are named in the same way."""
+    model = search_of(kind).settings_type
+    values = {name: os.environ.get(PREFIX + name.upper()) for name in model.model_fields}
+    with _naming_variables():
+        return model.model_validate({name: value for name, value in values.items() if value})
+
+
+@contextmanager
+def _naming_variables() -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        faults = input_error(error.errors()).faults
+        raise InputError.of(
+            Fault(None, f"{PREFIX}{str(name).upper()}: {detail}") for name, detail in faults
+        ) from None

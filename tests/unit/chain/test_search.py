@@ -8,13 +8,12 @@ import sys
 import pytest
 
 from tests.unit.chain.reference import random_words, solve
-from wordswarm.chain.models import ChainRequest
+from wordswarm.chain.models import ChainExtension, ChainRequest
 from wordswarm.chain.search import SOLVER_KEY, ChainSearch
 from wordswarm.errors import InputError
 from wordswarm.lists.wordlist import WordList
 from wordswarm.local import MemoryFacts
-from wordswarm.models import Extension
-from wordswarm.search import Room
+from wordswarm.search import Capacity
 
 WORDS = random_words(5, 420, 4, "abcdefg")
 WORDLIST = WordList.of(WORDS)
@@ -40,15 +39,18 @@ class Fleet:
 
     def report(self, outcome):
         for _ in range(self.chance.choice([0, 1, 1, 2])):
-            stored = json.loads(json.dumps(outcome))
-            self.step(lambda search, o=stored: search.merge(self.key, o, frozenset(self.open)))
+            self.step(lambda search: search.merge(self.key, outcome, frozenset(self.open)))
 
     def finish(self):
         while not (report := self.step(ChainSearch.report)).stopped_by:
-            room = Room(self.workers - len(self.open), self.workers, frozenset(self.open), False)
+            room = Capacity(
+                self.workers - len(self.open), self.workers, frozenset(self.open), False
+            )
             for planned in self.step(lambda search, room=room: search.plan(room)):
                 assert planned.key not in self.open
-                self.open[planned.key] = json.loads(json.dumps(planned.work))
+                self.open[planned.key] = ChainSearch.work_type.validate_json(
+                    planned.work.model_dump_json()
+                )
             self.key = self.chance.choice(list(self.open))
             self.patience = self.chance.choice([1, 30, 10**9, 10**9])
             self.report(ChainSearch.run(self.request, self.wordlist, self.open.pop(self.key), self))
@@ -57,12 +59,12 @@ class Fleet:
 
     def extend(self, seconds_used=1.0, **more):
         self.request = self.step(
-            lambda search: search.extended(Extension(**more), seconds_used, ended=True)
+            lambda search: search.extended(ChainExtension(**more), seconds_used, ended=True)
         )
         return self.request.time, self.request.restarts
 
     def plan(self, **room):
-        return self.step(lambda search: search.plan(Room(**{"slices": 2, "workers": 2} | room)))
+        return self.step(lambda search: search.plan(Capacity(**{"slices": 2, "workers": 2} | room)))
 
 
 @pytest.mark.parametrize(
@@ -131,7 +133,7 @@ def test_the_solver_takes_one_worker_of_several_and_turns_with_a_lone_one():
     assert not solver(seconds_used=60.5)
     assert not solver(workers=1)
     fleet.state["restart_seconds"] = 2.0
-    assert 1 <= solver(workers=1).work["seconds"] <= 10
+    assert 1 <= solver(workers=1).work.seconds <= 10
     fleet.state["solver_seconds"] = 8.0
     assert not solver(workers=1)
 
@@ -143,7 +145,7 @@ def test_the_solver_takes_little_from_a_budget_of_restarts():
     fleet.extend(restarts=50)
     assert SOLVER_KEY not in [planned.key for planned in fleet.plan()]
     fleet.extend(restarts=940)
-    assert 1 <= fleet.plan()[0].work["seconds"] <= 10
+    assert 1 <= fleet.plan()[0].work.seconds <= 10
 
 
 def test_the_solver_waits_until_the_pace_of_restarts_is_known():
@@ -158,9 +160,9 @@ def test_a_timed_job_starts_its_slices_from_the_best_chain():
     fleet = Fleet(strategy="trail", restarts=1)
     words = fleet.finish().answer["words"]
     fleet.extend(restarts=1)
-    assert not fleet.plan()[0].work["chain"]
+    assert not fleet.plan()[0].work.chain
     fleet.extend(time=60)
-    assert fleet.plan(long=False)[0].work["chain"].split() == words
+    assert fleet.plan(long=False)[0].work.chain.split() == words
 
 
 def test_the_first_release_s_state_still_opens():
@@ -178,7 +180,7 @@ def test_the_first_release_s_state_still_opens():
     search = ChainSearch(ChainRequest(start="ab", letters=2, restarts=7, seed=1), facts, state)
     report = search.report()
     assert (report.answer["words"], report.best, report.bound) == (["ab", "bb"], 2, 3)
-    assert [planned.key for planned in search.plan(Room(9, 9))] == ["4-5", "5-6"]
+    assert [planned.key for planned in search.plan(Capacity(9, 9))] == ["4-5", "5-6"]
 
 
 _CHEAP_STEPS = """
@@ -187,7 +189,7 @@ import wordswarm.chain.files, wordswarm.chain.verify
 from wordswarm.chain.search import *
 from wordswarm.local import MemoryFacts
 search = ChainSearch(ChainSearch.prepare(ChainRequest(), WordList.of(["ab"])), MemoryFacts())
-search.plan(Room(1, 1)), search.merge("0-1", {}, frozenset()), search.report()
+search.plan(Capacity(1, 1)), search.merge("0-1", Outcome(), frozenset()), search.report()
 assert not {"numba", "highspy"} & sys.modules.keys()
 """
 

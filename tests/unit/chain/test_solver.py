@@ -12,7 +12,7 @@ from tests.shared import ROOT, shared_words
 from tests.unit.chain.reference import best_score, random_case, random_words
 from wordswarm.chain.board import board_of
 from wordswarm.chain.models import PRESETS, ChainRequest
-from wordswarm.chain.outcomes import Outcome
+from wordswarm.chain.outcomes import RestartsWork, SolverWork
 from wordswarm.chain.search import ChainSearch
 from wordswarm.chain.solver.child import Scaled
 from wordswarm.chain.solver.program import Program
@@ -30,7 +30,7 @@ class Watch:
         return self.stop(self)
 
     def report(self, outcome):
-        self.reports.append(Outcome.model_validate(outcome))
+        self.reports.append(outcome)
 
 
 def board_for(words, request):
@@ -83,12 +83,13 @@ def test_with_cuts_the_bound_is_exact_under_one_simple_rule(preset):
 def run_solver(words, watch, seconds=300, **fields):
     wordlist = WordList.of(words)
     request = ChainSearch.prepare(ChainRequest(seed=1, **fields), wordlist)
-    first = ChainSearch.run(request, wordlist, {"span": (0, 1)}, Watch())
-    work = {"best": first["found"], "bound": first["bound"], "chain": first["chain"]}
+    first = ChainSearch.run(request, wordlist, RestartsWork(span=(0, 1)), Watch())
+    work = SolverWork(
+        best=first.found, bound=first.bound, chain=first.chain, stage=0, seconds=seconds
+    )
     if fields.get("strategy", "auto") == "auto":  # as if the search had got nowhere
-        work |= {"best": first["found"] | {"units": 0}, "chain": request.start}
-    outcome = ChainSearch.run(request, wordlist, work | {"stage": 0, "seconds": seconds}, watch)
-    return Outcome.model_validate(first), Outcome.model_validate(outcome)
+        work.best, work.chain = first.found.model_copy(update={"units": 0}), request.start
+    return first, ChainSearch.run(request, wordlist, work, watch)
 
 
 def solvers(parent=None):

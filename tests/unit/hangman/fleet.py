@@ -6,7 +6,7 @@ from wordswarm.hangman.models import HangmanRequest
 from wordswarm.hangman.search import HangmanSearch
 from wordswarm.lists.wordlist import WordList
 from wordswarm.local import MemoryFacts
-from wordswarm.search import Room
+from wordswarm.search import Capacity
 
 
 def stored(value):
@@ -41,13 +41,16 @@ class Fleet:
         return self.search.report()
 
     def plan(self, workers):
-        planned = self.search.plan(Room(workers - len(self.open), workers, frozenset(self.open)))
+        planned = self.search.plan(
+            Capacity(workers - len(self.open), workers, frozenset(self.open))
+        )
         assert not self.open.keys() & {piece.key for piece in planned}
-        self.open |= {piece.key: stored(piece.work) for piece in planned}
+        self.open |= {piece.key: stored(piece.work.model_dump()) for piece in planned}
         assert 0 < len(self.open) <= workers
 
     def run(self, key, looks=float("inf")):
-        return stored(HangmanSearch.run(self.request, self.wordlist, self.open[key], Watch(looks)))
+        work = HangmanSearch.work_type.validate_python(self.open[key])
+        return HangmanSearch.run(self.request, self.wordlist, work, Watch(looks))
 
     def merge(self, key, outcome):
         self.open.pop(key, None)

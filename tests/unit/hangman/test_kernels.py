@@ -7,10 +7,10 @@ import pytest
 
 from tests.shared import ROOT
 from tests.unit.hangman.reference import line_value, minimax, random_words, replies, tree_cost
-from wordswarm.hangman import memo, solver
+from wordswarm.hangman import memo, subsets
 from wordswarm.hangman.search import HangmanSearch
-from wordswarm.hangman.solver import Failure, Puzzle, Solver, Strategy
 from wordswarm.hangman.strategy import unfold
+from wordswarm.hangman.subsets import Failure, KeptGame, Strategy, SubsetSearch
 from wordswarm.hangman.tables import MISS
 
 
@@ -18,15 +18,15 @@ def never():
     return False
 
 
-def new_solver(words, objective, entries=2**14):
-    puzzle = Puzzle(words, objective)
-    return Solver(puzzle, puzzle.lines(never), memo.empty(entries), never)
+def new_search(words, objective, entries=2**14):
+    kept = KeptGame(words, objective)
+    return SubsetSearch(kept, kept.lines(never), memo.empty(entries), never)
 
 
 def check_positions(seed, objective, entries=2**14, most=150):
     """At the start and along a random game, the value is met and one less is refuted."""
     words, rng = random_words(seed, most), random.Random(seed)
-    searcher = new_solver(words, objective, entries)
+    searcher = new_search(words, objective, entries)
     letters = sorted(set("".join(words)))
     rng.shuffle(letters)
     word = rng.randrange(len(words))
@@ -50,7 +50,7 @@ def test_every_verdict_agrees_with_plain_minimax(objective, entries):
 
 
 def test_a_search_that_pauses_after_every_node_gives_the_same_verdicts(objective, monkeypatch):
-    monkeypatch.setattr(solver, "_STEPS_BETWEEN_LOOKS", 1)
+    monkeypatch.setattr(subsets, "_STEPS_BETWEEN_LOOKS", 1)
     for seed in range(30):
         check_positions(seed, objective)
 
@@ -59,7 +59,7 @@ def test_no_guess_that_succeeds_is_struck_out(objective):
     for seed in range(70):
         words = random_words(seed)
         value = minimax(frozenset(words), objective)
-        searcher = new_solver(words, objective)
+        searcher = new_search(words, objective)
         best = {
             letter
             for letter in set("".join(words))
@@ -79,12 +79,10 @@ def test_a_lines_value_is_that_of_its_board_and_never_above_the_games(objective)
     tight = 0
     for seed in range(25):
         words = random_words(seed, 40)
-        puzzle = Puzzle(words, objective)
-        lines, hits = puzzle.lines(never), puzzle.game.hits.tolist()
+        kept = KeptGame(words, objective)
+        lines, hits = kept.lines(never), kept.game.hits.tolist()
         for value, reply in zip(lines.value[:6], lines.reply, strict=False):
-            shown = {
-                puzzle.alphabet[letter]: hit for letter, hit in enumerate(reply) if hit != MISS
-            }
+            shown = {kept.alphabet[letter]: hit for letter, hit in enumerate(reply) if hit != MISS}
             word = next(
                 w for w, row in zip(words, hits, strict=True) if {*shown.values()} <= {*row}
             )
@@ -100,7 +98,7 @@ def test_a_narrow_search_that_fails_proves_nothing(objective):
     for seed in range(70):
         words = random_words(seed)
         value = minimax(frozenset(words), objective)
-        searcher = Solver(Puzzle(words, objective), None, memo.empty(2**14), never)
+        searcher = SubsetSearch(KeptGame(words, objective), None, memo.empty(2**14), never)
         found = searcher.search(searcher.subset(), value, 2**62, width=0)
         assert found is not Failure.REFUTED
         narrow += found is Failure.TOO_NARROW
@@ -108,12 +106,12 @@ def test_a_narrow_search_that_fails_proves_nothing(objective):
     assert narrow
 
 
-def test_lessons_spare_another_process_the_proof():
+def test_costly_bounds_spare_another_process_the_proof():
     words = random_words(3, 60)
     value = minimax(frozenset(words), "guesses")
-    teacher, pupil = new_solver(words, "guesses"), new_solver(words, "guesses")
+    teacher, pupil = new_search(words, "guesses"), new_search(words, "guesses")
     teacher.record(teacher.subset(), value - 1, None)
-    pupil.learn(teacher.lessons(10))
+    pupil.learn(teacher.costly_bounds(10))
     assert pupil.search(pupil.subset(), value - 1, 2**62) is Failure.REFUTED
     assert pupil.nodes == 0
 

@@ -9,10 +9,11 @@ import pytest
 from tests.shared import ROOT, referee, shared_words
 from tests.unit.hangman.fleet import Fleet
 from tests.unit.hangman.reference import minimax, random_words, tree_cost
-from wordswarm.errors import ConflictError, InputError
+from wordswarm.errors import InputError
 from wordswarm.hangman import memo
 from wordswarm.hangman.models import HangmanRequest
 from wordswarm.hangman.search import HangmanSearch
+from wordswarm.hangman.state import Outcome
 from wordswarm.lists.default import default_wordlist
 from wordswarm.lists.wordlist import WordList
 from wordswarm.local import LocalRun
@@ -23,7 +24,7 @@ ALPHABET = [chr(0x4E00 + index) for index in range(256)]
 def solve(words, **fields):
     """The result and the tree."""
     run = LocalRun(HangmanSearch, HangmanRequest(**fields), WordList.of(words))
-    return run.solve(), run.search.tree(run.wordlist)
+    return run.solve(), run.search.artefact("tree", run.wordlist)
 
 
 def english(letters):
@@ -31,7 +32,7 @@ def english(letters):
 
 
 def check_answer(fleet, words, objective):
-    report, tree = fleet.report, fleet.search.tree(fleet.wordlist)
+    report, tree = fleet.report, fleet.search.artefact("tree", fleet.wordlist)
     assert report.bound <= minimax(frozenset(words), objective) <= report.best
     assert tree_cost(tree, words, objective) == report.best
     assert tree["guess"] == report.answer["guess"]
@@ -115,22 +116,18 @@ def test_a_settled_subtree_withdraws_the_slices_beneath_it_and_is_stored(no_scou
     others = {part for k, subtree in subtrees.items() if k != key for part in subtree.parts}
     beneath = set(parts) - others
     assert beneath
-    assert (
-        set(fleet.search.merge(key, {"verdict": False, "steps": 1}, frozenset(beneath))) == beneath
-    )
+    assert set(fleet.search.merge(key, Outcome(verdict=False), frozenset(beneath))) == beneath
     assert fleet.facts.get([f"verdict:{key}"]) == {f"verdict:{key}": False}
 
 
 def test_an_older_state_finds_its_own_tree_among_newer_facts():
     words = english(5)
     fleet = Fleet(words)
-    with pytest.raises(ConflictError, match="no strategy yet"):
-        fleet.search.tree(fleet.wordlist)
     fleet.step()
     older = fleet.search
     while fleet.report.best == older.state.upper:
         fleet.step()
-    assert tree_cost(older.tree(fleet.wordlist), words, "guesses") == older.state.upper
+    assert tree_cost(older.artefact("tree", fleet.wordlist), words, "guesses") == older.state.upper
 
 
 def test_a_job_that_runs_out_of_time_has_bounds_and_a_tree():
@@ -203,11 +200,12 @@ def test_only_running_a_slice_needs_numba():
 import sys
 from tests.unit.hangman.fleet import Fleet
 from wordswarm.hangman import memo, verify
+from wordswarm.hangman.state import Outcome
 memo.configure(8)
 fleet = Fleet(["cat", "car", "bar"])
 fleet.plan(1)
 fleet.merge("opening", {fleet.run("opening")!r})
-tree = fleet.search.tree(fleet.wordlist)
+tree = fleet.search.artefact("tree", fleet.wordlist)
 assert verify.verify_tree(tree, fleet.request, fleet.wordlist)[0] == fleet.report.best
 assert "numba" not in sys.modules
 """

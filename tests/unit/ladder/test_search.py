@@ -166,17 +166,17 @@ def test_a_false_result_is_caught(change, complaint):
 def test_planning_needs_no_numpy_and_running_no_numba():
     program = """
 import sys
-from wordswarm.ladder.search import LadderRequest, LadderSearch, Room, WordList
+from wordswarm.ladder.search import LadderRequest, LadderSearch, Capacity, WordList
 from wordswarm.local import MemoryFacts
 request = LadderSearch.prepare(LadderRequest(start="a", end="b"), WordList.of(["b"]))
 search = LadderSearch(request, MemoryFacts())
-(only,) = search.plan(Room(slices=4, workers=4))
-assert not search.plan(Room(slices=4, workers=4, open=frozenset([only.key])))
+(only,) = search.plan(Capacity(slices=4, workers=4))
+assert not search.plan(Capacity(slices=4, workers=4, open=frozenset([only.key])))
 search.merge(only.key, {"length": 2}, frozenset())
 assert search.report().stopped_by == "proof"
 assert not {"numba", "numpy"} & sys.modules.keys()
 LadderSearch.warm()
-assert LadderSearch.run(request, WordList.of(["b"]), only.work, None)["words"] == ["a", "b"]
+assert LadderSearch.run(request, WordList.of(["b"]), only.work, None).words == ["a", "b"]
 assert "numba" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", program], check=True)

@@ -9,7 +9,7 @@ from wordswarm.jit import helper, inline, kernel
 _CONSIDERED = 8192  # of a line's masks, the smallest
 
 
-class Miner(NamedTuple):
+class BoardWalk(NamedTuple):
     """A walk over the sets of words that share some hits. All arrays are int64."""
 
     words: Array  # [word], reordered within each task's stretch
@@ -33,13 +33,13 @@ def _shared_places(game: Game, words: Array) -> int:
 
 
 @inline
-def _greedy_cover(words: Array, miner: Miner) -> int:
+def _greedy_cover(words: Array, walk: BoardWalk) -> int:
     """How many misses leave one of the words, if each is the letter that most of them hold."""
-    masks, counts, size, shared = miner.spare, miner.counts, len(words), -1
+    masks, counts, size, shared = walk.spare, walk.counts, len(words), -1
     for word in words:
-        shared &= miner.holds[word]
+        shared &= walk.holds[word]
     for index in range(size):
-        mask = masks[index] = miner.holds[words[index]] & ~shared
+        mask = masks[index] = walk.holds[words[index]] & ~shared
         while mask:
             counts[count_bits((mask & -mask) - 1)] += 1
             mask &= mask - 1
@@ -64,13 +64,13 @@ def _greedy_cover(words: Array, miner: Miner) -> int:
 
 
 @inline
-def _sort_by_hit(game: Game, words: Array, place: int, miner: Miner) -> None:
+def _sort_by_hit(game: Game, words: Array, place: int, walk: BoardWalk) -> None:
     """Brings together the words that have the same hit at a place."""
-    counts, start = miner.counts, 0
+    counts, start = walk.counts, 0
     for index, word in enumerate(words):
-        miner.spare[index] = word
+        walk.spare[index] = word
         counts[game.hits[word, place]] -= 1
-    for word in miner.spare[: len(words)]:
+    for word in walk.spare[: len(words)]:
         hit = game.hits[word, place]
         if counts[hit] < 0:
             counts[hit], start = start, start - counts[hit]
@@ -81,8 +81,8 @@ def _sort_by_hit(game: Game, words: Array, place: int, miner: Miner) -> None:
 
 
 @helper
-def _note(words: Array, places: int, miner: Miner, found: Array) -> None:
-    found[0] = _greedy_cover(words, miner) * 64 + count_bits(places)
+def _note(words: Array, places: int, walk: BoardWalk, found: Array) -> None:
+    found[0] = _greedy_cover(words, walk) * 64 + count_bits(places)
     found[1], found[2] = words[0], places
     for word in words:
         found[1] = min(found[1], word)
@@ -94,37 +94,37 @@ def _set_task(task: Array, start: int, end: int, place: int, places: int) -> Non
 
 
 @kernel
-def mine(game: Game, miner: Miner, least: int, steps: int) -> tuple[int, bool]:
+def find_boards(game: Game, walk: BoardWalk, least: int, steps: int) -> tuple[int, bool]:
     """Notes each board that fits `least` words or more and shows every hit that they share.
 
     Gives how many it found, and whether that is all: it stops when out of steps or of room.
     """
-    places = _shared_places(game, miner.words)
-    _note(miner.words, places, miner, miner.found[0])
-    _set_task(miner.tasks[0], 0, len(miner.words), 0, places)
+    places = _shared_places(game, walk.words)
+    _note(walk.words, places, walk, walk.found[0])
+    _set_task(walk.tasks[0], 0, len(walk.words), 0, places)
     found = tasks = 1
     while tasks:
-        task = miner.tasks[tasks - 1]
+        task = walk.tasks[tasks - 1]
         start, end, place, places = task[0], task[1], task[2], task[3]
         task[2] += 1
         if place == min(len(game.letters), BITS):
             tasks -= 1
         elif places >> place & 1 == 0:
             steps -= end - start
-            _sort_by_hit(game, miner.words[start:end], place, miner)
+            _sort_by_hit(game, walk.words[start:end], place, walk)
             while start < end:
-                hit, stop = game.hits[miner.words[start], place], start + 1
-                while stop < end and game.hits[miner.words[stop], place] == hit:
+                hit, stop = game.hits[walk.words[start], place], start + 1
+                while stop < end and game.hits[walk.words[stop], place] == hit:
                     stop += 1
                 if hit != MISS and stop - start >= least:
-                    shared = _shared_places(game, miner.words[start:stop])
+                    shared = _shared_places(game, walk.words[start:stop])
                     # A set that shares a new hit at an earlier place is reached from there.
                     if shared & ~places & (1 << place) - 1 == 0:
                         steps -= (stop - start) * len(game.letters)
-                        if steps < 0 or found == len(miner.found) or tasks == len(miner.tasks):
+                        if steps < 0 or found == len(walk.found) or tasks == len(walk.tasks):
                             return found, False
-                        _note(miner.words[start:stop], shared, miner, miner.found[found])
-                        _set_task(miner.tasks[tasks], start, stop, place + 1, shared)
+                        _note(walk.words[start:stop], shared, walk, walk.found[found])
+                        _set_task(walk.tasks[tasks], start, stop, place + 1, shared)
                         found, tasks = found + 1, tasks + 1
                 start = stop
     return found, True
@@ -160,7 +160,7 @@ def _is_implied(mask: int, masks: Array, count: int) -> bool:
 
 @kernel
 def draw(game: Game, bits: Array, board: Array, lines: Lines, line: int, room: Array) -> None:
-    """Fills in the line of a board that `mine` found. `bits` is `game.letters % BITS`.
+    """Fills in the line of a board that `find_boards` found. `bits` is `game.letters % BITS`.
 
     Leaving out a word only weakens the bound, so the line keeps the smallest masks that matter.
     `room` is int64[3, at least the words and BITS + 2].

@@ -62,14 +62,14 @@ def write(row: Array, key0: int, key1: int, known: int) -> None:
 
 
 @helper
-def remember(memo: Array, key0: int, key1: int, news: int) -> None:
+def remember(memo: Array, key0: int, key1: int, found: int) -> None:
     """Adds to what is known of a set."""
     old = recall(memo, key0, key1)
-    better = news if field(news, UPPER) < field(old, UPPER) else old
-    tried = news if field(news, TRIED) else old
-    effort = max(field(old, EFFORT), field(news, EFFORT))
+    better = found if field(found, UPPER) < field(old, UPPER) else old
+    tried = found if field(found, TRIED) else old
+    effort = max(field(old, EFFORT), field(found, EFFORT))
     known = (
-        max(field(old, LOWER), field(news, LOWER)) << LOWER
+        max(field(old, LOWER), field(found, LOWER)) << LOWER
         | better & (ANY << UPPER | ANY << LETTER)
         | tried & (ANY << TRIED | ANY << TRIED_WIDTH)
         | effort << EFFORT
@@ -79,8 +79,8 @@ def remember(memo: Array, key0: int, key1: int, news: int) -> None:
 
 
 @kernel
-def learn(memo: Array, lessons: Array) -> None:
+def learn(memo: Array, costly_bounds: Array) -> None:
     """Adds entries that were proven elsewhere."""
-    for row in range(len(lessons)):
-        known = lessons[row, 2]
-        remember(memo, lessons[row, 0] ^ known, lessons[row, 1] ^ known, known)
+    for row in range(len(costly_bounds)):
+        known = costly_bounds[row, 2]
+        remember(memo, costly_bounds[row, 0] ^ known, costly_bounds[row, 1] ^ known, known)

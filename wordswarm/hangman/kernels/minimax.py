@@ -36,7 +36,7 @@ from wordswarm.jit import helper, inline, kernel
 # Orders of replies. Numba would compile a callee once for each plain True or False.
 BY_WEIGHT, AS_STORED = np.True_, np.False_
 _NODE_STEPS = 300  # for a node, beside its words and lines
-_LESSON_EFFORT = 12  # a bound that took fewer than about 2**12 steps is not worth passing on
+_COSTLY_EFFORT = 12  # a bound that took fewer than about 2**12 steps is not worth passing on
 
 
 @kernel
@@ -160,23 +160,27 @@ def _advance(game: Game, lines: Lines, stack: Stack, scratch: Scratch) -> int:
 
 @kernel
 def record(stack: Stack, verdict: int) -> None:
-    """Memoises the top frame's verdict, and notes it as a lesson if it was costly to prove."""
+    """Memoises the top frame's verdict, and notes it for others if it was costly to prove."""
     status = stack.status[0]
     frame = stack.frames[status.depth]
     effort = 0
     while status.steps - frame.began >> effort:
         effort += 1
     if verdict == WINS:
-        news = frame.within << UPPER | frame.letter << LETTER
+        found = frame.within << UPPER | frame.letter << LETTER
     elif verdict == FAILS:
-        news = NOTHING | frame.within + 1 << LOWER
+        found = NOTHING | frame.within + 1 << LOWER
     else:
-        news = NOTHING | frame.within + 1 << TRIED | frame.width << TRIED_WIDTH
-    news |= effort << EFFORT
-    remember(stack.memo, frame.key0, frame.key1, news)
-    if verdict != UNSURE and effort >= _LESSON_EFFORT and status.lessons < len(stack.lessons):
-        write(stack.lessons[status.lessons], frame.key0, frame.key1, news)
-        status.lessons += 1
+        found = NOTHING | frame.within + 1 << TRIED | frame.width << TRIED_WIDTH
+    found |= effort << EFFORT
+    remember(stack.memo, frame.key0, frame.key1, found)
+    if (
+        verdict != UNSURE
+        and effort >= _COSTLY_EFFORT
+        and status.costly_bounds < len(stack.costly_bounds)
+    ):
+        write(stack.costly_bounds[status.costly_bounds], frame.key0, frame.key1, found)
+        status.costly_bounds += 1
 
 
 @inline

@@ -5,11 +5,11 @@ import { askForToken, token } from "./token.js";
 
 const READ_TIMEOUT_MS = 15_000;
 
-/** A refusal or a failure. `status` is 0 when no answer came. */
+/** A refusal or a failure. `status` is 0 when no answer came; `errors` has each field's fault. */
 export class Problem extends Error {
-  constructor(detail, { status = 0, field = null } = {}) {
+  constructor(detail, { status = 0, errors = [] } = {}) {
     super(detail);
-    Object.assign(this, { status, field });
+    Object.assign(this, { status, errors });
   }
 }
 
@@ -29,8 +29,8 @@ async function send(path, { headers, timeout, ...options }, bearer) {
 
 function problemIn({ status, headers }, text) {
   const ours = headers.get("Content-Type")?.startsWith("application/problem+json");
-  const { detail, field } = ours ? parse(text) : { detail: `The service answered ${status}` };
-  return new Problem(detail, { status, field });
+  const { detail, errors } = ours ? parse(text) : { detail: `The service answered ${status}` };
+  return new Problem(detail, { status, errors });
 }
 
 /** The answer's JSON, or a `Problem`. A request that lacked the token is sent again with it. */

@@ -81,15 +81,15 @@ export function clearErrors(parent) {
   for (const input of parent.querySelectorAll("[aria-invalid]")) input.ariaInvalid = null;
 }
 
-export function showBeside({ name, node, input }, message) {
-  node.querySelector(".error").textContent = sentence(message.replace(RegExp(`^${name}: `), ""));
+export function showBeside({ node, input }, message) {
+  node.querySelector(".error").textContent = sentence(message);
   node.closest("details")?.setAttribute("open", "");
   input.ariaInvalid = "true";
   input.focus();
 }
 
 /**
- * A form that passes its values to `send`. An error goes beside the field that it names, or above
+ * A form that passes its values to `send`. Each fault goes beside the field that it names, or above
  * the buttons if `fields()` has no such field.
  */
 export function form(fields, content, buttons, send) {
@@ -104,9 +104,12 @@ export function form(fields, content, buttons, send) {
     try {
       await send(valuesOf(fields()));
     } catch (error) {
-      const named = fields().find(({ name }) => name === error.field);
-      if (named) showBeside(named, error.message);
-      else general.textContent = sentence(error.message);
+      const faults = error.errors?.length ? error.errors : [{ detail: error.message }];
+      for (const { field, detail } of faults.toReversed()) {
+        const named = fields().find(({ name }) => name === field);
+        if (named) showBeside(named, detail);
+        else general.prepend(`${sentence(field ? `${field}: ${detail}` : detail)} `);
+      }
     } finally {
       node.ariaBusy = null;
     }

@@ -47,7 +47,8 @@ export function listPicker(signal) {
       report.replaceChildren(reading(list));
     } catch (error) {
       report.replaceChildren();
-      showBeside(error.field === "encoding" ? encoding : picker, error.message);
+      const { field, detail = error.message } = error.errors?.[0] ?? {};
+      showBeside(field === "encoding" ? encoding : picker, detail);
     } finally {
       uploading = false;
       file.value = ""; // so that the same file, once mended, can be chosen again

@@ -6,7 +6,7 @@ from typing import Self
 from rich.progress import BarColumn, Progress, TextColumn
 from rich.table import Column
 
-from wordswarm_cli.output import err, notice
+from wordswarm_cli.terminal.output import err, notice
 
 LINE_SECONDS = 5.0  # between lines, where there is no terminal for a bar
 

@@ -1,18 +1,19 @@
 """Reads the files that a command names."""
 
+import json
 import os
 import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from wordswarm.errors import InputError, TooLargeError
 from wordswarm.limits import MAX_LIST_BYTES
-from wordswarm.lists.default import default_wordlist
 from wordswarm.lists.reader import Reading, read_wordlist
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import Json
-from wordswarm_cli.output import notice
+from wordswarm_cli.terminal.output import notice
 
 
 @dataclass(frozen=True)
@@ -44,21 +45,20 @@ def read_file(name: str) -> bytes:
     return data
 
 
-def read_source(name: str | None, encoding: str | None = None) -> Source:
-    """The list that `--wordlist` names. What its reader noticed goes to standard error."""
-    if name is None:
-        if encoding:
-            raise InputError("--encoding describes the file of --wordlist, and none is given")
-        return Source(Reading(default_wordlist()))
-    return _source_in(read_file(name), name, encoding)
+def read_json(name: str) -> Any:
+    data = read_file(name)
+    try:
+        return json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name} is not the JSON that wordswarm saves: {error}") from error
 
 
-def _source_in(data: bytes, name: str, encoding: str | None = None) -> Source:
+def source_in(data: bytes, name: str, encoding: str | None = None) -> Source:
     shown = "standard input" if name == "-" else Path(name).name
     try:
         reading = read_wordlist(data, encoding)
     except InputError as error:
-        raise InputError(f"{shown}: {error}") from error
+        raise InputError(f"{shown}: {error.faults[0].detail}", error.field) from error
     for text in reading.notices:
         notice(f"{shown}: {text}")
     return Source(reading, "".join(filter(str.isprintable, shown))[:200], data, encoding)
@@ -71,7 +71,7 @@ def read_words(value: str | None) -> list[str] | None:
     is_file = os.path.exists(value) and not os.path.isdir(value)
     if value == "-" or is_file or re.fullmatch(r"[^,]*(/[^,]*|\.\w{2,4})", value):
         data = read_file(value)
-        return _source_in(data, value).reading.in_order if data.strip() else []
+        return source_in(data, value).reading.in_order if data.strip() else []
     return re.findall(r"[^\s,;]+", value)
 
 
@@ -80,17 +80,8 @@ def given(**fields: object) -> Json:
     return {name: value for name, value in fields.items() if value is not None}
 
 
-def list_options(
-    exclude: str | None, case: str | None, fold_accents: bool, common: int | None
-) -> Json:
-    """The fields of `ListOptions`, from the command's options."""
-    return given(exclude=read_words(exclude), case=case, fold_accents=fold_accents, common=common)
-
-
-def check_writable(name: str | None) -> None:
+def check_writable(name: str) -> None:
     """Refuses an output file before the search, not after it."""
-    if name is None:
-        return
     path = Path(name)
     if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
         raise InputError(f"cannot write {name}; name a file in a folder that you can write to")

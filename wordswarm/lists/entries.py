@@ -26,7 +26,7 @@ def check_size(entries: int) -> None:
         raise TooLargeError(f"the list has more than {MAX_ENTRIES:,} lines or entries; shorten it")
 
 
-class Harvest:
+class Entries:
     """What has been read so far."""
 
     def __init__(self) -> None:

@@ -2,35 +2,46 @@
 
 from datetime import UTC, datetime
 from itertools import islice
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from wordswarm.client import Client
 from wordswarm.errors import InputError
-from wordswarm_cli import options
-from wordswarm_cli.puzzles import AllWords
+from wordswarm.models import State, parse_duration
+from wordswarm.service import Job, JobSummary, Kind
+from wordswarm_cli.commands import command
+from wordswarm_cli.solving.following import follow, raise_if_failed
+from wordswarm_cli.solving.table import Budgets, Displays
+from wordswarm_cli.terminal import options
+from wordswarm_cli.terminal.inputs import given
+from wordswarm_cli.terminal.output import (
+    counted,
+    notice,
+    out,
+    print_json,
+    printable,
+    save_json,
+    say,
+    table,
+)
+from wordswarm_cli.terminal.progress import duration, number
+from wordswarm_embedded.service import any_service
 
-if TYPE_CHECKING:
-    from wordswarm.client import Client
-    from wordswarm.service import Job, JobSummary
-
-app = Typer(no_args_is_help=True, help="List, follow, cancel, extend and delete jobs.")
+app = Typer(no_args_is_help=True, add_completion=False)
 
 JobId = Annotated[str, Argument(metavar="ID")]
 
 
-@app.command("list", epilog=options.examples("jobs list --state running"))
+@command(app, "jobs list --state running", name="list")
 def list_jobs(
-    state: Literal["queued", "running", "succeeded", "failed", "cancelled"] | None = None,
-    kind: Literal["ladder", "chain", "hangman"] | None = None,
+    state: State | None = None,
+    kind: Kind | None = None,
     limit: Annotated[int, Option(metavar="N", min=1, max=10**9, help="The most to list.")] = 20,
     as_json: options.AsJson = False,
     url: options.Url = None,
 ) -> None:
     """List jobs, newest first."""
-    from wordswarm_cli.output import notice, out, print_json, table
-    from wordswarm_embedded.service import any_service
-
     with any_service(url) as client:
         jobs = list(islice(client.jobs(state=state, kind=kind), limit + 1))
     if as_json:
@@ -47,66 +58,48 @@ def list_jobs(
         notice(f"These are the newest {limit}; --limit shows more.")
 
 
-@app.command(epilog=options.examples("jobs show ID --tree strategy.json"))
+@command(app, "jobs show ID")
 def show(
-    job_id: JobId,
-    tree: options.Tree = None,
-    all_words: AllWords = False,
-    as_json: options.AsJson = False,
-    url: options.Url = None,
+    job_id: JobId, displays: Displays, as_json: options.AsJson = False, url: options.Url = None
 ) -> None:
     """Show a job and its best answer so far."""
-    from wordswarm_cli.output import save_json
-    from wordswarm_embedded.service import any_service
-
     with any_service(url) as client:
-        job = client.job(job_id).get()
-        if tree:
-            save_json(client.job(job_id).tree(), tree)
-    _show_job(job, as_json, all_words)
+        _show_job(client, client.job(job_id).get(), displays, as_json)
 
 
-@app.command(epilog=options.examples("jobs watch ID"))
+@command(app, "jobs watch ID")
 def watch(
-    job_id: JobId,
-    all_words: AllWords = False,
-    as_json: options.AsJson = False,
-    url: options.Url = None,
+    job_id: JobId, displays: Displays, as_json: options.AsJson = False, url: options.Url = None
 ) -> None:
     """Follow a job to its end. Ctrl-C stops the watching, and not the job."""
-    from wordswarm_cli.following import follow, raise_if_failed
-    from wordswarm_embedded.service import any_service
-
     with any_service(url) as client:
         _say_if_unserved(client, client.job(job_id).get())
         job = follow(client, client.job(job_id))
-    _show_job(job, as_json, all_words)
+        _show_job(client, job, displays, as_json)
     raise_if_failed(job)
 
 
-@app.command(epilog=options.examples("jobs cancel ID"))
-def cancel(job_id: JobId, as_json: options.AsJson = False, url: options.Url = None) -> None:
+@command(app, "jobs cancel ID")
+def cancel(
+    job_id: JobId, displays: Displays, as_json: options.AsJson = False, url: options.Url = None
+) -> None:
     """Stop a job, and keep its best answer."""
-    from wordswarm_embedded.service import any_service
-
     with any_service(url) as client:
-        _show_job(client.job(job_id).cancel(), as_json)
+        _show_job(client, client.job(job_id).cancel(), displays, as_json)
 
 
-@app.command(epilog=options.examples("jobs extend ID --time 10m", "jobs extend ID --restarts 100"))
+@command(app, "jobs extend ID --time 10m")
 def extend(
     job_id: JobId,
+    budgets: Budgets,
     time: options.Time = None,
-    restarts: Annotated[int | None, Option(metavar="N", help="Restarts to add.")] = None,
     as_json: options.AsJson = False,
     url: options.Url = None,
 ) -> None:
     """Add to a job's budget. It goes on from where it stopped."""
-    from wordswarm_cli.output import print_json, say
-    from wordswarm_embedded.service import any_service
-
+    more = {name: value for own in vars(budgets).values() for name, value in vars(own).items()}
     with any_service(url) as client:
-        job = client.job(job_id).extend(time=time, restarts=restarts)
+        job = client.job(job_id).extend(time=time, **given(**more))
         if as_json:
             print_json(job.model_dump(mode="json"))
         else:
@@ -114,7 +107,7 @@ def extend(
         _say_if_unserved(client, job)
 
 
-@app.command(epilog=options.examples("jobs delete ID", "jobs delete --older-than 30d"))
+@command(app, "jobs delete ID", "jobs delete --older-than 30d")
 def delete(
     job_ids: Annotated[list[str] | None, Argument(metavar="ID...")] = None,
     older_than: Annotated[
@@ -124,9 +117,6 @@ def delete(
     url: options.Url = None,
 ) -> None:
     """Remove jobs that have ended."""
-    from wordswarm_cli.output import print_json, say
-    from wordswarm_embedded.service import any_service
-
     if bool(job_ids) == (older_than is not None):
         raise InputError("name the jobs to delete, or give --older-than, but not both")
     with any_service(url) as client:
@@ -136,12 +126,10 @@ def delete(
     if as_json:
         print_json({"deleted": job_ids})
     else:
-        say(f"Deleted {len(job_ids):,} {'job' if len(job_ids) == 1 else 'jobs'}.")
+        say(f"Deleted {counted(len(job_ids), 'job')}.")
 
 
-def _ended_before(client: "Client", age: str) -> list[str]:
-    from wordswarm.models import parse_duration
-
+def _ended_before(client: Client, age: str) -> list[str]:
     seconds, now = parse_duration(age), datetime.now(UTC)
     if not seconds >= 0:
         raise InputError(f"--older-than {age} is not an age; give one such as 30d")
@@ -152,10 +140,7 @@ def _ended_before(client: "Client", age: str) -> list[str]:
     ]
 
 
-def _cells(job: "JobSummary") -> list[str]:
-    from wordswarm_cli.output import printable
-    from wordswarm_cli.progress import duration, number
-
+def _cells(job: JobSummary) -> list[str]:
     now = job.progress
     figures = ["" if value is None else number(value) for value in (now.best, now.bound)]
     return [
@@ -168,10 +153,10 @@ def _cells(job: "JobSummary") -> list[str]:
     ]
 
 
-def _show_job(job: "Job", as_json: bool, whole: bool = False) -> None:
-    from wordswarm_cli.answers import show_result
-    from wordswarm_cli.output import print_json, say
-
+def _show_job(client: Client, job: Job, displays: Displays, as_json: bool) -> None:
+    for display in vars(displays).values():
+        for name, file in display.files.items():
+            save_json(client.job(job.id).artefact(name), file)
     if as_json:
         print_json(job.model_dump(mode="json"))
         return
@@ -179,11 +164,9 @@ def _show_job(job: "Job", as_json: bool, whole: bool = False) -> None:
     if job.error:
         say(f"Cause: {job.error}")
     if job.result:
-        show_result(job.result, as_json=False, whole=whole)
+        getattr(displays, job.kind).show(job.result)
 
 
-def _say_if_unserved(client: "Client", job: "Job") -> None:
-    from wordswarm_cli.output import notice
-
+def _say_if_unserved(client: Client, job: Job) -> None:
     if not job.ended and not client.fleet().workers:
         notice("No worker is running, so the job waits for one; `wordswarm up` starts some.")

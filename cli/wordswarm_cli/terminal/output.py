@@ -1,6 +1,7 @@
 """Standard output holds answers, and standard error all else. Text is never read as markup."""
 
 import json
+import logging
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -48,6 +49,10 @@ def _json_line(value: object) -> bytes:
     return json.dumps(value, ensure_ascii=False).encode() + b"\n"
 
 
+def counted(count: int, one: str, many: str | None = None) -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
 def table(*headers: str) -> Table:
     return Table(*headers, box=None, pad_edge=False, header_style="bold")
 
@@ -64,3 +69,11 @@ def marked(word: str, before: str | None) -> Text:
 def marked_words(words: Sequence[str]) -> list[Text]:
     """A ladder or chain, with each changed letter marked."""
     return [marked(word, before) for word, before in zip(words, [None, *words], strict=False)]
+
+
+def start_logging(level: int = logging.INFO) -> None:
+    logging.basicConfig(
+        level=max(level, logging.WARNING), format="%(asctime)s %(levelname)s %(name)s %(message)s"
+    )
+    for package in ("wordswarm_api", "wordswarm_cli", "wordswarm_workers"):
+        logging.getLogger(package).setLevel(level)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from wordswarm.errors import JobFailedError, UnavailableError
-from wordswarm_cli.output import notice
-from wordswarm_cli.progress import ProgressBar
+from wordswarm_cli.terminal.output import notice
+from wordswarm_cli.terminal.progress import ProgressBar
 
 if TYPE_CHECKING:
     from wordswarm.client import Client, RemoteJob
@@ -16,7 +16,7 @@ OUTAGE_NOTICE_SECONDS = 15.0
 
 
 def follow(
-    client: "Client", remote: "RemoteJob", on_poll: Callable[[], None] = lambda: None
+    client: "Client", remote: "RemoteJob", on_poll: Callable[[], None] | None = None
 ) -> "Job":
     """Shows progress until the job ends. It waits out an outage of any length, and says so."""
     client.retry_seconds = OUTAGE_NOTICE_SECONDS
@@ -24,7 +24,8 @@ def follow(
         while True:
             try:
                 for job in remote.progress(POLL_SECONDS):
-                    on_poll()
+                    if on_poll:
+                        on_poll()
                     if job.state == "running":
                         now = job.progress
                         bar.update(now.seconds, now.fraction, now.best, now.bound, now.counters)

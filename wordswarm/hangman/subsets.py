@@ -42,7 +42,7 @@ class Subset(NamedTuple):
     cost: int = 0  # of the last guess
 
 
-class Puzzle:
+class KeptGame:
     """What a process keeps of a job between slices."""
 
     def __init__(self, words: tuple[str, ...], objective: Objective) -> None:
@@ -63,19 +63,19 @@ class Puzzle:
         return self._lines
 
 
-cached_puzzle = lru_cache(maxsize=2)(Puzzle)
+kept_game = lru_cache(maxsize=2)(KeptGame)
 
 
-class Solver:
+class SubsetSearch:
     """Searches subsets of a puzzle's candidates, one at a time."""
 
     def __init__(
-        self, puzzle: Puzzle, lines: Lines | None, memo: Array, stopped: Callable[[], bool]
+        self, kept: KeptGame, lines: Lines | None, memo: Array, stopped: Callable[[], bool]
     ) -> None:
-        self._game, self._alphabet, self._stopped = puzzle.game, puzzle.alphabet, stopped
-        self._lines = lines or tables.no_lines(puzzle.game)
-        self._scratch = tables.new_scratch(puzzle.game)
-        self._stack = tables.new_stack(puzzle.game, self._lines, memo)
+        self._game, self._alphabet, self._stopped = kept.game, kept.alphabet, stopped
+        self._lines = lines or tables.no_lines(kept.game)
+        self._scratch = tables.new_scratch(kept.game)
+        self._stack = tables.new_stack(kept.game, self._lines, memo)
         self._status, self._frame = self._stack.status[0], self._stack.frames[0]
 
     @property
@@ -144,14 +144,14 @@ class Solver:
         self._frame.letter, self._frame.began = self._alphabet.find(guess or ""), -(2**30)
         minimax.record(self._stack, entries.WINS if guess else entries.FAILS)
 
-    def learn(self, lessons: bytes) -> None:
+    def learn(self, costly_bounds: bytes) -> None:
         """Memoises what another slice proved."""
-        rows = np.frombuffer(lessons, "<i8").reshape(-1, 3)
+        rows = np.frombuffer(costly_bounds, "<i8").reshape(-1, 3)
         entries.learn(self._stack.memo, rows.astype(np.int64))
 
-    def lessons(self, count: int) -> bytes:
+    def costly_bounds(self, count: int) -> bytes:
         """The costliest of the bounds proven here, for `learn`."""
-        rows = self._stack.lessons[: self._status.lessons]
+        rows = self._stack.costly_bounds[: self._status.costly_bounds]
         return bytes(rows[np.argsort(-(rows[:, 2] >> EFFORT))[:count]].astype("<i8").tobytes())
 
     def _open(self, subset: Subset, within: int, width: int = ANY) -> None:

@@ -1,0 +1,63 @@
+"""Makes a function a command.
+
+A parameter that is a dataclass stands for its fields, so options that go together are written once.
+An error's field is spelt as the option or argument that set it.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import is_dataclass
+from inspect import Parameter, Signature, signature
+from typing import Any
+
+from typer import Context, Typer
+
+from wordswarm.errors import Fault, InputError
+
+Command = Callable[..., None]
+
+
+def epilog(*examples: str) -> str:
+    return "\n\n".join(["Examples:", *(f"wordswarm {example}" for example in examples)])
+
+
+def command(app: Typer, *examples: str, name: str | None = None) -> Callable[[Command], Command]:
+    def register(function: Command) -> Command:
+        def run(context: Context, **values: object) -> None:
+            try:
+                _call(function, values)
+            except InputError as error:
+                raise InputError.of(_spelt(fault, context) for fault in error.faults) from error
+
+        context = Parameter("context", Parameter.KEYWORD_ONLY, annotation=Context)
+        run.__signature__ = Signature([context, *_parameters(function).values()])  # type: ignore[attr-defined]
+        run.__annotations__ = {}
+        app.command(name or function.__name__, help=function.__doc__, epilog=epilog(*examples))(run)
+        return function
+
+    return register
+
+
+def _parameters(target: Any) -> dict[str, Parameter]:
+    flat: dict[str, Parameter] = {}
+    for name, parameter in signature(target).parameters.items():
+        if is_dataclass(parameter.annotation):
+            flat |= _parameters(parameter.annotation)
+        else:
+            flat[name] = parameter.replace(kind=Parameter.KEYWORD_ONLY)
+    return flat
+
+
+def _call(target: Any, values: Mapping[str, object]) -> object:
+    arguments = {
+        name: _call(each.annotation, values) if is_dataclass(each.annotation) else values[name]
+        for name, each in signature(target).parameters.items()
+    }
+    return target(**arguments)
+
+
+def _spelt(fault: Fault, context: Context) -> Fault:
+    for parameter in context.command.params:
+        if parameter.name == fault.field:
+            is_option = parameter.param_type_name == "option"
+            return fault._replace(field=parameter.opts[0] if is_option else parameter.metavar)
+    return fault._replace(field=None)

@@ -1,0 +1,1 @@
+"""A module for each puzzle, named for its kind: its command, its display and its check."""

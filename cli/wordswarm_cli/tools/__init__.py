@@ -1,0 +1,1 @@
+"""The commands that need no job: words, puzzles and verify."""
