@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from wordswarm.graph.buckets import Ints
+from wordswarm.graph.kernels import find_components
 from wordswarm.ladder import kernels
-from wordswarm.ladder.buckets import Ints
 from wordswarm.ladder.models import MAX_HARDEST_PAIRS, GraphFigures
 from wordswarm.ladder.network import Network
 
@@ -16,7 +17,7 @@ def measure(network: Network, budget_letters: int = _BUDGET_LETTERS) -> GraphFig
     """The figures of a graph of one word or more."""
     words, letters = len(network.words), len(network.words[0])
     bucket_sizes = np.diff(network.buckets.bucket_start).astype(np.int64)
-    component = kernels.find_components(network.buckets)
+    component = find_components(network.buckets)
     firsts, sizes = np.unique(component, return_counts=True)
     high = (np.bincount(component) - 1)[component].astype(np.int32)
     reach = kernels.Reach(np.zeros(words, np.int32), high, np.zeros(words, np.bool_))

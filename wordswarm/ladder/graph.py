@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from wordswarm.errors import InputError
-from wordswarm.ladder.compiled import CompiledNetwork, compiled_network_of
+from wordswarm.graph.kernels import find_places
 from wordswarm.ladder.figures import measure
+from wordswarm.ladder.kernels import first_ladder
 from wordswarm.ladder.models import GraphFigures, PuzzleOrder, PuzzleSet
+from wordswarm.ladder.network import Network, network_of
 from wordswarm.ladder.puzzles import make_puzzles
 from wordswarm.ladder.question import ends, with_case
 from wordswarm.ladder.rungs import commonest_ladder, count_ladders, each_ladder
@@ -39,28 +41,35 @@ class WordGraph:
         fields = {"case": case, "exclude": exclude, "fold_accents": fold_accents, "common": common}
         self._wordlist = words
         self._options = with_case(ListOptions.parse(fields), words)
-        self._networks: dict[int, CompiledNetwork] = {}
+        self._networks: dict[int, Network] = {}
         of_length(words, self._options, 1)  # refuses options that do not suit the list
 
     def ladder(self, start: str, end: str, *, prefer: Literal["common"] | None = None) -> list[str]:
         """A shortest ladder, or [] if there is none: the first in word order, or the commonest."""
         network, start, end = self._question(start, end)
         if prefer is None:
-            return network.ladder(start, end)
+            if (last := network.index.get(end)) is None:
+                return []
+            words, numbers = (
+                network.words,
+                first_ladder(network.arrays, network.starts(start), last),
+            )
+            ladder = [words[number] for number in numbers.tolist()]
+            return ladder if not ladder or start in network.index else [start, *ladder]
         if prefer != "common":
             raise InputError(f"{prefer!r} is not 'common' or None", "prefer")
         require_counts(self._wordlist, "prefer")
-        return commonest_ladder(network.rungs(start, end), network.count_of)
+        return commonest_ladder(network.rungs(start, end, find_places), network.count_of)
 
     def ladders(self, start: str, end: str) -> Iterator[list[str]]:
         """Every shortest ladder in word order, made one at a time."""
         network, start, end = self._question(start, end)
-        return each_ladder(network.rungs(start, end))
+        return each_ladder(network.rungs(start, end, find_places))
 
     def count(self, start: str, end: str) -> int:
         """How many shortest ladders there are."""
         network, start, end = self._question(start, end)
-        return count_ladders(network.rungs(start, end))
+        return count_ladders(network.rungs(start, end, find_places))
 
     def neighbours(self, word: str) -> list[str]:
         """The list's words that are one letter away, in order."""
@@ -84,7 +93,7 @@ class WordGraph:
         order = {"letters": letters, "steps": steps, "count": count, "unique": unique, "seed": seed}
         return make_puzzles(self._wordlist, self._options, PuzzleOrder.parse(order))
 
-    def _question(self, start: str, end: str) -> tuple[CompiledNetwork, str, str]:
+    def _question(self, start: str, end: str) -> tuple[Network, str, str]:
         # Words of the graph are normalised already, which saves a third of a query's time.
         network = self._networks.get(len(start)) if isinstance(start, str) else None
         if network is None or start not in network.index or end not in network.index:
@@ -92,9 +101,7 @@ class WordGraph:
             network = self._network(len(start))
         return network, start, end
 
-    def _network(self, letters: int) -> CompiledNetwork:
+    def _network(self, letters: int) -> Network:
         if letters not in self._networks:
-            self._networks[letters] = compiled_network_of(
-                of_length(self._wordlist, self._options, letters)
-            )
+            self._networks[letters] = network_of(of_length(self._wordlist, self._options, letters))
         return self._networks[letters]

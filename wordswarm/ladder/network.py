@@ -1,25 +1,27 @@
 """The graph of a lexicon: its words of one length, joined where they differ by one letter."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
 
-from wordswarm.ladder.buckets import Ints, code_points, find_buckets
+from wordswarm.graph.buckets import Buckets, Ints, bucket_table, code_points, shared_buckets
+from wordswarm.graph.search import find_places
 from wordswarm.lists.lexicon import Lexicon
+
+Finder = Callable[[Buckets, Ints, int], Ints]  # `find_places`, compiled
 
 
 class Network:
-    """Answers questions about a lexicon's usable words. A ladder's start may be absent.
-
-    It searches in plain Python, which answers one question sooner than Numba can be loaded.
-    """
+    """Answers questions about a lexicon's usable words. A ladder's start may be absent."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.words = words = lexicon.words
         self._counts = lexicon.counts
         self.index = {word: number for number, word in enumerate(words)}
         self._codes = code_points(words, lexicon.letters)
-        self.buckets = find_buckets(self._codes)
+        self.buckets = shared_buckets(bucket_table(self._codes))
+        self.arrays = tuple(self.buckets)
         self._numbers = np.arange(len(words), dtype=np.int32)
 
     def count_of(self, word: str) -> float:
@@ -30,37 +32,19 @@ class Network:
         """The words one letter away, in order."""
         return [self.words[number] for number in self._around(word).tolist()]
 
-    def rungs(self, start: str, end: str) -> list[list[str]]:
+    def rungs(self, start: str, end: str, kernel: Finder | None = None) -> list[list[str]]:
         """The words at each place of the shortest ladders; empty if there are none."""
         if (last := self.index.get(end)) is None:
             return []
-        numbered = self._find_rungs(self._starts(start), last)
-        rungs = [[self.words[number] for number in rung] for rung in numbered]
+        buckets = self.buckets if kernel else Buckets._make(array.data for array in self.buckets)
+        place = np.asarray((kernel or find_places)(buckets, self.starts(start), last))
+        rungs: list[list[str]] = [[] for _ in range(place[last])]
+        for number in np.flatnonzero(place).tolist():
+            rungs[place[number] - 1].append(self.words[number])
         return rungs if not rungs or start in self.index else [[start], *rungs]
 
-    def _find_rungs(self, starts: Ints, end: int) -> list[list[int]]:
-        """Searches outward until a level holds the end, then keeps the words that lead to it."""
-        word_start, of_word, bucket_start, members = (array.data for array in self.buckets)
-
-        def spread(words: set[int], opened: set[int]) -> set[int]:
-            buckets = {
-                b for w in words for b in of_word[word_start[w] : word_start[w + 1]]
-            } - opened
-            opened |= buckets
-            return {w for b in buckets for w in members[bucket_start[b] : bucket_start[b + 1]]}
-
-        levels, seen, opened = [set(starts.tolist())], set(starts.tolist()), set[int]()
-        while end not in levels[-1]:
-            if not (level := spread(levels[-1], opened) - seen):
-                return []
-            levels.append(level)
-            seen |= level
-        levels[-1] = {end}
-        for index in reversed(range(len(levels) - 1)):
-            levels[index] &= spread(levels[index + 1], set())
-        return [sorted(level) for level in levels]
-
-    def _starts(self, start: str) -> Ints:
+    def starts(self, start: str) -> Ints:
+        """The word's number or, if it is absent, those of its neighbours."""
         number = self.index.get(start)
         return self._around(start) if number is None else self._numbers[number : number + 1]
 

@@ -6,11 +6,11 @@ from random import Random
 
 import numpy as np
 
+from wordswarm.graph.buckets import Flags
+from wordswarm.graph.kernels import find_places
 from wordswarm.ladder import kernels
-from wordswarm.ladder.buckets import Flags
-from wordswarm.ladder.compiled import compiled_network_of
 from wordswarm.ladder.models import Puzzle, PuzzleOrder, PuzzleSet
-from wordswarm.ladder.network import Network
+from wordswarm.ladder.network import Network, network_of
 from wordswarm.ladder.pairing import pair_off
 from wordswarm.ladder.rungs import commonest_ladder, count_ladders
 from wordswarm.lists.lexicon import select
@@ -49,7 +49,7 @@ def make_puzzles(
     """Puzzles of exactly so many steps on the whole list, with a solution of usable words."""
     lexicon = select(wordlist, options, order.letters)
     whole = options.model_copy(update={"exclude": [], "common": None})
-    network = compiled_network_of(select(wordlist, whole, lexicon.letters))
+    network = network_of(select(wordlist, whole, lexicon.letters))
     counts = dict(zip(lexicon.words, lexicon.counts or [0.0] * len(lexicon.words), strict=True))
     usable = np.array([word in counts for word in network.words])
     linked = np.diff(network.buckets.word_start) > 0
@@ -59,7 +59,7 @@ def make_puzzles(
     puzzles = []
     for first, last in pairs:
         start, end = network.words[first], network.words[last]
-        rungs = network.rungs(start, end)
+        rungs = network.rungs(start, end, find_places)
         words = commonest_ladder(rungs, counts.get)
         puzzles.append(Puzzle(start=start, end=end, words=words, count=count_ladders(rungs)))
     return PuzzleSet(

@@ -59,12 +59,12 @@ def test_words_of_fifty_letters():
     [
         ("bold", "nope", {}, "'nope' is not in the list"),
         ("cat", "dog", {}, "no words of 3 letters"),
-        ("bold", "HOPE", {}, "'hope' is, which differs only by case.*--case fold"),
+        ("bold", "HOPE", {}, "'hope' is, which differs only by case.*fold case"),
         ("BOLD", "hope", {}, "'bold' is, which differs only by case"),
-        ("bold", "hôpe", {}, "'hope' is, which differs only by accents.*--fold-accents"),
-        ("bold", "hope", {"exclude": ["hope"]}, "'hope' is left out by --exclude"),
+        ("bold", "hôpe", {}, "'hope' is, which differs only by accents.*fold accents"),
+        ("bold", "hope", {"exclude": ["hope"]}, "'hope' is among the excluded words"),
         ("bold", "ugly", {}, "'ugly' is isolated"),
-        ("bold", "hope", {"exclude": ["hold"]}, "different components of the words left by --ex"),
+        ("bold", "hope", {"exclude": ["hold"]}, "different components of the words allowed"),
     ],
 )
 def test_no_ladder_says_why(start, end, options, reason):
@@ -74,7 +74,7 @@ def test_no_ladder_says_why(start, end, options, reason):
 
 
 def test_a_start_that_is_absent_only_by_case_brings_a_notice():
-    assert "--case fold" in solve("Bold", "hope").notice
+    assert "fold case" in solve("Bold", "hope").notice
     assert solve("bold", "hope").notice is None
 
 
@@ -166,13 +166,14 @@ def test_a_false_result_is_caught(change, complaint):
 def test_planning_needs_no_numpy_and_running_no_numba():
     program = """
 import sys
-from wordswarm.ladder.search import LadderRequest, LadderSearch, Capacity, WordList
+from wordswarm.ladder.search import LadderAnswer, LadderRequest, LadderSearch, Capacity, WordList
 from wordswarm.local import MemoryFacts
 request = LadderSearch.prepare(LadderRequest(start="a", end="b"), WordList.of(["b"]))
 search = LadderSearch(request, MemoryFacts())
 (only,) = search.plan(Capacity(slices=4, workers=4))
 assert not search.plan(Capacity(slices=4, workers=4, open=frozenset([only.key])))
-search.merge(only.key, {"length": 2}, frozenset())
+answer = LadderAnswer(words=["a", "b"], length=2, steps=1, count=1)
+search.merge(only.key, answer, frozenset())
 assert search.report().stopped_by == "proof"
 assert not {"numba", "numpy"} & sys.modules.keys()
 LadderSearch.warm()

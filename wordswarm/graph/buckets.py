@@ -1,0 +1,73 @@
+"""Arranges words in buckets, in memory that grows with the list alone."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int32]
+Numbers = NDArray[np.uint32]  # unsigned, so that a kernel need not allow for negative indexes
+Flags = NDArray[np.bool_]
+
+OVERRUN = 6  # spare entries at the end of `of_word` and `members`, which a search may read
+
+
+class Buckets(NamedTuple):
+    """A step goes from a word, through one of its buckets, to a member. Both count from 0."""
+
+    word_start: Numbers  # word w has the buckets of_word[word_start[w] : word_start[w + 1]]
+    of_word: Numbers
+    bucket_start: Numbers  # bucket b holds members[bucket_start[b] : bucket_start[b + 1]]
+    members: Numbers
+
+
+def code_points(words: Sequence[str], letters: int) -> Ints:
+    """One row for each word."""
+    return np.frombuffer("".join(words).encode("utf-32-le"), "<i4").reshape(-1, letters)
+
+
+def bucket_table(codes: Ints) -> Ints:
+    """[word, position]: a number for each pattern of sorted, distinct words, such as `m_on`.
+
+    Two words share a position's bucket when they agree before it and after it, so each prefix and
+    suffix gets a number, and a bucket is a pair of numbers.
+    """
+    count, letters = codes.shape
+    shared_prefix = np.zeros(count, np.int64)  # with the word before
+    shared_prefix[1:] = (codes[1:] != codes[:-1]).argmax(axis=1)
+    table, suffix = np.empty_like(codes), np.zeros(count, np.int64)
+    for position in reversed(range(letters)):
+        table[:, position] = _pairs(np.cumsum(shared_prefix < position), suffix)
+        suffix = _pairs(suffix, codes[:, position])
+    table[:, 1:] += np.cumsum(table.max(axis=0, initial=0) + 1, dtype=np.int32)[:-1]
+    return table
+
+
+def _pairs(left: NDArray[Any], right: NDArray[Any]) -> NDArray[np.int64]:
+    """A number for each distinct pair, in their order."""
+    return np.unique(left << 32 | right, return_inverse=True)[1]
+
+
+def group(owners: NDArray[Any], count: int = 0) -> tuple[Ints, Ints]:
+    """`start` and `places`: owner n stands, in order, at places[start[n] : start[n + 1]]."""
+    start = np.concatenate([[0], np.bincount(owners, minlength=count).cumsum()])
+    places = np.sort(owners.astype(np.int64) << 32 | np.arange(len(owners)))
+    return start.astype(np.int32), places.astype(np.int32)
+
+
+def shared_buckets(table: Ints) -> Buckets:
+    """A table's buckets that hold two words or more.
+
+    A word's last position comes first. That fixes the order in which a search meets words, and so
+    what a seed draws from them.
+    """
+    shared, backward = np.bincount(table.ravel()) > 1, table[:, ::-1]
+    words, positions = np.nonzero(shared[backward])
+    buckets = (shared.cumsum() - 1)[backward[words, positions]]
+    return Buckets(*_runs(words, buckets, len(table)), *_runs(buckets, words, 0))
+
+
+def _runs(owners: NDArray[Any], items: NDArray[Any], count: int) -> tuple[Numbers, Numbers]:
+    start, places = group(owners, count)
+    return start.astype(np.uint32), np.pad(items[places].astype(np.uint32), (0, OVERRUN))
