@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wordswarm.stopping import checkpoint
+
 Ints = NDArray[np.int32]
 Numbers = NDArray[np.uint32]  # unsigned, so that a kernel need not allow for negative indexes
 Flags = NDArray[np.bool_]
@@ -46,11 +48,13 @@ def bucket_table(codes: Ints) -> Ints:
 
 def _pairs(left: NDArray[Any], right: NDArray[Any]) -> NDArray[np.int64]:
     """A number for each distinct pair, in their order."""
+    checkpoint()
     return np.unique(left << 32 | right, return_inverse=True)[1]
 
 
 def group(owners: NDArray[Any], count: int = 0) -> tuple[Ints, Ints]:
     """`start` and `places`: owner n stands, in order, at places[start[n] : start[n + 1]]."""
+    checkpoint()
     start = np.concatenate([[0], np.bincount(owners, minlength=count).cumsum()])
     places = np.sort(owners.astype(np.int64) << 32 | np.arange(len(owners)))
     return start.astype(np.int32), places.astype(np.int32)
