@@ -16,7 +16,7 @@ from typing import NamedTuple
 import psutil
 
 from wordswarm.chain.models import ChainResult
-from wordswarm.chain.verify import verify_chain
+from wordswarm.chain.rules.verify import verify_chain
 from wordswarm.lists.reader import read_wordlist
 
 COMMAND = Path(__file__).resolve().parent.parent / "scripts" / "run"
@@ -53,7 +53,7 @@ def largest_worker_bytes(command: psutil.Process) -> int:
     sizes: dict[int, int] = {}
     for process in command.children(recursive=True):
         with suppress(psutil.Error):
-            solver = "wordswarm.chain.solver.main" in process.cmdline()
+            solver = "wordswarm.chain.bound.solver" in process.cmdline()
             owner = process.ppid() if solver else process.pid
             sizes[owner] = sizes.get(owner, 0) + process.memory_info().rss
     return max(sizes.values(), default=0)

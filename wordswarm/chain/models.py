@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError, field_validator
 
+from wordswarm.errors import InputError
 from wordswarm.faults import shown
 from wordswarm.limits import MAX_WORDS
 from wordswarm.models import Extension, Input, Letters, Request, Result, Seconds, Word, Words
@@ -22,7 +23,7 @@ Strategy = Literal["auto", "random", "trail", "most-neighbours", "most-points", 
 
 def _number(value: object) -> object:
     if isinstance(value, bool | str):
-        raise ValueError(f"{value!r} is not a number")
+        raise ValueError(f"{shown(value)} is not a number")
     return value
 
 
@@ -81,7 +82,7 @@ PRESETS: dict[Preset, Rules] = {
 
 
 def checked_rules(keys: Mapping[str, Any]) -> Rules:
-    """The rules, or a `ValueError` that gives the first wrong key and what it allows."""
+    """The rules, or an `InputError` that gives the first wrong key and what it allows."""
     try:
         return Rules.model_validate(keys)
     except ValidationError as error:
@@ -89,22 +90,21 @@ def checked_rules(keys: Mapping[str, Any]) -> Rules:
         key = fault["loc"][0]
         if not isinstance(key, str) or key not in Rules.model_fields:
             known = ", ".join(Rules.model_fields)
-            raise ValueError(f"unknown key {shown(key)}; the keys are {known}") from error
+            raise InputError(f"unknown key {shown(key)}; the keys are {known}", "rules") from error
         allowed = Rules.model_fields[key].description
-        raise ValueError(f"{key} cannot be {shown(fault['input'])}. {allowed}") from error
+        raise InputError(f"{key} cannot be {shown(fault['input'])}. {allowed}", "rules") from error
 
 
 def checked_letter_values(values: Mapping[str, Any]) -> dict[str, float]:
-    """The value of each letter, or a `ValueError` that gives the first wrong one."""
+    """The value of each letter, or an `InputError` that gives the first wrong one."""
     try:
         return _LETTER_VALUES.validate_python(values)
     except ValidationError as error:
         place = error.errors()[0]["loc"]
         wrong = f"{shown(place[0])} = {shown(values.get(str(place[0])))}" if place else "this"
-        raise ValueError(
-            f"{wrong} is not usable; give single letters, each with a number from 0 to "
-            f"{MAX_LETTER_VALUE:,.0f}, such as q = 10"
-        ) from error
+        usable = f"single letters, each with a number from 0 to {MAX_LETTER_VALUE:,.0f}"
+        message = f"{wrong} is not usable; give {usable}, such as q = 10"
+        raise InputError(message, "scoring") from error
 
 
 class ChainRequest(Request):

@@ -3,27 +3,28 @@
 import math
 import random
 from collections.abc import Collection
+from functools import partial
 
 from pydantic import BaseModel, TypeAdapter
 
 from wordswarm.chain import spans
 from wordswarm.chain.models import ChainExtension, ChainRequest, ChainResult
-from wordswarm.chain.outcomes import AnyWork, Bound, Found, Outcome, RestartsWork, SolverWork, Work
-from wordswarm.chain.scoring import letter_values
-from wordswarm.chain.verify import check_chain, levels_of
-from wordswarm.errors import IllegalAnswerError, InputError
-from wordswarm.lists.lexicon import normalise, select, why_absent
+from wordswarm.chain.rules.scoring import letter_values
+from wordswarm.chain.rules.verify import faults_of, levels_of
+from wordswarm.chain.work import AnyWork, Bound, Found, Outcome, RestartsWork, SolverWork, Work
+from wordswarm.errors import InputError, check_all
+from wordswarm.lists.lexicon import Lexicon, normalise, of_length, select, why_absent
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import Extension, StoppedBy
 from wordswarm.search import Capacity, Report, Search, Slice, Watch
 
 DEFAULT_SECONDS = 10.0
-SLICE_SECONDS = 0.8
+SLICE_SECONDS = 0.8  # long beside a transaction, and short enough to share a fleet
 SHORTEST_SLICE_SECONDS = 0.1  # at the end of a budget of restarts, so that workers end together
 SOLVER_KEY = "solver"
 SOLVER_LEAST_SECONDS = 1.0  # with less, starting its process does not pay
-SOLVER_SHARE_OF_ONE_WORKER = 0.35
-SOLVER_SHARE_OF_RESTARTS = 0.08
+SOLVER_SHARE_OF_ONE_WORKER = 0.35  # the chain matters more than its bound
+SOLVER_SHARE_OF_RESTARTS = 0.08  # so that the restarts asked for are hardly delayed
 _CHAIN_FACT = "chain"
 
 
@@ -50,36 +51,33 @@ class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
     @classmethod
     def prepare(cls, request: ChainRequest, wordlist: WordList) -> ChainRequest:
         request = request.model_copy(update={"case": request.case or "fold"})
-        played = [normalise(word, request, "played") for word in request.played]
-        start = normalise(request.start, request, "start") if request.start else None
-        if start and played and start != played[0]:
-            raise InputError(
-                f"the played words begin with {played[0]!r}, not the start {start!r}; "
-                "give the game from its first word",
-                "played",
-            )
-        start = played[0] if played else start
-        if start and request.letters not in (None, len(start)):
-            raise InputError(
-                f"{start!r} has {len(start)} letters, not {request.letters}; leave the length out",
-                "letters",
-            )
-        lexicon = select(wordlist, request, len(start) if start else request.letters)
-        letter_values(lexicon, request.scoring)
+        starts, played, _ = check_all(
+            partial(_normalised, [request.start] if request.start else [], request, "start"),
+            partial(_normalised, request.played, request, "played"),
+            partial(_normalised, request.exclude, request, "exclude"),
+        )
+        start = next(iter(starts + played), None)
         filled = {
             "start": start,
             "played": played,
-            "letters": lexicon.letters,
             "seed": random.randrange(2**31) if request.seed is None else request.seed,
             "time": request.time or (None if request.restarts else DEFAULT_SECONDS),
         }
         request = request.model_copy(update=filled)
-        _check_given(request, wordlist, frozenset(lexicon.words))
-        return request
+        if start:
+            lexicon = of_length(wordlist, request, len(start))
+        else:
+            lexicon = select(wordlist, request, request.letters)
+        check_all(
+            lambda: _check_given(request, wordlist, lexicon),
+            lambda: _check_letters(request),
+            lambda: lexicon.words and letter_values(lexicon, request.scoring),
+        )
+        return request.model_copy(update={"letters": lexicon.letters})
 
     @classmethod
     def warm(cls) -> None:
-        from wordswarm.chain.strategies import warm
+        from wordswarm.chain.strategies.run import warm
 
         warm()
 
@@ -87,7 +85,8 @@ class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
     def run(
         cls, request: ChainRequest, wordlist: WordList, work: AnyWork, watch: Watch[Outcome]
     ) -> Outcome:
-        from wordswarm.chain.slices import run_restarts, run_solver
+        from wordswarm.chain.bound.run import run_solver
+        from wordswarm.chain.strategies.run import run_restarts
 
         if isinstance(work, SolverWork):
             return run_solver(request, wordlist, work, watch)
@@ -228,20 +227,27 @@ class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
         return seconds if seconds >= SOLVER_LEAST_SECONDS else 0
 
 
-def _check_given(request: ChainRequest, wordlist: WordList, usable: frozenset[str]) -> None:
+def _normalised(words: list[str], request: ChainRequest, field: str) -> list[str]:
+    return [normalise(word, request, field) for word in words]
+
+
+def _check_letters(request: ChainRequest) -> None:
+    if (start := request.start) and request.letters not in (None, len(start)):
+        message = f"{start!r} has {len(start)} letters, not {request.letters}; leave the length out"
+        raise InputError(message, "letters")
+
+
+def _check_given(request: ChainRequest, wordlist: WordList, lexicon: Lexicon) -> None:
     """Refuses a start, or played words, that no chain can begin with."""
-    field = "played" if request.played else "start"
-    for word in request.given:
-        if len(word) != request.letters:
-            raise InputError(
-                f"{word!r} has {len(word)} letters and {request.start!r} has {request.letters}; "
-                "a chain's words are of equal length",
-                field,
-            )
-        if word not in usable:
+    field, given, start = "played" if request.played else "start", request.given, request.start
+    if given and given[0] != start:
+        message = f"the played words begin with {given[0]!r}, not the start {start!r}"
+        raise InputError(f"{message}; give the game from its first word", field)
+    for word in given:
+        if len(word) != lexicon.letters:
+            message = f"{word!r} has {len(word)} letters and {start!r} has {lexicon.letters}"
+            raise InputError(f"{message}; a chain's words are of equal length", field)
+        if word not in lexicon:
             raise InputError(why_absent(word, wordlist, request), field)
-    try:
-        if request.given:
-            check_chain(request.given, request, usable)
-    except IllegalAnswerError as error:
-        raise InputError(f"the played words break the rules: {error}", field) from error
+    if given and (fault := next(faults_of(given, request, set(given)), None)):
+        raise InputError(f"the played words break the rules: {fault}", field)

@@ -9,9 +9,9 @@ from typing import Annotated, get_args
 from rich.text import Text
 from typer import Argument, Option, Typer
 
-from wordswarm.chain.files import read_rules, read_scoring
 from wordswarm.chain.models import ChainResult, Preset, Scoring
-from wordswarm.chain.verify import verify_chain
+from wordswarm.chain.rules.files import read_rules, read_scoring
+from wordswarm.chain.rules.verify import verify_chain
 from wordswarm.errors import InputError
 from wordswarm.lists.wordlist import WordList
 from wordswarm_cli.commands import command

@@ -1,19 +1,22 @@
 """Requests, rule files and scoring files: what is accepted, and what a refusal says."""
 
+import re
+
 import pytest
 
 from tests.unit.chain.reference import solve
-from wordswarm.chain.files import read_rules, read_scoring
 from wordswarm.chain.models import ChainRequest, Rules
+from wordswarm.chain.rules.files import read_rules, read_scoring
 from wordswarm.chain.search import ChainSearch
 from wordswarm.errors import InputError
 from wordswarm.lists.wordlist import WordList
 
 WORDS = ["bold", "cold", "cord", "gold", "hold", "hole", "cat"]
+LIST = WordList.of(WORDS)
 
 
 def prepared(**fields):
-    return ChainSearch.prepare(ChainRequest.parse(fields), WordList.of(WORDS))
+    return ChainSearch.prepare(ChainRequest.parse(fields), LIST)
 
 
 def test_defaults_are_filled_in():
@@ -39,7 +42,7 @@ def test_defaults_are_filled_in():
         ({"played": "bold,cord"}, "played", "word 2, 'cord', is not one letter away"),
         ({"played": "bold,cold,bold"}, "played", "used twice"),
         ({"played": "bold,cold,gold", "rules": "new-position"}, "played", "changes letter 1 again"),
-        ({"played": "bold,cold", "max_words": 1}, "played", "max_words is 1"),
+        ({"played": "bold,cold", "max_words": 1}, "played", "the most allowed is 1"),
         ({"rules": "clasic"}, "rules", "classic, cycle, free, new-position$"),
         ({"rules": {"after": "loop"}}, "rules", "^rules: after cannot be 'loop'.*'stop'.$"),
         ({"rules": ["free"]}, "rules", "not a rule file"),
@@ -55,6 +58,22 @@ def test_a_bad_request_is_refused_with_its_cause(fields, field, message):
     with pytest.raises(InputError, match=message) as refusal:
         prepared(**fields)
     assert refusal.value.field == field
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"start": "zzqx", "time": "soon", "rules": {"levels": ["nope"]}},
+        {"start": "zzqx", "letters": 3, "scoring": {"я": 1}},
+        {"start": "b?", "played": "b!", "exclude": "b#"},
+        {"start": "boldly", "seed": -1, "strategy": "best", "max_words": 1.5},
+    ],
+)
+def test_several_faults_are_each_told_with_their_own_field_and_in_our_words(fields):
+    with pytest.raises(InputError) as refusal:
+        ChainSearch.prepare(ChainSearch.parse(fields, lambda _: LIST), LIST)
+    assert {fault.field for fault in refusal.value.faults} == fields.keys()
+    assert not re.search("--|Input|should|Value error", str(refusal.value))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

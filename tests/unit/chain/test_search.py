@@ -185,7 +185,7 @@ def test_the_first_release_s_state_still_opens():
 
 _CHEAP_STEPS = """
 import sys
-import wordswarm.chain.files, wordswarm.chain.verify
+import wordswarm.chain.rules.files, wordswarm.chain.rules.verify
 from wordswarm.chain.search import *
 from wordswarm.local import MemoryFacts
 search = ChainSearch(ChainSearch.prepare(ChainRequest(), WordList.of(["ab"])), MemoryFacts())

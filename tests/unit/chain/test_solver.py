@@ -10,13 +10,13 @@ import pytest
 
 from tests.shared import ROOT, shared_words
 from tests.unit.chain.reference import best_score, random_case, random_words
-from wordswarm.chain.board import board_of
+from wordswarm.chain.bound.child import ScaledProblem
+from wordswarm.chain.bound.program import Program
+from wordswarm.chain.bound.stages import Bounds, tighten
 from wordswarm.chain.models import PRESETS, ChainRequest
-from wordswarm.chain.outcomes import RestartsWork, SolverWork
+from wordswarm.chain.problem import problem_of
 from wordswarm.chain.search import ChainSearch
-from wordswarm.chain.solver.child import Scaled
-from wordswarm.chain.solver.program import Program
-from wordswarm.chain.solver.stages import Bounds, tighten
+from wordswarm.chain.work import RestartsWork, SolverWork
 from wordswarm.lists.wordlist import WordList
 
 SPARSE = random_words(2, 1500, 4, "abcdefghijk")
@@ -33,36 +33,36 @@ class Watch:
         self.reports.append(outcome)
 
 
-def board_for(words, request):
+def problem_for(words, request):
     wordlist = WordList.of(words)
-    return board_of(ChainSearch.prepare(request, wordlist), wordlist)
+    return problem_of(ChainSearch.prepare(request, wordlist), wordlist)
 
 
-def final_bound(board, scaled, news):
-    return board.points(scaled.units(min(n.bound for n in news if n.bound is not None)))
+def final_bound(problem, scaled, updates):
+    return problem.points(scaled.units(min(n.bound for n in updates if n.bound is not None)))
 
 
 def test_the_bound_is_never_below_the_best_chain():
     for seed in range(120):
         words, request = random_case(seed)
-        board, news = board_for(words, request), []
-        scaled = Scaled(board, 0, 0)
-        tighten(scaled.problem, news.append)
-        assert news[-1].solved
-        assert final_bound(board, scaled, news) >= best_score(words, request) - 1e-9, seed
+        problem, updates = problem_for(words, request), []
+        scaled = ScaledProblem(problem, 0, 0)
+        tighten(scaled.input, updates.append)
+        assert updates[-1].solved
+        assert final_bound(problem, scaled, updates) >= best_score(words, request) - 1e-9, seed
 
 
 def test_merging_any_buckets_keeps_the_bound_true():
     for seed in range(200, 320):
         words, request = random_case(seed, (8, 14))
-        board, news = board_for(words, request), []
-        scaled = Scaled(board, 0, 0)
-        core = np.random.default_rng(seed).random(scaled.problem.buckets.max() + 2) < 0.4
+        problem, updates = problem_for(words, request), []
+        scaled = ScaledProblem(problem, 0, 0)
+        core = np.random.default_rng(seed).random(scaled.input.buckets.max() + 2) < 0.4
         core[-1] = False
-        if (scaled.problem.buckets[scaled.problem.start] < 0).all():
+        if (scaled.input.buckets[scaled.input.start] < 0).all():
             continue
-        Bounds(scaled.problem, news.append).solve_whole(Program(scaled.problem, core))
-        assert final_bound(board, scaled, news) >= best_score(words, request) - 1e-9, seed
+        Bounds(scaled.input, updates.append).solve_whole(Program(scaled.input, core))
+        assert final_bound(problem, scaled, updates) >= best_score(words, request) - 1e-9, seed
 
 
 @pytest.mark.parametrize("preset", ["free", "new-position"])
@@ -71,11 +71,11 @@ def test_with_cuts_the_bound_is_exact_under_one_simple_rule(preset):
     for seed in range(60):
         words, request = random_case(seed, (8, 14), rules=PRESETS[preset])
         if request.given:
-            board, news = board_for(words, request), []
-            scaled = Scaled(board, 0, 0)
-            tighten(scaled.problem, news.append)
+            problem, updates = problem_for(words, request), []
+            scaled = ScaledProblem(problem, 0, 0)
+            tighten(scaled.input, updates.append)
             best = best_score(words, request)
-            assert final_bound(board, scaled, news) == pytest.approx(best), seed
+            assert final_bound(problem, scaled, updates) == pytest.approx(best), seed
             exact += 1
     assert exact > 30
 
@@ -94,7 +94,7 @@ def run_solver(words, watch, seconds=300, **fields):
 
 def solvers(parent=None):
     children = psutil.Process(parent).children()
-    return [child for child in children if "wordswarm.chain.solver.main" in child.cmdline()]
+    return [child for child in children if "wordswarm.chain.bound.solver" in child.cmdline()]
 
 
 def test_the_solver_proves_a_chain_of_its_own_on_enable():

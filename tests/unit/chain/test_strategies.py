@@ -19,10 +19,10 @@ from tests.unit.chain.reference import (
     solve,
     word_values,
 )
-from wordswarm.chain.board import board_of
 from wordswarm.chain.models import ChainRequest, Rules
+from wordswarm.chain.problem import problem_of
 from wordswarm.chain.search import ChainSearch
-from wordswarm.chain.walks import random_restarts
+from wordswarm.chain.strategies.random_walk import random_restarts
 from wordswarm.lists.wordlist import WordList
 
 
@@ -90,9 +90,9 @@ def test_a_random_walk_takes_each_legal_word_equally_often():
     words = ["aa", "ba", "ca", "da", "ab", "ac"]
     wordlist = WordList.of(words)
     request = ChainRequest(played=["ba", "aa"], rules="free", max_words=3)
-    board = board_of(ChainSearch.prepare(request, wordlist), wordlist)
-    walks = (random_restarts(board, 7, n, n + 1)[0].words for n in range(4000))
-    counts = Counter(board.words[walk[2]] for walk in walks)
+    problem = problem_of(ChainSearch.prepare(request, wordlist), wordlist)
+    walks = (random_restarts(problem, 7, n, n + 1)[0].words for n in range(4000))
+    counts = Counter(problem.words[walk[2]] for walk in walks)
     assert counts.keys() == {"ca", "da", "ab", "ac"}
     assert all(900 < count < 1100 for count in counts.values())
 

@@ -7,7 +7,7 @@ import pytest
 from tests.shared import referee
 from tests.unit.chain.reference import changed, is_legal, random_rules, random_words, solve
 from wordswarm.chain.models import ChainRequest
-from wordswarm.chain.verify import check_chain, verify_chain
+from wordswarm.chain.rules.verify import check_chain, verify_chain
 from wordswarm.errors import IllegalAnswerError
 from wordswarm.lists.wordlist import WordList
 

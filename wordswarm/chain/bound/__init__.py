@@ -1,0 +1,1 @@
+"""The bound. `run` starts the `solver` process, which solves the `program` in `stages`."""

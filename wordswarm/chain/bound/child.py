@@ -1,0 +1,99 @@
+"""Starts the solver's process, reads its updates, and ends it."""
+
+import math
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import numpy as np
+
+from wordswarm.chain.bound.messages import SolverInput, Update
+from wordswarm.chain.problem import Problem
+from wordswarm.chain.rules.steps import NEW_POSITION
+
+# With these thresholds glibc gives freed memory back, which lowers the peak by a quarter.
+_ENVIRONMENT = {
+    "MALLOC_MMAP_THRESHOLD_": "131072",
+    "MALLOC_TRIM_THRESHOLD_": "131072",
+    "OPENBLAS_NUM_THREADS": "1",
+}
+_WAIT_SECONDS = 0.03
+_LARGEST_VALUE = 1 << 22  # that HiGHS, with its tolerances, is trusted to keep whole
+
+
+class ScaledProblem:
+    """A problem as the solver's input, with values that may be coarser, less played words."""
+
+    def __init__(self, problem: Problem, known_units: int, stage: int) -> None:
+        graph, given = problem.graph, problem.given
+        self.step = math.ceil(max(int(graph.values.max()), 1) / _LARGEST_VALUE)
+        self.played_units = problem.units(given[:-1])
+        shortest = problem.units(given) if len(given) else int(graph.values.max())
+        known_units = max(known_units, shortest)
+        usable = problem.shared & (problem.ceilings > known_units)[:, None]
+        usable[given[:-1]] = False
+        if len(given) > 1 and graph.rules[len(given), NEW_POSITION]:
+            usable[given[-1]] &= graph.buckets[given[-1]] != graph.buckets[given[-2]]
+        loops = problem.loop_indexes
+        self.input = SolverInput(
+            buckets=np.where(usable, graph.buckets, -1).astype(np.int64),
+            values=-(-graph.values // self.step),  # rounded up, so that the bound stays safe
+            start=int(given[-1]) if len(given) else None,
+            most_words=graph.most_words - len(given[:-1]),
+            most_loops=len(loops) if 2 * len(loops) < graph.most_words or not len(loops) else None,
+            loop_stretches=int((np.diff(loops, prepend=-2) > 1).sum()),
+            known=-((self.played_units - known_units) // self.step),
+            stage=stage,
+        )
+
+    def units(self, bound: int) -> int:
+        return bound * self.step + self.played_units
+
+
+@contextmanager
+def solving(solver_input: SolverInput) -> Iterator[Callable[[], list[Update]]]:
+    """Runs the solver while the block lasts. The block gets a function for its latest updates.
+
+    A solver that dies has no more to give; the search goes on with the bound that it has.
+    """
+    updates: queue.SimpleQueue[Update] = queue.SimpleQueue()
+    search_path = [str(Path(__file__).parents[3]), *filter(None, [os.environ.get("PYTHONPATH")])]
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-m", "wordswarm.chain.bound.solver"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=os.environ | _ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(search_path)},
+        start_new_session=True,  # Ctrl-C is for the command, which then ends the solver
+    )
+
+    def converse() -> None:
+        assert process.stdin and process.stdout
+        with suppress(EOFError, OSError, pickle.UnpicklingError), process.stdout, process.stdin:
+            pickle.dump(solver_input, process.stdin)
+            process.stdin.flush()
+            while True:
+                updates.put(pickle.load(process.stdout))
+        updates.put(Update(solved=True))
+
+    def latest() -> list[Update]:
+        with suppress(queue.Empty):
+            return [
+                updates.get(timeout=_WAIT_SECONDS),
+                *(updates.get() for _ in range(updates.qsize())),
+            ]
+        return []
+
+    reader = threading.Thread(target=converse, daemon=True)
+    reader.start()
+    try:
+        yield latest
+    finally:
+        process.kill()
+        process.wait()
+        reader.join()

@@ -1,0 +1,115 @@
+"""Tightens the bound in stages, from a small and loose model to the whole one."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import highspy
+import numpy as np
+
+from wordswarm.chain.bound.messages import SolverInput, Update
+from wordswarm.chain.bound.program import Floats, Program, core_buckets, edge_count
+
+# Each stage merges a smaller core than the last. The first is quick on any list.
+_STRENGTHS = (1, 2, 3, 5, 9, 1 << 30)
+_MOST_EDGES = 100_000  # a larger model would not fit a worker's memory
+_TIGHT_CAP = 4  # words for each place; with more, a chain cannot cross the core for nothing
+_STALLED = 0.01  # of the gap: three rounds of cuts that gain less are not worth a fourth
+_OPTIONS = {
+    "threads": 1,
+    "mip_rel_gap": 0.0,
+    # These two cost time and memory here, and find nothing of use.
+    "mip_detect_symmetry": False,
+    "mip_heuristic_run_feasibility_jump": False,
+}
+
+
+def tighten(problem: SolverInput, tell: Callable[[Update], None]) -> None:
+    """Tells every better bound and every solution, until there is no more to gain."""
+    bounds, last = Bounds(problem, tell), len(_STRENGTHS) - 1
+    first = problem.stage
+    if _TIGHT_CAP * problem.most_words < len(problem.values):
+        first = next((stage for stage in range(last, 0, -1) if _fits(problem, stage)), 0)
+    solved_core = None
+    if (problem.buckets[problem.start] < 0).all():  # no step is possible; [None] takes every word
+        bounds.lower(problem.known)
+    for stage in range(first, last + 1):
+        core = core_buckets(problem.buckets, _STRENGTHS[stage])
+        if bounds.met or not _fits(problem, stage):
+            break
+        if solved_core is None or (core != solved_core).any():
+            program = Program(problem, core)
+            bounds.solve_linear(program)
+            if stage:
+                bounds.solve_whole(program)
+                solved_core = core
+        tell(Update(stage=stage + 1))
+    tell(Update(solved=True))
+
+
+def _fits(problem: SolverInput, stage: int) -> bool:
+    core = core_buckets(problem.buckets, _STRENGTHS[stage])
+    return edge_count(problem.buckets, core) <= _MOST_EDGES
+
+
+class Bounds:
+    """The lowest bound so far, and the solves that lower it. HiGHS minimises minus the score."""
+
+    def __init__(self, problem: SolverInput, tell: Callable[[Update], None]) -> None:
+        self.known, self.tell, self.lowest = problem.known, tell, math.inf
+
+    @property
+    def met(self) -> bool:
+        return self.lowest <= self.known
+
+    def solve_linear(self, program: Program) -> None:
+        """Solves the relaxation, and adds cuts for as long as they pay."""
+        highs = program.highs
+        for option, value in (_OPTIONS | {"solve_relaxation": True}).items():
+            highs.setOptionValue(option, value)
+        values: list[float] = []
+        while not self.met and (solution := self._run(program)) is not None:
+            values.append(-highs.getInfo().objective_function_value)
+            self.lower(values[-1])
+            gain = values[-4] - values[-1] if len(values) > 3 else math.inf
+            if gain < _STALLED * (values[-1] - self.known) or not program.add_cuts(solution):
+                break
+
+    def solve_whole(self, program: Program) -> None:
+        """Solves the integer program, and again with more cuts, until its optimum is connected."""
+        highs, solutions = program.highs, []
+
+        def found(event: Any) -> None:
+            solutions.append(np.array(event.data_out.mip_solution))
+            score = round(-event.data_out.objective_function_value)
+            if score > self.known:
+                self.tell(Update(links=program.links(solutions[-1]), score=score))
+
+        highs.setOptionValue("solve_relaxation", False)
+        highs.cbMipInterrupt.subscribe(lambda event: self.lower(-event.data_out.mip_dual_bound))
+        highs.cbMipImprovingSolution.subscribe(found)
+        while not self.met:
+            highs.clearSolver()  # or it would try to repair the last solution
+            if (optimum := self._run(program)) is None:
+                return
+            self.lower(-highs.getInfo().mip_dual_bound)
+            if not program.add_cuts(optimum):
+                self.tell(Update(links=program.links(optimum), score=int(self.lowest)))
+                return
+            for solution in solutions[-3:-1]:
+                program.add_cuts(np.pad(solution, (0, highs.getNumCol() - len(solution))))
+            solutions.clear()
+
+    def _run(self, program: Program) -> Floats | None:
+        """The optimum, if HiGHS finds one."""
+        program.highs.run()
+        optimal = program.highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
+        return np.array(program.highs.getSolution().col_value) if optimal else None
+
+    def lower(self, bound: float) -> None:
+        """Scores are whole, so a bound is rounded down, after a margin for HiGHS's tolerances."""
+        if math.isfinite(bound):
+            whole = max(self.known, math.floor(bound + min(0.5, 0.01 + 1e-8 * abs(bound))))
+            if whole < self.lowest:
+                self.lowest = whole
+                self.tell(Update(bound=whole))

@@ -1,1 +1,0 @@
-"""The chain's hot loops. Importing any module here imports Numba."""

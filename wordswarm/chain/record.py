@@ -1,0 +1,100 @@
+"""What a running slice knows: the best chain and bound, checked before they reach the job."""
+
+import time
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+
+from wordswarm.chain.models import ChainRequest
+from wordswarm.chain.problem import Problem, problem_of
+from wordswarm.chain.rules.steps import Ints
+from wordswarm.chain.rules.verify import check_chain
+from wordswarm.chain.strategies.restart import Find, Finds, Restart
+from wordswarm.chain.work import Bound, Found, Outcome, Work
+from wordswarm.errors import IllegalAnswerError
+from wordswarm.lists.wordlist import WordList
+from wordswarm.search import Watch
+
+# One pair of restarts in so many begins afresh. A capped chain has many far-apart good routes.
+_AFRESH_EVERY, _AFRESH_EVERY_IF_CAPPED = 8, 2
+
+
+@dataclass
+class Record:
+    request: ChainRequest
+    problem: Problem
+    watch: Watch[Outcome]
+    best: Found | None
+    bound: int
+    chain: Ints | None  # that of `best`, if the slice has it
+    improved: bool = False
+    began: float = field(default_factory=time.monotonic)
+
+    @classmethod
+    def of(
+        cls, request: ChainRequest, wordlist: WordList, work: Work, watch: Watch[Outcome]
+    ) -> Self:
+        problem, chain = problem_of(request, wordlist), None
+        if work.chain:
+            chain = np.array([problem.numbers[word] for word in work.chain.split(" ")], np.int32)
+        bound = work.bound.units if work.bound else problem.ceiling
+        return cls(request, problem, watch, work.best, bound, chain)
+
+    def restart(self, number: int) -> Restart:
+        """In a timed job, most restarts go on from the best chain."""
+        seed = self.request.seed or 0
+        if self.request.time is None or self.best is None:
+            return Restart.of(self.problem, seed, number)
+        every = _AFRESH_EVERY_IF_CAPPED if self.problem.capped else _AFRESH_EVERY
+        chain = self.chain if number // 2 % every else None
+        return Restart.of(self.problem, seed, number, chain, self.best.strategy)
+
+    def stopped(self, after_seconds: float) -> bool:
+        return self.seconds > after_seconds or self.watch.stopped()
+
+    @property
+    def optimal(self) -> bool:
+        return self.best is not None and self.best.units >= self.bound
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self.began
+
+    def offer(self, find: Find, restart: int) -> None:
+        units, first = self.problem.units(find.words), self.best is None
+        score = self.problem.points(units)
+        found = Found(units=units, score=score, restart=restart, strategy=find.strategy)
+        if find.proven:
+            self.bound = units
+        if found.beats(self.best):
+            self.best, self.chain, self.improved = found, find.words, True
+        if first and not self.optimal:
+            self.watch.report(self.outcome())
+
+    def outcome(self, **progress: Any) -> Outcome:
+        """What there is to tell. A chain is checked here, so none reaches the job unchecked."""
+        bound = Bound(units=self.bound, score=self.problem.points(self.bound))
+        if self.best and self.best.units > bound.units:
+            raise IllegalAnswerError(f"a score of {self.best.score} passes the bound {bound.score}")
+        outcome = Outcome(bound=bound, **progress)
+        if self.improved and self.chain is not None:
+            words = [self.problem.words[number] for number in self.chain.tolist()]
+            check_chain(words, self.request, self.problem.numbers)
+            outcome.found, outcome.chain = self.best, " ".join(words)
+        return outcome
+
+    def settled(self, restart: int) -> bool:
+        """Whether neither this restart nor any later one can change the answer."""
+        return self.optimal and self.best is not None and self.best.restart <= restart
+
+    def follow(self, finds: Finds, restart: int) -> bool:
+        """Records a restart's chains. False if it was stopped before its end."""
+        for find in finds:
+            if find:
+                self.offer(find, restart)
+            if self.settled(restart):
+                break
+            if self.watch.stopped():
+                return False
+        return True

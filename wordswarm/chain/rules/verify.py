@@ -1,0 +1,95 @@
+"""Checks a chain against the rules, on plain strings and with none of the search's code."""
+
+import math
+from collections.abc import Container, Iterator, Sequence
+
+from wordswarm.chain.models import ChainRequest, ChainResult, Rule, Rules
+from wordswarm.chain.rules.scoring import letter_values
+from wordswarm.errors import IllegalAnswerError
+from wordswarm.lists.lexicon import select
+from wordswarm.lists.wordlist import WordList
+
+
+def verify_chain(result: ChainResult, wordlist: WordList) -> list[str]:
+    """Sentences on what was checked and what could not be, or `IllegalAnswerError`."""
+    request, words = result.request, result.words
+    lexicon = select(wordlist, request, request.letters or len("".join(words[:1])) or None)
+    check_chain(words, request, frozenset(lexicon.words))
+    values = letter_values(lexicon, request.scoring)
+    score = values.points(values.units(words))
+    if not _same(score, result.score):
+        raise IllegalAnswerError(f"the chain scores {score:,.6f}, not {result.score:,.6f}")
+    if not (result.upper_bound > score or _same(score, result.upper_bound)):
+        raise IllegalAnswerError(f"the upper bound, {result.upper_bound:,.6f}, is below the score")
+    if result.optimal and not _same(score, result.upper_bound):
+        raise IllegalAnswerError("the chain is called optimal, but its upper bound is higher")
+    rules = request.rule_set
+    if (result.level_length, result.levels) != (rules.level_length, levels_of(len(words), rules)):
+        raise IllegalAnswerError("the result's levels are not those of its rules")
+    return [
+        f"The chain is legal: each of its {len(words):,} words is in the list, is used once, and "
+        "obeys the rule of its level.",
+        f"Its score is {score:,.2f}, as claimed.",
+        f"Not checked: that no chain scores above {result.upper_bound:,.2f}. "
+        "Only another search can confirm a bound.",
+    ]
+
+
+def levels_of(length: int, rules: Rules) -> list[Rule]:
+    """The rule of each level that a chain of this many words reaches."""
+    return [rules.of_level(level) for level in range(math.ceil(length / rules.level_length))]
+
+
+def check_chain(words: Sequence[str], request: ChainRequest, usable: Container[str]) -> None:
+    """Raises `IllegalAnswerError`, with the first fault, unless the chain answers the request."""
+    if fault := next(faults_of(words, request, usable), None):
+        raise IllegalAnswerError(fault)
+
+
+def _same(a: float, b: float) -> bool:
+    return math.isclose(a, b, rel_tol=1e-9)
+
+
+def faults_of(words: Sequence[str], request: ChainRequest, usable: Container[str]) -> Iterator[str]:
+    if not words:
+        yield "the chain has no words"
+    if list(words[: len(request.given)]) != request.given:
+        yield f"the chain does not begin with {', '.join(request.given)}"
+    if request.max_words and len(words) > request.max_words:
+        yield f"there are {len(words):,} words, and the most allowed is {request.max_words:,}"
+    if len(words) > request.rule_set.most_words:
+        yield f"there are {len(words):,} words, and the rules stop at {request.rule_set.most_words}"
+    seen: set[str] = set()
+    for number, word in enumerate(words, 1):
+        if word not in usable:
+            yield f"word {number}, {word!r}, is not among the usable words of the list"
+        if word in seen:
+            yield f"word {number}, {word!r}, is used twice"
+        seen.add(word)
+    yield from _broken_rules(words, request.rule_set)
+
+
+def _broken_rules(words: Sequence[str], rules: Rules) -> Iterator[str]:
+    position, placed = -1, ""  # of the step before; the first word has none
+    banned: set[str] = set()
+    for index, word in enumerate(words[1:], 1):
+        before = words[index - 1]
+        changed = [p for p, letter in enumerate(word) if letter != before[p]]
+        if len(changed) != 1:
+            yield f"word {index + 1}, {word!r}, is not one letter away from {before!r}"
+            return
+        level, step = divmod(index, rules.level_length)
+        rule = rules.of_level(level)
+        if step == 0:
+            banned = set()
+        # The step before adds its letter to the bans if it is the level's source, or follows it.
+        since_source = step - (rules.ban_from == "first")
+        if rule == "ban-letter" and since_source == 0:
+            banned = {placed}
+        if rule == "ban-every-letter" and since_source >= 0:
+            banned.add(placed)
+        if rule == "new-position" and changed[0] == position:
+            yield f"word {index + 1}, {word!r}, changes letter {position + 1} again ({rule})"
+        position, placed = changed[0], word[changed[0]]
+        if used := banned.intersection(word if rules.ban == "contained" else placed):
+            yield f"word {index + 1}, {word!r}, uses the banned letter {min(used)!r} ({rule})"

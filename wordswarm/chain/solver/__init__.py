@@ -1,1 +1,0 @@
-"""The bound: an integer program for HiGHS, solved in a process of its own."""

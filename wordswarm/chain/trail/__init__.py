@@ -1,0 +1,1 @@
+"""The trail strategy. From the top: `strategy`, `search`, `moves`, `links`; and `reorder`."""
