@@ -129,10 +129,10 @@ def busy(_: Path, workers: int = 64, rounds: int = 60) -> None:
                 job = sleepers.submit_sleep(
                     database, slices=workers * count, slice_seconds=1.0, improve_every=16
                 )
-                while not (ended := views.summary(database, job))["ended_at"]:
+                while not (ended := views.job(database, job).row).ended_at:
                     time.sleep(1)
         database.close()
-    share = rounds / (ended["ended_at"] - ended["created_at"])
+    share = rounds / ((ended.ended_at or 0) - ended.created_at)
     size = len(json.dumps(sleep.CARGO["outcome"])) / 1000
     row(f"{workers} workers on one job, {size:.0f} kB a slice each way", f"{share:.1%} busy")
 

@@ -28,6 +28,7 @@ class SleepRequest(Request):
 
 
 class SleepResult(Result):
+    kind: Literal["sleep"]
     request: SleepRequest
     merges: int
 

@@ -7,8 +7,9 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, Gauge, generate_latest
 
 from wordswarm.errors import UnavailableError
-from wordswarm.models import Json, State
+from wordswarm.models import State
 from wordswarm.service import Fleet, Status
+from wordswarm_api import replies
 from wordswarm_api.incoming import Service
 from wordswarm_api.problems import documented
 from wordswarm_storage import views
@@ -35,27 +36,23 @@ def ready(service: Service) -> dict[str, bool]:
     return {"ok": True}
 
 
-@router.get("/v1/workers", response_model=Fleet)
-def workers(service: Service) -> Json:
+@router.get("/v1/workers")
+def workers(service: Service) -> Fleet:
     """The live workers, what each is running, and what waits."""
-    return views.fleet(service.dispatcher.database)
+    return replies.fleet(service.dispatcher.database)
 
 
 @router.get("/v1/status")
 def status(service: Service) -> Status:
     """The database, Redis, the workers and the longest wait, with whatever is wrong."""
     dispatcher = service.dispatcher
-    redis_problem = dispatcher.sender.problem()
+    problems = [problem] if (problem := dispatcher.sender.problem()) else []
     found = Status(
-        database=True,
-        redis=redis_problem is None,
-        workers=0,
-        longest_wait_seconds=0.0,
-        problems=[redis_problem] if redis_problem else [],
+        database=True, redis=not problem, workers=0, longest_wait_seconds=0, problems=problems
     )
     try:
         dispatcher.database.check()
-        fleet = Fleet(**views.fleet(dispatcher.database))
+        fleet = replies.fleet(dispatcher.database)
     except UnavailableError as error:
         found.database = False
         found.problems.append(str(error))
@@ -73,18 +70,18 @@ def status(service: Service) -> Status:
 def metrics(service: Service) -> Response:
     """Prometheus gauges. They come from the database, so every API process gives the same."""
     database = service.dispatcher.database
-    fleet, totals = Fleet(**views.fleet(database)), views.totals(database)
+    fleet, (states, recorded, retried) = replies.fleet(database), views.totals(database)
     registry = CollectorRegistry()
     jobs = Gauge("wordswarm_jobs", "Stored jobs.", ["state"], registry=registry)
     for state in get_args(State):
-        jobs.labels(state).set(totals["jobs"].get(state, 0))
+        jobs.labels(state).set(states.get(state, 0))
     busy = sum(worker.slice is not None for worker in fleet.workers)
     for name, meaning, value in (
         ("workers", "Live workers.", len(fleet.workers)),
         ("workers_busy", "Workers that run a slice.", busy),
         ("slices_waiting", "Slices that wait for a worker.", fleet.slices_waiting),
-        ("slices_recorded", "Slices recorded for the stored jobs.", totals["slices"]),
-        ("slices_retried", "Slices of the stored jobs that were sent again.", totals["retries"]),
+        ("slices_recorded", "Slices recorded for the stored jobs.", recorded),
+        ("slices_retried", "Slices of the stored jobs that were sent again.", retried),
         ("longest_wait_seconds", "The oldest wait for a worker.", fleet.longest_wait_seconds),
     ):
         Gauge(f"wordswarm_{name}", meaning, registry=registry).set(value)

@@ -11,7 +11,7 @@ from pydantic_core import from_json
 from wordswarm.errors import InputError, TooLargeError
 from wordswarm.limits import MAX_JSON_BYTES, MAX_LIST_BYTES
 from wordswarm.models import Json
-from wordswarm_storage.jobs import Once
+from wordswarm_storage.jobs import IdempotencyKey
 from wordswarm_workers.dispatcher import Dispatcher
 
 
@@ -53,7 +53,7 @@ Service = Annotated[Context, Depends(_context)]
 JsonBody = Annotated[bytes, Depends(_json_body)]
 FileBody = Annotated[bytes, Depends(_file_body)]
 Id = Annotated[str, Path(pattern=r"^[^\x00]*$")]
-IdempotencyKey = Annotated[
+KeyHeader = Annotated[
     str | None, Header(max_length=255, description="Makes it safe to send the request again.")
 ]
 
@@ -75,8 +75,7 @@ def json_body_of(name: str) -> Json:
     return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}
 
 
-def once(key: str | None, *parts: Any) -> Once | None:
+def keyed(key: str | None, *parts: Any) -> IdempotencyKey | None:
     """The key with a digest of what is asked, whatever its spacing and the order of its fields."""
-    if not key:
-        return None
-    return Once(key, hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest())
+    digest = hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+    return IdempotencyKey(key, digest) if key else None

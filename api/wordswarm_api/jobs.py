@@ -27,19 +27,21 @@ from wordswarm.service import (
     JobSummary,
     Kind,
 )
+from wordswarm_api import replies
 from wordswarm_api.incoming import (
     Context,
     Id,
-    IdempotencyKey,
     JsonBody,
+    KeyHeader,
     Service,
     fields_in,
     json_body_of,
-    once,
+    keyed,
 )
 from wordswarm_api.problems import documented
 from wordswarm_storage import jobs, views, wordlists
 from wordswarm_storage.database import Database
+from wordswarm_workers import searches
 
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"])
 
@@ -47,6 +49,7 @@ BODIES: dict[str, TypeAdapter[Any]] = {
     "Request": TypeAdapter(AnyRequest),
     "Extension": TypeAdapter(AnyExtension),
 }
+MAX_SAMPLES = 500
 MAX_WAIT_SECONDS = 300
 POLL_SECONDS = 0.25  # how often a waiting client's job is read, once it has waited a little
 
@@ -63,7 +66,7 @@ def submit(
     body: JsonBody,
     response: Response,
     after: BackgroundTasks,
-    idempotency_key: IdempotencyKey = None,
+    idempotency_key: KeyHeader = None,
 ) -> Json:
     """Stores a job. Bad input is refused here, and makes none."""
     database = service.dispatcher.database
@@ -79,11 +82,11 @@ def submit(
         wordlist,
         fleet=service.dispatcher.fleet,
         max_waiting=service.max_waiting_jobs,
-        once=once(idempotency_key, request.model_dump(exclude_unset=True), wordlist.digest),
+        key=keyed(idempotency_key, request.model_dump(exclude_unset=True), wordlist.digest),
     )
     after.add_task(service.dispatcher.dispatch)
     response.headers["Location"] = f"{router.prefix}/{job_id}"
-    return views.job(database, job_id)
+    return replies.job(database, job_id)
 
 
 def _wordlist_of(request: Request, database: Database) -> WordList:
@@ -107,8 +110,9 @@ def list_jobs(
     before: Annotated[int | None, Query(ge=0, lt=2**63, description="A page's `next`.")] = None,
 ) -> Json:
     """Jobs without their results, newest first."""
-    database = service.dispatcher.database
-    return views.page(database, limit=limit, before=before, state=state, kind=kind)
+    found = views.page(service.dispatcher.database, limit + 1, before, state=state, kind=kind)
+    following = found[limit - 1].row.number if len(found) > limit else None
+    return {"jobs": [replies.summary(*view) for view in found[:limit]], "next": following}
 
 
 @router.get("/{job_id}", response_model=Job, responses=documented(404))
@@ -121,12 +125,12 @@ async def show(
     if wait:
         async for _ in _watch(service, job_id, wait):
             pass
-    return await run_in_threadpool(views.job, service.dispatcher.database, job_id)
+    return await run_in_threadpool(replies.job, service.dispatcher.database, job_id)
 
 
 def _must_exist(service: Service, job_id: Id) -> None:
     """Runs before the stream begins, while an error can still set the status."""
-    views.summary(service.dispatcher.database, job_id)
+    views.job(service.dispatcher.database, job_id)
 
 
 @router.get(
@@ -142,7 +146,7 @@ async def events(service: Service, job_id: Id) -> AsyncIterator[ServerSentEvent]
         async for summary in _watch(service, job_id, math.inf):
             if summary != last:
                 yield ServerSentEvent(data=JobSummary(**(last := summary)))
-        job = await run_in_threadpool(views.job, service.dispatcher.database, job_id)
+        job = await run_in_threadpool(replies.job, service.dispatcher.database, job_id)
     except WordswarmError as error:  # the client connects again, and is then told properly
         yield ServerSentEvent(comment=str(error))
     else:
@@ -153,10 +157,10 @@ async def _watch(service: Context, job_id: str, seconds: float) -> AsyncIterator
     """The job's summary, again and again until it ends. No connection is held between reads."""
     deadline, pause = time.monotonic() + seconds, 0.06
     while not service.closing and (left := deadline - time.monotonic()) > 0:
-        summary = await run_in_threadpool(views.summary, service.dispatcher.database, job_id)
-        if summary["state"] not in ACTIVE:
+        view = await run_in_threadpool(views.job, service.dispatcher.database, job_id)
+        if view.row.state not in ACTIVE:
             return
-        yield summary
+        yield replies.summary(*view)
         await asyncio.sleep(min(pause, left))
         pause = min(2 * pause, POLL_SECONDS)
 
@@ -164,13 +168,15 @@ async def _watch(service: Context, job_id: str, seconds: float) -> AsyncIterator
 @router.get("/{job_id}/history", response_model=History, responses=documented(404))
 def history(service: Service, job_id: Id) -> Json:
     """How the answer and its bound moved, and what each worker did."""
-    return views.history(service.dispatcher.database, job_id)
+    samples, shares = views.history(service.dispatcher.database, job_id)
+    thinned = [*samples[: -1 : len(samples) // MAX_SAMPLES + 1], *samples[-1:]]  # with both ends
+    return {"samples": thinned, "workers": shares}
 
 
 def _offer(name: str, about: str) -> None:
     @router.get(f"/{{job_id}}/{name}", name=name, description=about, responses=documented(404, 409))
     def artefact(service: Service, job_id: Id) -> JSONResponse:
-        return JSONResponse(views.artefact(service.dispatcher.database, job_id, name))
+        return JSONResponse(searches.artefact(service.dispatcher.database, job_id, name))
 
 
 for _artefact in ARTEFACTS.items():
@@ -182,7 +188,7 @@ def cancel(service: Service, job_id: Id, after: BackgroundTasks) -> Json:
     """Stops the job and keeps its best answer. A job that has ended stays as it is."""
     jobs.cancel(service.dispatcher.database, job_id)
     after.add_task(service.dispatcher.dispatch)
-    return views.job(service.dispatcher.database, job_id)
+    return replies.job(service.dispatcher.database, job_id)
 
 
 @router.post(
@@ -196,15 +202,14 @@ def extend(
     job_id: Id,
     body: JsonBody,
     after: BackgroundTasks,
-    idempotency_key: IdempotencyKey = None,
+    idempotency_key: KeyHeader = None,
 ) -> Json:
     """Adds to the budget of a job that is running, cancelled or out of budget."""
-    dispatcher = service.dispatcher
-    extension = AnyExtension.parse(fields_in(body), strict=True)
-    key = once(idempotency_key, job_id, extension.model_dump())
-    jobs.extend(dispatcher.database, job_id, extension, fleet=dispatcher.fleet, once=key)
+    dispatcher, extension = service.dispatcher, AnyExtension.parse(fields_in(body), strict=True)
+    key = keyed(idempotency_key, job_id, extension.model_dump())
+    searches.extend(dispatcher.database, job_id, extension, dispatcher.fleet, key)
     after.add_task(dispatcher.dispatch)
-    return views.job(dispatcher.database, job_id)
+    return replies.job(dispatcher.database, job_id)
 
 
 @router.delete("/{job_id}", status_code=204, responses=documented(404, 409))

@@ -1,4 +1,4 @@
-"""A job's two measures of time: its own clock, and how much of the fleet it has had lately."""
+"""A job's own clock."""
 
 import math
 
@@ -7,7 +7,6 @@ from wordswarm_storage.tables import JobRow
 # Running slices are heard from more often than this, so a longer silence was an outage.
 SILENCE_SECONDS = 3.0
 TICKING_SECONDS = 1.0  # a clock that was set this lately will be set again in time
-MEMORY_SECONDS = 10.0  # use of the fleet fades by a factor of e in this time
 
 
 def seconds_used(job: JobRow, now: float) -> float:
@@ -27,16 +26,3 @@ def seconds_left(job: JobRow, now: float) -> float:
     if job.budget_seconds is None or job.answer_version is None:
         return math.inf
     return max(0.0, job.budget_seconds - seconds_used(job, now))
-
-
-def recent_usage(usage_mark: float, now: float) -> float:
-    """Worker seconds, faded by age.
-
-    The mark is their logarithm as of 1970, so that SQL can order jobs by it at any moment.
-    """
-    return math.exp(min(usage_mark - now / MEMORY_SECONDS, 50.0))
-
-
-def charge(job: JobRow, seconds: float, now: float) -> None:
-    usage = recent_usage(job.usage_mark, now) + max(seconds, 1e-3)
-    job.usage_mark = math.log(usage) + now / MEMORY_SECONDS

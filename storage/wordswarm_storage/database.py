@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from sqlalchemy import URL, Row, Select, exc
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session as Session
 
 from wordswarm.errors import UnavailableError
 from wordswarm_storage import schema

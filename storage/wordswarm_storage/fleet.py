@@ -34,8 +34,7 @@ def live_workers(fleet: str | BindParameter[str]) -> ScalarSelect[int]:
 
 
 def has_workers(database: Database, fleet: str) -> bool:
-    with database.reading() as session:
-        return bool(session.scalar(select(live_workers(fleet))))
+    return any(database.ask(select(live_workers(fleet))) or ())
 
 
 def register(
@@ -65,9 +64,8 @@ def adopt(database: Database, fleet: str) -> list[str]:
     """Moves into this fleet the unfinished jobs of fleets that have no live worker."""
     served = exists().where(WorkerRow.fleet == JobRow.fleet, IS_LIVE)
     orphans = select(JobRow.id).where(JobRow.state.in_(ACTIVE), JobRow.fleet != fleet, ~served)
-    with database.reading() as session:
-        if session.scalar(orphans.limit(1)) is None:
-            return []
+    if database.ask(orphans.limit(1)) is None:
+        return []
     unlocked = orphans.with_for_update(key_share=True, skip_locked=True).correlate(None)
     move = update(JobRow).where(JobRow.id.in_(unlocked)).values(fleet=fleet)
     with database.writing() as session:

@@ -8,18 +8,18 @@ from sqlalchemy.orm import Session
 
 from wordswarm.errors import BusyError, ConflictError, InputError
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import ACTIVE, Extension, Request
-from wordswarm_storage import clock, wordlists
+from wordswarm.models import ACTIVE, Request
+from wordswarm_storage import wordlists
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now, upsert
-from wordswarm_storage.locked import locked_job
+from wordswarm_storage.locked import LockedJob, locked_job
 from wordswarm_storage.tables import JobRow, KeyRow
 
 
-class Once(NamedTuple):
-    """An idempotency key, and a digest of the request that carries it."""
+class IdempotencyKey(NamedTuple):
+    """A client's name for a request, and a digest of the request that carries it."""
 
-    key: str
+    text: str
     digest: str
 
 
@@ -27,16 +27,15 @@ def submit(
     database: Database,
     request: Request,
     wordlist: WordList,
-    *,
     fleet: str,
     max_waiting: int,
-    once: Once | None = None,
+    key: IdempotencyKey | None = None,
 ) -> str:
     """Stores a prepared request as a queued job, and returns its id."""
     job_id = secrets.token_hex(8)
     list_columns = wordlists.columns(wordlist)
     with database.writing() as session:
-        if earlier := _earlier_job(session, once):
+        if earlier := _earlier_job(session, key):
             return earlier
         waiting = select(func.count()).select_from(JobRow).where(JobRow.state.in_(ACTIVE))
         if session.execute(waiting).scalar_one() >= max_waiting:
@@ -47,7 +46,7 @@ def submit(
         _queue(row, fleet)
         session.add(row)
         session.flush()
-        if rival := _claim(session, once, job_id):
+        if rival := _claim(session, key, job_id):
             session.delete(row)
             return rival
     return job_id
@@ -60,27 +59,22 @@ def cancel(database: Database, job_id: str) -> None:
             job.end("cancelled", "cancel")
 
 
-def extend(
-    database: Database,
-    job_id: str,
-    extension: Extension,
-    *,
-    fleet: str,
-    once: Once | None = None,
-) -> None:
-    """Adds to the budget, and queues the job again if it had stopped."""
-    with locked_job(database, job_id) as job:
-        row = job.row
-        if _claim(job.session, once, job_id):
-            return
-        if row.state == "failed":
-            raise ConflictError(f"job {job_id} has failed and cannot go on; submit it again")
-        if row.stopped_by == "proof":
-            raise ConflictError(f"job {job_id} has proven its answer, so there is nothing to add")
-        seconds, ended = clock.seconds_used(row, job.now), row.state not in ACTIVE
-        _set_request(row, job.search.extended(extension, seconds, ended=ended))
-        if ended:
-            _queue(row, fleet)
+def may_extend(job: LockedJob, key: IdempotencyKey | None) -> bool:
+    """False if this extension has been made already, and `ConflictError` if none can be."""
+    if _claim(job.session, key, job.row.id):
+        return False
+    if job.row.state == "failed":
+        raise ConflictError(f"job {job.row.id} has failed and cannot go on; submit it again")
+    if job.row.stopped_by == "proof":
+        raise ConflictError(f"job {job.row.id} has proven its answer, so there is nothing to add")
+    return True
+
+
+def extend(job: LockedJob, request: Request, fleet: str) -> None:
+    """Stores the request with its larger budget, and queues the job again if it had stopped."""
+    _set_request(job.row, request)
+    if job.row.state not in ACTIVE:
+        _queue(job.row, fleet)
 
 
 def remove(database: Database, job_id: str) -> None:
@@ -102,18 +96,18 @@ def _queue(row: JobRow, fleet: str) -> None:
     row.stopped_by = row.ended_at = None
 
 
-def _claim(session: Session, once: Once | None, job_id: str) -> str | None:
+def _claim(session: Session, key: IdempotencyKey | None, job_id: str) -> str | None:
     """Takes the key for this job; or gives the job that has it, even from a race just lost."""
-    if once is None:
+    if key is None:
         return None
-    insert = upsert(session, KeyRow).values(key=once.key, digest=once.digest, job_id=job_id)
+    insert = upsert(session, KeyRow).values(key=key.text, digest=key.digest, job_id=job_id)
     claimed = session.scalar(insert.on_conflict_do_nothing().returning(KeyRow.key))
-    return None if claimed else _earlier_job(session, once)
+    return None if claimed else _earlier_job(session, key)
 
 
-def _earlier_job(session: Session, once: Once | None) -> str | None:
-    if once is None or (row := session.get(KeyRow, once.key)) is None:
+def _earlier_job(session: Session, key: IdempotencyKey | None) -> str | None:
+    if key is None or (row := session.get(KeyRow, key.text)) is None:
         return None
-    if row.digest != once.digest:
-        raise InputError(f"the Idempotency-Key {once.key!r} was used for another request")
+    if row.digest != key.digest:
+        raise InputError(f"the Idempotency-Key {key.text!r} was used for another request")
     return row.job_id

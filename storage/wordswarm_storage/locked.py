@@ -1,28 +1,23 @@
-"""A job under its lock: the one place where its search is opened and its end is decided.
+"""A job under its lock: the one place where its answer is stored and its end is set.
 
 Every transaction that changes a job takes this lock first, so what it reads stays true until it
 commits. Only sending and leasing touch a slice without it, and they never go on to wait for it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
-from pydantic import BaseModel
 from sqlalchemy import Executable, Result, bindparam, delete, select
 from sqlalchemy.orm import Session, undefer
 
 from wordswarm.errors import NotFoundError
-from wordswarm.models import State, StoppedBy
-from wordswarm.puzzles import search_of
-from wordswarm.search import AnySearch
+from wordswarm.models import Json, State, StoppedBy
 from wordswarm.version import VERSION
 from wordswarm_storage import clock
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now, wait_for_turn
-from wordswarm_storage.facts import StoredFacts
 from wordswarm_storage.tables import JobRow, SampleRow, SliceRow
 
 # Statements that run for every slice are built once; building one costs more than running it.
@@ -39,21 +34,15 @@ def no_such_job(job_id: str) -> NotFoundError:
     return NotFoundError(f"there is no job {job_id!r}")
 
 
-def open_search(session: Session, row: JobRow) -> AnySearch:
-    search_type = search_of(row.kind)
-    request = search_type.request_type.model_validate(row.request)
-    return search_type(request, StoredFacts(session, row.id), row.search_state)
-
-
 @dataclass
 class LockedJob:
     session: Session
     row: JobRow
     now: float
 
-    @cached_property
-    def search(self) -> AnySearch:
-        return open_search(self.session, self.row)
+    @property
+    def seconds_used(self) -> float:
+        return clock.seconds_used(self.row, self.now)
 
     @property
     def seconds_left(self) -> float:
@@ -67,37 +56,23 @@ class LockedJob:
         """Each open slice's key, and whether the slice is running."""
         return dict(self.execute(_OPEN_SLICES, job=self.row.id).all())
 
-    def merge(self, key: str, outcome: BaseModel) -> dict[str, int]:
-        """Folds in an outcome, and ends the job if that settles it. Gives the counters' growth."""
-        before = self.row.progress.get("counters", {})
-        open_slices = self.open_slices()
-        withdrawn = set(self.search.merge(key, outcome, frozenset(open_slices)))
-        if withdrawn:
-            self.session.execute(
-                delete(SliceRow).where(SliceRow.job_id == self.row.id, SliceRow.key.in_(withdrawn))
+    def withdraw(self, keys: Collection[str], open_slices: dict[str, bool]) -> None:
+        """Removes some of the open slices, and stops the clock unless one of the rest runs."""
+        if keys:
+            self.execute(
+                delete(SliceRow).filter_by(job_id=self.row.id).where(SliceRow.key.in_(keys))
             )
-        running = any(runs for key, runs in open_slices.items() if key not in withdrawn)
+        running = any(runs for key, runs in open_slices.items() if key not in keys)
         clock.tick(self.row, self.now, running=running)
-        self.save_search()
-        self.settle()
-        return {name: n - before.get(name, 0) for name, n in self.row.progress["counters"].items()}
 
-    def save_search(self) -> None:
-        self.row.search_state = self.search.state.model_dump(mode="json")
-
-    def settle(self) -> None:
-        """Stores the search's report, and ends the job if the search or its time is over."""
-        row, report = self.row, self.search.report()
-        if report.answer is not None and report.answer != row.answer:
-            row.answer, row.answer_version = report.answer, VERSION
-        moved = {"best": report.best, "bound": report.bound}
+    def store(self, answer: Json | None, progress: Json) -> None:
+        """Keeps the best answer, and a sample if the progress has a new `best` or `bound`."""
+        row, moved = self.row, {name: progress[name] for name in ("best", "bound")}
+        if answer is not None and answer != row.answer:
+            row.answer, row.answer_version = answer, VERSION
         if any(row.progress.get(name) != value for name, value in moved.items()):
             self.session.add(SampleRow(job_id=row.id, seconds=row.seconds, **moved))
-        row.progress = moved | {"fraction": report.fraction, "counters": dict(report.counters)}
-        if report.stopped_by:
-            self.end("succeeded", report.stopped_by)
-        elif row.clock_at is None and self.seconds_left == 0:
-            self.end("succeeded", "time")
+        row.progress = progress
 
     def fail(self, error: str) -> None:
         self.row.error = error[:2000].encode(errors="replace").decode().replace("\0", "")

@@ -67,7 +67,7 @@ class JobRow(Row):
     budget_seconds: Mapped[float | None]
     seconds: Mapped[float] = mapped_column(default=0.0)
     clock_at: Mapped[float | None]  # when `seconds` was last right; null while no slice runs
-    usage_mark: Mapped[float] = mapped_column(default=0.0)  # see clock.py
+    usage_mark: Mapped[float] = mapped_column(default=0.0)  # the scheduler's account of its use
     slices_recorded: Mapped[int] = mapped_column(default=0)
     stopped_by: Mapped[StoppedBy | None]
     error: Mapped[str | None]

@@ -7,6 +7,7 @@ import psutil
 
 from rig.cluster import WORDSWARM, clean_environment
 from rig.waiting import until
+from wordswarm_api import replies
 from wordswarm_storage import views
 from wordswarm_storage.database import Database
 
@@ -51,7 +52,7 @@ class Shell:
             return []
         database = Database.in_file(path)
         try:
-            return views.page(database, limit=99)["jobs"]
+            return [replies.summary(*view) for view in views.page(database, 99)]
         finally:
             database.close()
 

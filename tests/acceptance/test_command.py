@@ -129,8 +129,8 @@ def test_two_commands_share_a_home_and_ctrl_c_gives_each_its_best_answer(wordswa
         assert (result["words"][0], result["stopped_by"]) == (start, "cancel")
         assert alive(family) == []
     database = Database.in_file(wordswarm.folder / "home" / "wordswarm.db")
-    shares = [views.history(database, job["id"])["workers"] for job in wordswarm.stored_jobs()]
-    assert len({share["worker"] for of_job in shares for share in of_job}) == 2
+    shares = [views.history(database, job["id"])[1] for job in wordswarm.stored_jobs()]
+    assert len({share.worker for of_job in shares for share in of_job}) == 2
     assert list(map(len, shares)) == [1, 1]
 
 

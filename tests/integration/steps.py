@@ -3,9 +3,12 @@
 from sqlalchemy import func, select, update
 
 from rig.sleep import Nap
-from wordswarm_storage import dispatch, fleet, slices, views
+from wordswarm_api import replies
+from wordswarm_storage import fleet, slices
 from wordswarm_storage.fleet import Parent
 from wordswarm_storage.tables import SliceRow
+from wordswarm_workers import searches
+from wordswarm_workers.dispatcher import Dispatcher
 from wordswarm_workers.settings import SHARED_FLEET
 
 
@@ -14,12 +17,20 @@ def hire(database, count, name="machine", in_fleet=SHARED_FLEET, leaving=False):
 
 
 def plan(database, in_fleet=SHARED_FLEET):
-    return dispatch.plan(database, in_fleet)
+    return Dispatcher(database, None, in_fleet).plan()
 
 
 def take(database, worker="machine.0"):
     """Plans, and leases the oldest slice that waits."""
-    return slices.lease(database, waiting(database)[0], worker)
+    return lease(database, waiting(database)[0], worker)
+
+
+def lease(database, slice_id, worker="machine.0"):
+    """Leases a slice, and starts its job's clock as a worker would."""
+    taken = slices.lease(database, slice_id, worker)
+    if taken and taken.seconds_left is None:
+        return taken._replace(seconds_left=searches.renew(database, taken.lease))
+    return taken
 
 
 def waiting(database):
@@ -30,7 +41,7 @@ def waiting(database):
 
 def finish(database, assignment, **more):
     outcome = Nap(number=assignment.work["number"], **more)
-    return slices.record(database, assignment.lease, outcome) is not None
+    return searches.record(database, assignment.lease, outcome)
 
 
 def backdate(database, column, seconds, *conditions):
@@ -44,4 +55,4 @@ def rows(database, table):
 
 
 def state(database, job_id):
-    return views.summary(database, job_id)["state"]
+    return replies.job(database, job_id)["state"]

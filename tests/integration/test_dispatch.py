@@ -4,8 +4,10 @@ from rig.sleep import Nap, SleepSearch
 from rig.sleepers import submit_sleep
 from rig.waiting import free_port, until
 from tests.integration.steps import backdate, finish, hire, plan, state, take
-from wordswarm_storage import dispatch, fleet, jobs, slices, views
+from wordswarm_api import replies
+from wordswarm_storage import fleet, jobs, slices
 from wordswarm_storage.tables import JobRow, SliceRow, WorkerRow
+from wordswarm_workers import searches
 from wordswarm_workers.broker import Sender
 from wordswarm_workers.dispatcher import Dispatcher
 from wordswarm_workers.settings import SHARED_FLEET
@@ -54,10 +56,10 @@ def test_a_long_slice_gives_way_when_another_job_would_have_no_worker(database):
     hire(database, 1)
     submit_sleep(database, long=True)
     held = take(database).lease
-    assert slices.renew(database, held) > 0
+    assert searches.renew(database, held) > 0
     rival = submit_sleep(database)
-    assert slices.renew(database, held) == 0
-    slices.record(database, held, Nap())
+    assert searches.renew(database, held) == 0
+    searches.record(database, held, Nap())
     assert take(database).lease.job_id == rival
 
 
@@ -67,10 +69,10 @@ def test_a_long_slice_stays_while_the_other_jobs_get_turns(database):
     held = take(database).lease
     submit_sleep(database)
     take(database, "machine.1")
-    assert slices.renew(database, held) > 0
+    assert searches.renew(database, held) > 0
     submit_sleep(database)
     backdate(database, JobRow.queued_at, 2)
-    assert slices.renew(database, held) == 0
+    assert searches.renew(database, held) == 0
 
 
 def test_a_long_slice_stops_when_its_worker_is_leaving(database):
@@ -78,7 +80,7 @@ def test_a_long_slice_stops_when_its_worker_is_leaving(database):
     submit_sleep(database, long=True)
     held = take(database).lease
     hire(database, 1, leaving=True)
-    assert slices.renew(database, held) == 0
+    assert searches.renew(database, held) == 0
 
 
 def test_a_fleet_runs_its_own_jobs_and_the_shared_one_adopts_orphans(database):
@@ -102,10 +104,10 @@ def test_a_parent_that_is_cut_off_from_redis_leaves_the_slices_to_others(databas
     sweeper = Sweeper(dispatcher, fleet.Parent("cut-off", "host", SHARED_FLEET), lambda: [1])
     sweeper.start()
     try:
-        until(lambda: [w for w in views.fleet(database)["workers"] if w["leaving"]])
+        until(lambda: [w for w in replies.fleet(database).model_dump()["workers"] if w["leaving"]])
     finally:
         sweeper.stop()
-    assert dispatch.claim_unsent(database, SHARED_FLEET) + plan(database) == planned
+    assert slices.claim_unsent(database, SHARED_FLEET) + plan(database) == planned
 
 
 def test_a_search_that_cannot_plan_fails_its_own_job_alone(database, monkeypatch):
@@ -122,8 +124,8 @@ def test_the_fleet_view_says_who_runs_what_and_what_waits(database):
     job = submit_sleep(database)
     take(database, "machine.1")
     backdate(database, SliceRow.since, 30)
-    view = views.fleet(database)
+    view = replies.fleet(database).model_dump()
     assert [w["slice"] and w["slice"]["job"] for w in view["workers"]] == [None, job]
     assert (view["slices_waiting"], view["longest_wait_seconds"] >= 30) == (1, True)
     jobs.cancel(database, job)
-    assert views.fleet(database)["longest_wait_seconds"] == 0
+    assert replies.fleet(database).model_dump()["longest_wait_seconds"] == 0

@@ -8,23 +8,25 @@ from tests.integration.steps import backdate, finish, hire, rows, state, take
 from wordswarm.errors import BusyError, ConflictError, InputError, NotFoundError
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import Extension
+from wordswarm_api import replies
 from wordswarm_storage import jobs, views, wordlists
 from wordswarm_storage.facts import StoredFacts
-from wordswarm_storage.jobs import Once
+from wordswarm_storage.jobs import IdempotencyKey
 from wordswarm_storage.tables import FactRow, JobRow, KeyRow, ListRow, SampleRow, ShareRow
+from wordswarm_workers import searches
 from wordswarm_workers.settings import SHARED_FLEET
 
 
-def submit(database, once=None, max_waiting=100):
+def submit(database, key=None, max_waiting=100):
     request = SleepRequest()
     return jobs.submit(
-        database, request, WORDS, fleet=SHARED_FLEET, max_waiting=max_waiting, once=once
+        database, request, WORDS, fleet=SHARED_FLEET, max_waiting=max_waiting, key=key
     )
 
 
-def extend(database, job, seconds, once=None):
-    jobs.extend(database, job, Extension(time=seconds), fleet=SHARED_FLEET, once=once)
-    return views.summary(database, job)["request"]["time"]
+def extend(database, job, seconds, key=None):
+    searches.extend(database, job, Extension(time=seconds), SHARED_FLEET, key)
+    return replies.job(database, job)["request"]["time"]
 
 
 def test_one_key_makes_one_job_even_in_a_race(database):
@@ -33,18 +35,18 @@ def test_one_key_makes_one_job_even_in_a_race(database):
 
     def send(_):
         together.wait()
-        return submit(database, Once("key", "digest"))
+        return submit(database, IdempotencyKey("key", "digest"))
 
     with ThreadPoolExecutor(6) as pool:
         assert len(set(pool.map(send, range(6)))) == 1
     assert rows(database, JobRow) == 1
     with pytest.raises(InputError, match="another request"):
-        submit(database, Once("key", "other"))
+        submit(database, IdempotencyKey("key", "other"))
 
 
 def test_waiting_jobs_have_a_limit_that_a_repeat_does_not_meet(database):
-    first = submit(database, Once("key", "digest"), max_waiting=1)
-    assert submit(database, Once("key", "digest"), max_waiting=1) == first
+    first = submit(database, IdempotencyKey("key", "digest"), max_waiting=1)
+    assert submit(database, IdempotencyKey("key", "digest"), max_waiting=1) == first
     with pytest.raises(BusyError):
         submit(database, max_waiting=1)
     jobs.cancel(database, first)
@@ -58,7 +60,7 @@ def test_extend_goes_on_from_where_the_job_stopped(database):
     finish(database, take(database))
     assert state(database, job) == "succeeded"
     assert 15 <= extend(database, job, 5) < 18
-    resumed = views.job(database, job)
+    resumed = replies.job(database, job)
     assert resumed["state"] == "queued"
     assert resumed["ended_at"] is resumed["result"]["stopped_by"] is None
     assert take(database).work["number"] == 1
@@ -66,7 +68,7 @@ def test_extend_goes_on_from_where_the_job_stopped(database):
 
 def test_a_repeated_extension_counts_once(database):
     job = submit_sleep(database, time=10)
-    assert [extend(database, job, 5, Once(key, "five")) for key in "aab"] == [15, 15, 20]
+    assert [extend(database, job, 5, IdempotencyKey(key, "five")) for key in "aab"] == [15, 15, 20]
 
 
 def test_a_proven_job_is_neither_extended_nor_cancelled(database):
@@ -81,7 +83,7 @@ def test_a_proven_job_is_neither_extended_nor_cancelled(database):
 
 def test_delete_takes_all_that_a_job_stored_but_not_a_running_job(database):
     hire(database, 1)
-    job = submit(database, Once("key", "digest"))
+    job = submit(database, IdempotencyKey("key", "digest"))
     finish(database, take(database), cargo="a fact")
     tables = (JobRow, FactRow, SampleRow, ShareRow, KeyRow, ListRow)
     with pytest.raises(ConflictError, match="cancel it first"):
@@ -91,7 +93,7 @@ def test_delete_takes_all_that_a_job_stored_but_not_a_running_job(database):
     jobs.remove(database, job)
     assert [rows(database, table) for table in tables] == [0] * 6
     with pytest.raises(NotFoundError):
-        views.job(database, job)
+        replies.job(database, job)
 
 
 def test_an_uploaded_list_outlives_its_jobs_and_cannot_go_before_them(database):
@@ -112,15 +114,12 @@ def test_an_uploaded_list_outlives_its_jobs_and_cannot_go_before_them(database):
 def test_pages_are_newest_first_and_miss_nothing_as_jobs_arrive(database):
     ids = [submit(database) for _ in range(5)]
     jobs.cancel(database, ids[1])
-    first = views.page(database, limit=3)
+    first = views.page(database, 3)
     submit(database)
-    second = views.page(database, limit=3, before=first["next"])
-    assert [job["id"] for job in first["jobs"] + second["jobs"]] == ids[::-1]
-    assert second["next"] is None
-    assert [job["id"] for job in views.page(database, limit=9, state="cancelled")["jobs"]] == [
-        ids[1]
-    ]
-    assert views.page(database, limit=9, kind="chain")["jobs"] == []
+    second = views.page(database, 3, before=first[-1].row.number)
+    assert [job.row.id for job in first + second] == ids[::-1]
+    assert [job.row.id for job in views.page(database, 9, state="cancelled")] == [ids[1]]
+    assert views.page(database, 9, kind="chain") == []
 
 
 def test_facts_keep_any_json_and_any_number_of_keys(database):

@@ -11,7 +11,8 @@ from sqlalchemy import text
 from rig.sleepers import submit_sleep
 from tests.integration.steps import hire, plan
 from wordswarm.errors import InputError, UnavailableError
-from wordswarm_storage import schema, slices, views
+from wordswarm_api import replies
+from wordswarm_storage import schema, slices
 from wordswarm_storage.database import Database
 from wordswarm_storage.schema import SchemaError
 from wordswarm_storage.tables import Row
@@ -71,7 +72,7 @@ def test_a_shared_database_waits_for_migrate_and_keeps_its_jobs(
     with pytest.raises(SchemaError, match="wordswarm migrate"):
         upgraded.check()
     upgraded.migrate()
-    assert views.job(upgraded, job)["state"] == "queued"
+    assert replies.job(upgraded, job)["state"] == "queued"
     upgraded.close()
 
 
@@ -81,7 +82,7 @@ def test_a_homes_database_upgrades_itself(tmp_path, next_release):
     next_release()
     upgraded = Database.in_file(path)
     upgraded.check()
-    assert views.job(upgraded, job)["state"] == "queued"
+    assert replies.job(upgraded, job)["state"] == "queued"
     assert path.exists()
 
 

@@ -6,9 +6,11 @@ import pytest
 from rig.sleep import Nap, SleepSearch
 from rig.sleepers import SleepFleet, submit_sleep
 from rig.waiting import until
-from tests.integration.steps import backdate, finish, hire, plan, rows, state, take, waiting
-from wordswarm_storage import dispatch, jobs, slices, views
+from tests.integration.steps import backdate, finish, hire, lease, plan, rows, state, take, waiting
+from wordswarm_api import replies
+from wordswarm_storage import jobs, slices, views
 from wordswarm_storage.tables import JobRow, SliceRow
+from wordswarm_workers import searches
 from wordswarm_workers.settings import SHARED_FLEET
 
 
@@ -29,52 +31,52 @@ def test_a_job_runs_to_its_end_and_leaves_no_slice(database, job):
         assignment = take(database)
         assert state(database, job) == "running"
         assert finish(database, assignment)
-    ended = views.job(database, job)
+    ended = replies.job(database, job)
     assert (ended["state"], ended["result"]["stopped_by"]) == ("succeeded", "proof")
     assert ended["result"]["merges"] == 3
     assert rows(database, SliceRow) == 0
-    history = views.history(database, job)
-    assert [sample["best"] for sample in history["samples"]] == [1, 2, 3]
-    assert [(w["slices"], w["counters"]) for w in history["workers"]] == [(3, {"naps": 3})]
+    samples, shares = views.history(database, job)
+    assert [sample.best for sample in samples] == [1, 2, 3]
+    assert [(share.slices, share.counters) for share in shares] == [(3, {"naps": 3})]
 
 
 def test_of_many_workers_with_one_message_one_gets_the_lease(database, job):
     (slice_id,) = plan(database)
     together = threading.Barrier(8)
 
-    def lease(number):
+    def grab(number):
         together.wait()
-        return slices.lease(database, slice_id, f"machine.{number}")
+        return lease(database, slice_id, f"machine.{number}")
 
     with ThreadPoolExecutor(8) as pool:
-        assert sum(map(bool, pool.map(lease, range(8)))) == 1
+        assert sum(map(bool, pool.map(grab, range(8)))) == 1
 
 
 def test_a_slice_is_recorded_once(database, job):
     assignment = take(database)
     assert [finish(database, assignment) for _ in range(2)] == [True, False]
-    assert slices.lease(database, assignment.lease.slice_id, "machine.0") is None
-    assert views.job(database, job)["result"]["merges"] == 1
+    assert lease(database, assignment.lease.slice_id, "machine.0") is None
+    assert replies.job(database, job)["result"]["merges"] == 1
 
 
 def test_an_expired_lease_cannot_record_renew_or_fail(database, job):
     first = take(database)
     assert expire(database) == [first.lease]
-    assert dispatch.claim_unsent(database, SHARED_FLEET) == [first.lease.slice_id]
-    second = slices.lease(database, first.lease.slice_id, "machine.0")
+    assert slices.claim_unsent(database, SHARED_FLEET) == [first.lease.slice_id]
+    second = lease(database, first.lease.slice_id, "machine.0")
     assert not finish(database, first)
-    assert slices.renew(database, first.lease, Nap(number=2)) == 0
+    assert searches.renew(database, first.lease, Nap(number=2)) == 0
     slices.fail(database, first.lease, "too late")
     assert slices.is_held(database, second.lease)
     assert finish(database, second)
-    assert views.job(database, job)["result"]["merges"] == 1
-    assert views.history(database, job)["workers"][0]["retries"] == 1
+    assert replies.job(database, job)["result"]["merges"] == 1
+    assert views.history(database, job)[1][0].retries == 1
 
 
 def test_a_renewed_lease_does_not_expire(database, job):
     assignment = take(database)
     backdate(database, SliceRow.touched_at, slices.LEASE_SECONDS + 1)
-    assert slices.renew(database, assignment.lease) > 0
+    assert searches.renew(database, assignment.lease) > 0
     assert slices.expire(database) == []
 
 
@@ -82,7 +84,7 @@ def test_lost_leases_never_fail_a_job(database, job):
     slice_id = take(database).lease.slice_id
     for _ in range(2 * slices.MAX_FAILURES):
         assert expire(database)
-        assignment = slices.lease(database, slice_id, "machine.0")
+        assignment = lease(database, slice_id, "machine.0")
     assert finish(database, assignment)
 
 
@@ -91,8 +93,8 @@ def test_the_fifth_failure_fails_the_job_and_keeps_its_best_answer(database, job
     (slice_id,) = waiting(database)
     for _ in range(5):
         assert state(database, job) == "running"
-        slices.fail(database, slices.lease(database, slice_id, "machine.0").lease, "oops\0\ud800")
-    failed = views.job(database, job)
+        slices.fail(database, lease(database, slice_id, "machine.0").lease, "oops\0\ud800")
+    failed = replies.job(database, job)
     assert failed["state"] == "failed"
     assert failed["error"] == "a slice failed 5 times; the last cause was oops?"
     assert failed["result"]["merges"] == 1
@@ -100,11 +102,11 @@ def test_the_fifth_failure_fails_the_job_and_keeps_its_best_answer(database, job
 
 def test_a_lost_message_is_sent_again_once_it_is_overdue(database, job):
     planned = plan(database)
-    assert dispatch.claim_unsent(database, SHARED_FLEET) == []
-    backdate(database, SliceRow.touched_at, dispatch.RESEND_SECONDS + 1)
-    assert dispatch.claim_unsent(database, "another") == []
-    assert dispatch.claim_unsent(database, SHARED_FLEET) == planned
-    assert dispatch.claim_unsent(database, SHARED_FLEET) == []
+    assert slices.claim_unsent(database, SHARED_FLEET) == []
+    backdate(database, SliceRow.touched_at, slices.RESEND_SECONDS + 1)
+    assert slices.claim_unsent(database, "another") == []
+    assert slices.claim_unsent(database, SHARED_FLEET) == planned
+    assert slices.claim_unsent(database, SHARED_FLEET) == []
 
 
 def test_a_merge_that_raises_changes_nothing(database, job, monkeypatch):
@@ -114,12 +116,22 @@ def test_a_merge_that_raises_changes_nothing(database, job, monkeypatch):
         finish(database, assignment)
     monkeypatch.undo()
     assert finish(database, assignment)
-    assert views.job(database, job)["result"]["merges"] == 1
+    assert replies.job(database, job)["result"]["merges"] == 1
+
+
+def test_a_plan_that_raises_keeps_the_outcome_before_it(database, job, monkeypatch):
+    assignment = take(database)
+    monkeypatch.setattr(SleepSearch, "plan", lambda *_: 1 / 0)
+    assert finish(database, assignment)
+    assert plan(database) == []
+    failed = replies.job(database, job)
+    assert (failed["state"], failed["result"]["merges"]) == ("failed", 1)
+    assert "could not be planned: ZeroDivisionError" in failed["error"]
 
 
 def test_a_withdrawn_slice_loses_its_lease(database, job):
     hire(database, 2)
-    first, second = (slices.lease(database, one, "machine.0") for one in plan(database))
+    first, second = (lease(database, one, "machine.0") for one in plan(database))
     finish(database, first, withdraw=["1"])
     assert not slices.is_held(database, second.lease)
     assert not finish(database, second)
@@ -131,18 +143,18 @@ def test_a_cancel_during_the_last_slice_stands(database, job):
     last = take(database)
     jobs.cancel(database, job)
     assert not finish(database, last)
-    cancelled = views.job(database, job)
+    cancelled = replies.job(database, job)
     assert (cancelled["state"], cancelled["result"]["stopped_by"]) == ("cancelled", "cancel")
     assert cancelled["result"]["merges"] == 2
 
 
 def seconds(database, job):
-    return views.summary(database, job)["progress"]["seconds"]
+    return replies.job(database, job)["progress"]["seconds"]
 
 
 def test_the_clock_counts_running_once_and_neither_queues_nor_outages(database, job):
     hire(database, 2)
-    first, second = (slices.lease(database, one, "machine.0") for one in plan(database))
+    first, second = (lease(database, one, "machine.0") for one in plan(database))
     backdate(database, JobRow.clock_at, 2)
     finish(database, first)
     assert 2 <= seconds(database, job) < 3.9  # two slices ran side by side
@@ -160,11 +172,11 @@ def test_a_job_out_of_time_ends_when_its_running_slices_are_in(database, job):
     running = take(database)
     backdate(database, JobRow.seconds, -100)
     late = take(database, "machine.1")
-    assert (late.seconds_left, slices.renew(database, running.lease)) == (0, 0)
-    assert slices.record(database, late.lease, Nap()) == []
+    assert (late.seconds_left, searches.renew(database, running.lease)) == (0, 0)
+    assert searches.record(database, late.lease, Nap())
     assert (plan(database), state(database, job)) == ([], "running")
     assert finish(database, running)
-    assert views.job(database, job)["result"]["stopped_by"] == "time"
+    assert replies.job(database, job)["result"]["stopped_by"] == "time"
 
 
 def test_a_job_out_of_time_goes_on_until_its_first_answer(database, job):
@@ -180,8 +192,8 @@ def test_many_workers_lose_no_update(database):
     with SleepFleet(database, 8):
         until(lambda: all(state(database, one) == "succeeded" for one in ids), 120)
     for one in ids:
-        assert views.job(database, one)["result"]["merges"] == 20
-    assert views.fleet(database)["workers"] == []
+        assert replies.job(database, one)["result"]["merges"] == 20
+    assert replies.fleet(database).model_dump()["workers"] == []
 
 
 def test_a_slice_that_raises_fails_its_own_job_alone(database, monkeypatch):
@@ -192,4 +204,4 @@ def test_a_slice_that_raises_fails_its_own_job_alone(database, monkeypatch):
     bad, good = submit_sleep(database, label="bad"), submit_sleep(database)
     with SleepFleet(database, 2):
         until(lambda: (state(database, bad), state(database, good)) == ("failed", "succeeded"))
-    assert "ZeroDivisionError" in views.job(database, bad)["error"]
+    assert "ZeroDivisionError" in replies.job(database, bad)["error"]

@@ -3,12 +3,14 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol, Self
 
 from wordswarm.errors import UnavailableError
-from wordswarm_storage import dispatch
+from wordswarm_storage import demand
 from wordswarm_storage.database import Database
 from wordswarm_storage.schema import SchemaError
+from wordswarm_workers import scheduler, searches
 from wordswarm_workers.broker import Sender
 from wordswarm_workers.settings import Settings
 
@@ -61,11 +63,18 @@ class Dispatcher:
             log.warning("starting all the same: %s", error)
         return dispatcher
 
+    def plan(self) -> list[int]:
+        """Fills the fleet's window, and gives the new slices."""
+        load = demand.load(self.database, self.fleet)
+        if not (load.rivals and (free := scheduler.due(load))):
+            return []
+        most = 2 * (load.open_slices + free) + 8  # half may only be waiting for their own slices
+        claimants = demand.claimants(self.database, self.fleet, most)
+        return scheduler.share_out(free, claimants, partial(searches.plan, self.database))
+
     def dispatch(self) -> None:
         """Plans slices, commits them, then sends them. A sweep makes up for any failure."""
-        if isinstance(self.sender, _NoRedis):
-            return
         try:
-            self.sender.send(dispatch.plan(self.database, self.fleet))
+            self.sender.send([] if isinstance(self.sender, _NoRedis) else self.plan())
         except UnavailableError as error:
             log.warning("nothing was dispatched: %s", error)

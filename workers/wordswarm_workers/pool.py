@@ -1,4 +1,4 @@
-"""`wordswarm worker`: a Celery parent process, the workers that it forks, and its sweeper."""
+"""`wordswarm worker`: a Celery parent process, the workers that it starts, and its sweeper."""
 
 import itertools
 import logging
@@ -6,10 +6,11 @@ import os
 import secrets
 import socket
 import warnings
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from celery import Celery, signals
+from celery import Celery, current_app, shared_task, signals
 from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
 from kombu import Connection
@@ -45,24 +46,34 @@ class _EagerConsumer(Consumer):
         )
 
 
-def serve(settings: Settings, concurrency: int) -> int:
+@cache
+def _set_up_worker() -> tuple[Dispatcher, str]:
+    """A worker that is spawned, not forked, inherits only the app's settings."""
+    settings, parent, prepare = current_app.conf["wordswarm_worker"]
+    prepare()
+    return Dispatcher.open(settings), parent.worker_id(os.getpid())
+
+
+signals.setup_logging.connect(lambda **_: None, weak=False)  # ours stays as it is
+signals.worker_process_init.connect(lambda **_: _set_up_worker(), weak=False)
+
+
+@shared_task(name=TASK)
+def slice_task(slice_id: int) -> None:
+    run_slice(*_set_up_worker(), slice_id)
+
+
+def serve(settings: Settings, concurrency: int, prepare: Callable[[], None]) -> int:
     """Runs workers until SIGTERM or Ctrl-C, lets their slices finish, and gives an exit status.
 
-    Warm the kernels first: a child that compiles as it starts is taken for dead.
+    `prepare` is called here and, pickled if need be, in each worker. It must leave the kernels
+    compiled: a worker that compiles as it starts is taken for dead.
     """
+    prepare()
     host = socket.gethostname()
     parent = Parent(f"{host}-{secrets.token_hex(3)}", host, settings.fleet)
     app = _worker_app(settings.redis_url or "", settings.fleet)
-
-    @cache
-    def childs_dispatcher() -> Dispatcher:
-        return Dispatcher.open(settings)
-
-    @app.task(name=TASK)
-    def slice_task(slice_id: int) -> None:
-        run_slice(childs_dispatcher(), parent.worker_id(os.getpid()), slice_id)
-
-    signals.setup_logging.connect(lambda **_: None, weak=False)  # ours stays as it is
+    app.conf.update(include=[__name__], wordswarm_worker=(settings, parent, prepare))
     warnings.filterwarnings("ignore", "(?s).*superuser privileges")
     worker: Any = app.Worker(
         hostname=parent.id,

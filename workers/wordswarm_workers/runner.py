@@ -12,6 +12,7 @@ from wordswarm.puzzles import search_of
 from wordswarm_storage import slices, wordlists
 from wordswarm_storage.database import Database
 from wordswarm_storage.slices import Assignment
+from wordswarm_workers import searches
 from wordswarm_workers.dispatcher import Dispatcher
 
 log = logging.getLogger(__name__)
@@ -24,15 +25,14 @@ def run_slice(dispatcher: Dispatcher, worker: str, slice_id: int) -> None:
     """Handles one message. If the database is away, the sweeper will send the slice again."""
     try:
         if assignment := slices.lease(dispatcher.database, slice_id, worker):
-            dispatcher.sender.send(_attempt(dispatcher.database, assignment))
+            _attempt(dispatcher.database, assignment)
     except UnavailableError as error:
         log.warning("slice=%s is left to the sweeper: %s", slice_id, error)
     else:
         dispatcher.dispatch()
 
 
-def _attempt(database: Database, assignment: Assignment) -> list[int]:
-    """Gives the slices that were planned as this one was recorded."""
+def _attempt(database: Database, assignment: Assignment) -> None:
     lease, began = assignment.lease, time.monotonic()
     try:
         with _LeaseWatch(database, assignment) as watch:
@@ -41,16 +41,14 @@ def _attempt(database: Database, assignment: Assignment) -> list[int]:
             wordlist = wordlists.load(database, assignment.wordlist_id)
             work = search.work_type.validate_python(assignment.work)
             outcome = search.run(request, wordlist, work, watch)
-        planned = slices.record(database, lease, outcome)
+        fate = "recorded" if searches.record(database, lease, outcome) else "dropped: lease gone"
     except UnavailableError:
         raise
     except Exception as error:
         log.exception("%s failed", lease)
         slices.fail(database, lease, f"{type(error).__name__}: {error}")
-        return []
-    fate = "dropped: lease gone" if planned is None else "recorded"
-    log.info("%s seconds=%.3f %s", lease, time.monotonic() - began, fate)
-    return planned or []
+    else:
+        log.info("%s seconds=%.3f %s", lease, time.monotonic() - began, fate)
 
 
 class _LeaseWatch:
@@ -59,7 +57,8 @@ class _LeaseWatch:
     def __init__(self, database: Database, assignment: Assignment) -> None:
         self._database = database
         self._lease = assignment.lease
-        self._allow(assignment.seconds_left)
+        seconds = assignment.seconds_left
+        self._allow(searches.renew(database, self._lease) if seconds is None else seconds)
         self._finished = threading.Event()
         self._thread = threading.Thread(target=self._keep, daemon=True)
 
@@ -76,7 +75,7 @@ class _LeaseWatch:
 
     def report(self, outcome: BaseModel) -> None:
         with suppress(UnavailableError):
-            self._allow(slices.renew(self._database, self._lease, outcome))
+            self._allow(searches.renew(self._database, self._lease, outcome))
 
     def _allow(self, seconds: float) -> None:
         self._renewed_at = time.monotonic()
@@ -86,6 +85,6 @@ class _LeaseWatch:
         while not self._finished.wait(CHECK_SECONDS):
             with suppress(UnavailableError):
                 if time.monotonic() - self._renewed_at >= RENEW_SECONDS:
-                    self._allow(slices.renew(self._database, self._lease))
+                    self._allow(searches.renew(self._database, self._lease))
                 elif not slices.is_held(self._database, self._lease):
                     self._allow(0.0)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
 from wordswarm.errors import UnavailableError
-from wordswarm_storage import dispatch, fleet, slices
+from wordswarm_storage import fleet, slices
 from wordswarm_storage.fleet import Parent
 from wordswarm_workers.dispatcher import Dispatcher
 from wordswarm_workers.settings import SHARED_FLEET
@@ -77,7 +77,7 @@ class Sweeper:
         database, name = self._database, self._parent.fleet
         for job_id in fleet.adopt(database, name) if name == SHARED_FLEET else ():
             log.info("job=%s is adopted from a command that has gone", job_id)
-        return dispatch.claim_unsent(database, name) + dispatch.plan(database, name)
+        return slices.claim_unsent(database, name) + self._dispatcher.plan()
 
     @contextmanager
     def _outliving_faults(self) -> Iterator[None]:

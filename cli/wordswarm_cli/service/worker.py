@@ -1,6 +1,7 @@
 """`wordswarm worker`."""
 
 import logging
+from functools import partial
 from typing import Annotated
 
 from typer import Exit, Option, Typer
@@ -30,11 +31,15 @@ def worker(
     kind: Annotated[str | None, Option(hidden=True)] = None,
 ) -> None:
     """SIGTERM lets running slices finish."""
-    start_logging(logging.ERROR if quiet else logging.INFO)
+    start_logging(level := logging.ERROR if quiet else logging.INFO)
     settings = Settings.read() if embedded else _with_both_urls(Settings.read())
     Dispatcher.checked(settings).database.close()
+    raise Exit(serve(settings, concurrency or cores(), partial(_prepare, level, kind)))
+
+
+def _prepare(level: int, kind: str | None) -> None:
+    start_logging(level)
     warm([kind] if kind else PUZZLES)
-    raise Exit(serve(settings, concurrency or cores()))
 
 
 def _with_both_urls(settings: Settings) -> Settings:
