@@ -1,5 +1,7 @@
 """The `wordswarm` command. Only the module of the command that is named gets loaded."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib import import_module
@@ -77,6 +79,7 @@ def wordswarm(
 
 def main() -> None:
     """Exit status: 0 answered, 1 failed, 2 bad input or usage, 130 interrupted."""
+    atexit.register(gc.freeze)  # collecting what the libraries built would take 0.2 s
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
