@@ -1,11 +1,17 @@
 """Waits for a condition, with a deadline."""
 
+import itertools
+import os
 import socket
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 T = TypeVar("T")
+# A block for each process, below the ports that the system hands out. So none is taken by a test
+# that runs beside this one, before its server starts or while it is down.
+_PORTS = itertools.cycle(range(10_000, 32_000)[os.getpid() % 220 * 100 :][:100])
 
 
 def until(condition: Callable[[], T | None], seconds: float = 30.0) -> T:
@@ -19,8 +25,10 @@ def until(condition: Callable[[], T | None], seconds: float = 30.0) -> T:
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
+    for port in itertools.islice(_PORTS, 100):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise OSError("a hundred ports in a row are taken")
 
 
 def listens(port: int) -> bool:

@@ -11,9 +11,10 @@ from wordswarm import solve_chain
 
 
 @pytest.fixture(scope="session", autouse=True)
-def compiled(tmp_path_factory):
+def compiled(tmp_path_factory, worker_id):
     """No test's deadline should have to allow for compiling."""
-    Shell(tmp_path_factory.mktemp("compile"))("compile")
+    if worker_id == "master":  # else `pytest_xdist_setupnodes` has seen to it
+        Shell(tmp_path_factory.mktemp("compile"))("compile")
 
 
 @pytest.fixture
