@@ -61,7 +61,7 @@ KeyHeader = Annotated[
 def fields_in(body: bytes) -> Json:
     """The JSON object that is the body, or `InputError`. Nesting past 200 levels is refused."""
     try:
-        fields = from_json(body, allow_inf_nan=False)
+        fields = from_json(body)
     except ValueError as error:
         raise InputError(f"the body is not JSON ({error})") from None
     if not isinstance(fields, dict):

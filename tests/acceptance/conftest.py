@@ -6,6 +6,7 @@ import httpx
 import pytest
 
 from rig.cluster import Cluster
+from tests.acceptance.browser import Tab, chromium
 from tests.acceptance.shell import Shell
 from wordswarm import solve_chain
 
@@ -50,3 +51,18 @@ def seeded_chain(compiled):
     """A request of about eight slices, and its chain from an undisturbed local run."""
     fields = {"start": "moon", "seed": 5, "restarts": 8}
     return SimpleNamespace(fields=fields, words=solve_chain(**fields).words)
+
+
+@pytest.fixture(scope="module")
+def context():
+    with chromium() as browser:
+        yield browser.new_context()
+
+
+@pytest.fixture
+def tab(context, service, http):
+    """Every test also promises that nothing went wrong in the page."""
+    opened = Tab(context, service.url)
+    yield opened
+    opened.page.close()
+    assert opened.errors == []

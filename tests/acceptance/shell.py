@@ -7,6 +7,7 @@ import psutil
 
 from rig.cluster import WORDSWARM, clean_environment
 from rig.waiting import until
+from wordswarm import Client
 from wordswarm_api import replies
 from wordswarm_storage import views
 from wordswarm_storage.database import Database
@@ -40,6 +41,14 @@ class Shell:
         )
         self._started.append(process)
         return process
+
+    def up(self, **variables):
+        """Starts the home's service with one worker. Gives its process and a client; sets `url`."""
+        process = self.start("up", "--port", 0, "--workers", 1, **variables)
+        self.url = process.stdout.readline().decode().split()[4]
+        client = Client(self.url)
+        until(lambda: client.fleet().workers, 120)
+        return process, client
 
     def write(self, name, words):
         (self.folder / name).write_text("\n".join(words) + "\n", encoding="utf-8")

@@ -85,7 +85,7 @@ def test_a_player_gets_a_plan_from_the_game_so_far(wordswarm):
         ("ladder cold warmer", "'warmer' has 6"),
         ("chain zzzz", "'zzzz' is not in the list"),
         ("hangman --letters 60", "no words of 60 letters"),
-        ("chain moon --time -1", "time: Input should be greater than 0"),
+        ("chain moon --time -1", "--time: -1.0 is too small"),
         ("chain moon --time soon", "'soon' is not seconds"),
         ("chain moon --restarts -1", "restarts"),
         ("chain moon --rules clasic", "not one of classic, cycle"),

@@ -6,32 +6,16 @@ from itertools import pairwise, product
 from string import ascii_lowercase
 from typing import get_args
 
-import pytest
 from playwright.sync_api import expect
 
 from rig.cluster import Cluster
-from tests.acceptance.browser import Tab, chromium
+from tests.acceptance.browser import Tab
 from wordswarm.chain.models import Preset, Scoring, Strategy
 from wordswarm.puzzles import search_of
 from wordswarm.service import Kind
 
 HTML = "<img src=x onerror=alert(1)>"
 TINY = ["cold", "cord", "card", "ward", "warm"]
-
-
-@pytest.fixture(scope="module")
-def context():
-    with chromium() as browser:
-        yield browser.new_context()
-
-
-@pytest.fixture
-def tab(context, service, http):
-    """Every test also promises that nothing went wrong in the page."""
-    opened = Tab(context, service.url)
-    yield opened
-    opened.page.close()
-    assert opened.errors == []
 
 
 def started(http, **request):

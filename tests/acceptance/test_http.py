@@ -92,15 +92,15 @@ def test_both_workers_record_work_of_one_job(http, request_, counter):
     [
         ({"end": "hopes"}, "end", "'hopes' has 5"),
         ({"colour": "red"}, "colour", "unknown field"),
-        ({"kind": "sudoku"}, None, "'ladder', 'chain', 'hangman'"),
+        ({"kind": "sudoku"}, "kind", "ladder, chain, hangman"),
         ({"words": []}, "words", "the list is empty"),
         ({"words": ["bold", "co-op"]}, "words", "'co-op'"),
         ({"words": None, "wordlist": "/etc/words"}, "wordlist", "wordlist"),
         ({"words": None, "wordlist": "abc"}, "wordlist", "upload it first"),
         ({"wordlist": "abc"}, "words", "not both"),
         ({"kind": "chain", "end": None, "start": "nope"}, "start", "'nope' is not in the list"),
-        ({"kind": "chain", "end": None, "time": -1}, "time", "greater than 0"),
-        ({"kind": "chain", "end": None, "time": "31d"}, "time", "less than or equal"),
+        ({"kind": "chain", "end": None, "time": -1}, "time", "more than 0"),
+        ({"kind": "chain", "end": None, "time": "31d"}, "time", "30 days"),
         ({"kind": "chain", "end": None, "rules": "/etc/rules.toml"}, "rules", "classic"),
         ({"kind": "hangman", "start": None, "end": None, "letters": 9}, "letters", "9 letters"),
     ],
@@ -116,9 +116,9 @@ def test_a_bad_request_is_named_and_makes_no_job(http, change, field, cause):
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
-        (b"", "Invalid JSON"),
-        (b"\xff\xfe", "Invalid JSON"),
-        (b'{"kind": "ladder", "start": "\\ud800", "end": "a"}', "Invalid JSON"),
+        (b"", "not JSON"),
+        (b"\xff\xfe", "not JSON"),
+        (b'{"kind": "ladder", "start": "\\ud800", "end": "a"}', "not JSON"),
         (b'{"kind": "chain", "time": NaN}', "time"),
         (b"[" * 100_000, "recursion limit"),
     ],
@@ -187,7 +187,7 @@ def test_events_follow_a_job_through_cancel_and_extend_goes_on(http):
     until(lambda: not any(w["slice"] for w in http.get("/v1/workers").json()["workers"]))
 
     assert_problem(http.post(f"{job}/extend", json={}), 422, "time or the restarts")
-    assert_problem(http.get(f"{job}/tree"), 422, "no strategy")
+    assert_problem(http.get(f"{job}/tree"), 422, "has no tree")
     assert http.post(f"{job}/extend", json={"time": 60}).json()["request"]["time"] == 3660
     until(lambda: http.get(job).json()["progress"]["slices"] > events[-1]["progress"]["slices"])
     assert http.get(job).json()["result"]["score"] >= best["score"]

@@ -63,7 +63,7 @@ def test_a_file_in_capitals_is_folded_with_a_notice_unless_case_is_kept(wordswar
     done = wordswarm("ladder", "bold", "hope", "--wordlist", name)
     assert " → ".join(LADDER) in done.stdout and "capitals" in done.stderr
     kept = wordswarm.json("ladder", "bold", "hope", "--wordlist", name, "--case", "keep")
-    assert kept["length"] == 0 and "HOPE" in kept["reason"] and "--case fold" in kept["reason"]
+    assert kept["length"] == 0 and "HOPE" in kept["reason"] and "fold case" in kept["reason"]
 
 
 def test_words_shows_what_was_skipped_and_the_graph(wordswarm):

@@ -7,18 +7,10 @@ import psutil
 
 from rig.waiting import until
 from tests.acceptance.shell import alive, descendants, finished
-from wordswarm import Client
-
-
-def start_up(wordswarm):
-    up = wordswarm.start("up", "--port", 0, "--workers", 1)
-    client = Client(up.stdout.readline().decode().split()[4])
-    until(lambda: client.fleet().workers, 60)
-    return up, client
 
 
 def test_up_serves_its_home_and_restarts_its_own_processes(wordswarm):
-    up, client = start_up(wordswarm)
+    up, client = wordswarm.up()
     assert "already running" in wordswarm("up", "--port", 0, status=1).stderr
     assert wordswarm.json("status")["problems"] == []
     assert wordswarm.json("ladder", "cold", "warm")["job"]
@@ -59,6 +51,6 @@ def test_up_finishes_the_job_of_a_killed_command_with_the_same_chain(wordswarm, 
     command.kill()
     (job,) = wordswarm.stored_jobs()
     assert job["state"] == "running"
-    start_up(wordswarm)
+    wordswarm.up()
     ended = json.loads(wordswarm("jobs", "watch", job["id"], "--json").stdout)
     assert ended["result"]["words"] == seeded_chain.words

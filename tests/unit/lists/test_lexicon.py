@@ -74,9 +74,9 @@ def test_options_choose_the_words(options, words, barred):
 @pytest.mark.parametrize(
     ("options", "letters", "cause"),
     [
-        ({}, None, "words of 1 to 2, 4 letters; choose with --letters"),
+        ({}, None, "words of 1 to 2, 4 letters; choose one length"),
         ({}, 3, "no words of 3 letters, only of 1 to 2, 4"),
-        ({"exclude": "a"}, 1, "--exclude leaves no word"),
+        ({"exclude": "a"}, 1, "exclude: no word"),
         ({"common": 5}, 1, "needs a list with counts"),
     ],
 )
@@ -109,9 +109,9 @@ def test_a_typed_word_folds_as_the_list_does(typed, accents, word):
     [
         ("tur", {}, "'tür' is, which differs only by accents"),
         ("TOR", {"case": "keep"}, "'tor' is, which differs only by case"),
-        ("TUR", {"case": "keep"}, "use --case fold --fold-accents"),
+        ("TUR", {"case": "keep"}, "or fold case and accents"),
         ("tür", {"common": 2}, "not among the 2 commonest"),
-        ("tür", {"exclude": "TÜR"}, "left out by --exclude"),
+        ("tür", {"exclude": "TÜR"}, "among the excluded words"),
     ],
 )
 def test_an_absent_word_is_explained(word, options, reason):

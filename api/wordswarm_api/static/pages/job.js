@@ -1,7 +1,7 @@
 // One job, live: its figures, its chart, its workers and its answer.
 
 import { card, h, redraw, setText } from "../base/dom.js";
-import { dateAndTime, duration, number, sentence } from "../base/format.js";
+import { dateAndTime, duration, sentence } from "../base/format.js";
 import { get } from "../base/http.js";
 import { stringify } from "../base/json.js";
 import { BUSY_MS, CALM_MS, poll } from "../base/poll.js";
@@ -11,22 +11,16 @@ import { downloads } from "../parts/downloads.js";
 import { BUNDLED, listName } from "../parts/lists.js";
 import { shares } from "../parts/shares.js";
 import { figures, isActive, jobTitle, progressBar, stateBadge } from "../parts/standing.js";
-import { PUZZLES } from "../puzzles/index.js";
+import { puzzleOf } from "../puzzles/index.js";
 
-const ENDINGS = {
-  proof: "ended by a proof",
-  time: "out of time",
-  restarts: "out of restarts",
-  cancel: "cancelled",
-};
+const ENDINGS = { proof: "ended by a proof", cancel: "cancelled" };
 
-function clock({ state, stopped_by, progress, request }) {
-  const budget = [
-    request.time && duration(request.time),
-    request.restarts && `${number(request.restarts)} restarts`,
-  ].filter(Boolean);
+function clock({ kind, state, stopped_by, progress, request }) {
+  const own = puzzleOf(kind).budget?.(request);
+  const budget = [request.time && duration(request.time), own].filter(Boolean);
   const running = budget.length ? `of ${budget.join(" or ")}` : "";
-  const note = ENDINGS[stopped_by] ?? (state === "queued" ? "waiting for a worker" : running);
+  const ending = stopped_by && (ENDINGS[stopped_by] ?? `out of ${stopped_by}`);
+  const note = ending ?? (state === "queued" ? "waiting for a worker" : running);
   return ["Search time", duration(progress.seconds), note];
 }
 
@@ -50,7 +44,7 @@ function answerCard(puzzle) {
 }
 
 function jobView(first, list, changed) {
-  const puzzle = PUZZLES[first.kind];
+  const puzzle = puzzleOf(first.kind);
   const actions = jobActions(changed, () => location.replace("#/"));
   const [badge, bar, headline] = [stateBadge(), progressBar(), figures()];
   const [answer, workers] = [answerCard(puzzle), shares()];

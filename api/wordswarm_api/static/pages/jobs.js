@@ -7,7 +7,7 @@ import { BUSY_MS, CALM_MS, poll } from "../base/poll.js";
 import { jobActions } from "../parts/actions.js";
 import { choice, nodesOf } from "../parts/fields.js";
 import { isActive, jobTitle, progressBar, stateBadge, STATES } from "../parts/standing.js";
-import { PUZZLES } from "../puzzles/index.js";
+import { PUZZLES, puzzleOf } from "../puzzles/index.js";
 
 const COLUMNS = [["Job"], ["State"], ["Progress"], ["Best answer"], ["Submitted"], ["Actions"]];
 
@@ -15,7 +15,7 @@ function jobRow(job, changed) {
   const [badge, bar, actions] = [stateBadge(), progressBar(), jobActions(changed)];
   const [time, best, note] = [h("small"), h("span"), h("small")];
   const submitted = h("time", { datetime: job.created_at, title: dateAndTime(job.created_at) });
-  const puzzle = PUZZLES[job.kind];
+  const puzzle = puzzleOf(job.kind);
   const about = job.label ? puzzle.describe(job.request) : puzzle.outline(job.request);
   const cells = [
     [h("a", { href: `#/jobs/${job.id}` }, jobTitle(job)), h("small", {}, about)],

@@ -2,7 +2,7 @@
 
 import { button, h, openDialog } from "../base/dom.js";
 import { call, post } from "../base/http.js";
-import { PUZZLES } from "../puzzles/index.js";
+import { puzzleOf } from "../puzzles/index.js";
 import { form, nodesOf } from "./fields.js";
 import { isActive, jobTitle } from "./standing.js";
 
@@ -27,7 +27,7 @@ function confirmIn(title, content, verb, fields, send) {
 }
 
 function extend(job, changed) {
-  const fields = PUZZLES[job.kind].extension(job.request);
+  const fields = puzzleOf(job.kind).extension(job.request);
   const content = [h("p.hint", {}, jobTitle(job)), h("div.fields", {}, nodesOf(fields))];
   const send = (values) => post(`jobs/${job.id}/extend`, values).then(changed);
   confirmIn("Search for longer", content, "Extend", fields, send);
@@ -40,7 +40,7 @@ function remove(job, removed) {
 }
 
 function canExtend({ kind, state, stopped_by }) {
-  return Boolean(PUZZLES[kind].extension) && state !== "failed" && stopped_by !== "proof";
+  return Boolean(puzzleOf(kind).extension) && state !== "failed" && stopped_by !== "proof";
 }
 
 /** The buttons that a job's state allows. Delete is among them only if `removed` is given. */

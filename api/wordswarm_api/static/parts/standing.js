@@ -1,7 +1,7 @@
 // How a job stands: its name, state and progress, on any page.
 
 import { h, redraw, setText } from "../base/dom.js";
-import { PUZZLES } from "../puzzles/index.js";
+import { puzzleOf } from "../puzzles/index.js";
 
 export const STATES = ["queued", "running", "succeeded", "failed", "cancelled"];
 
@@ -10,7 +10,7 @@ export function isActive({ state }) {
 }
 
 export function jobTitle({ label, kind, request }) {
-  return label || PUZZLES[kind].describe(request);
+  return label || puzzleOf(kind).describe(request);
 }
 
 export function stateBadge() {

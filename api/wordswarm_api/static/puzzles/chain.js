@@ -104,6 +104,7 @@ export const chain = {
   blurb: "The best-scoring run of one-letter changes, with no word twice.",
   fields,
   extension,
+  budget: ({ restarts }) => restarts && `${number(restarts)} restarts`,
   describe,
   outline,
   standing: ({ progress: { best, bound }, stopped_by }) => [
