@@ -28,7 +28,7 @@ class SleepRequest(Request):
 
 
 class SleepResult(Result):
-    kind: Literal["sleep"]
+    kind: Literal["sleep"] = "sleep"
     request: SleepRequest
     merges: int
 

@@ -10,7 +10,7 @@ from pydantic_core import to_json
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_random_exponential
 
 from wordswarm.errors import BusyError, Fault, InputError, UnavailableError, WordswarmError
-from wordswarm.models import Json
+from wordswarm.models import REPLY, Json
 from wordswarm.web import PROBLEM_MEDIA_TYPE, STATUS_CODES, header_text, is_loopback
 
 T = TypeVar("T", bound=BaseModel)
@@ -53,7 +53,7 @@ class Connection:
     def call(self, answer: type[T], method: str, path: str, **options: Any) -> T:
         response = self.fetch(method, path, **options)
         try:
-            return answer.model_validate_json(response.content, extra="ignore")  # a newer service's
+            return answer.model_validate_json(response.content, extra="ignore", context=REPLY)
         except ValidationError as error:
             raise _stranger(response) from error
 

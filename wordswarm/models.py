@@ -14,6 +14,7 @@ Json = dict[str, Any]
 StoppedBy = str  # proof, cancel, or the request field of the budget that ran out, such as time
 State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 ACTIVE = ("queued", "running")
+REPLY = "reply"  # the context in which a client reads a model, and ignores unknown fields
 
 _UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 

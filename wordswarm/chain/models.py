@@ -3,12 +3,19 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError, field_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 
 from wordswarm.errors import InputError
 from wordswarm.faults import shown
 from wordswarm.limits import MAX_WORDS
-from wordswarm.models import Extension, Input, Letters, Request, Result, Seconds, Word, Words
+from wordswarm.models import REPLY, Extension, Input, Letters, Request, Result, Seconds, Word, Words
 
 MAX_RESTARTS = 10**12
 MAX_LEVELS = 10_000  # in a rule file
@@ -137,9 +144,9 @@ class ChainRequest(Request):
     # Left to itself, a union reports the faults of each of its members.
     @field_validator("rules", mode="before")
     @classmethod
-    def _preset_or_rules(cls, value: object) -> object:
+    def _preset_or_rules(cls, value: object, info: ValidationInfo) -> object:
         if isinstance(value, Mapping):
-            return checked_rules(value)
+            return value if info.context == REPLY else checked_rules(value)
         if isinstance(value, Rules) or value in get_args(Preset):
             return value
         raise ValueError(f"{shown(value)} is not a rule file or one of {', '.join(PRESETS)}")
