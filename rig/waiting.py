@@ -16,11 +16,11 @@ _PORTS = itertools.cycle(range(10_000, 32_000)[os.getpid() % 220 * 100 :][:100])
 
 def until(condition: Callable[[], T | None], seconds: float = 30.0) -> T:
     """The condition's first true value, or `TimeoutError`."""
-    deadline = time.monotonic() + seconds
+    began = time.monotonic()
     while not (value := condition()):
-        if time.monotonic() > deadline:
+        if (waited := time.monotonic() - began) > seconds:
             raise TimeoutError(f"the condition was still false after {seconds} s")
-        time.sleep(0.05)
+        time.sleep(min(0.05 + waited / 20, 0.25))  # asking takes CPU from what is awaited
     return value
 
 

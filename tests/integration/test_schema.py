@@ -47,20 +47,20 @@ def test_the_migrations_build_the_tables_that_the_code_uses(database):
 
 
 def test_several_processes_can_meet_an_empty_database_at_once(database_url):
-    program = (
-        "import sys, alembic.command; from wordswarm_storage.database import Database; "
-        "print(flush=True); input(); Database(sys.argv[1]).check()"
-    )
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    starts = [
-        subprocess.Popen([sys.executable, "-c", program, database_url], **pipes) for _ in "1234"
-    ]
-    for process in starts:
-        process.stdout.readline()
-    for process in starts:
-        process.stdin.write(b"\n")
-        process.stdin.flush()
-    assert [(process.communicate(), process.returncode)[1] for process in starts] == [0] * 4
+    program = """
+import multiprocessing, sys, alembic.command, psycopg
+from wordswarm_storage.database import Database
+forks = multiprocessing.get_context("fork")
+together = forks.Barrier(4)
+def start():
+    together.wait()
+    Database(sys.argv[1]).check()
+starts = [forks.Process(target=start) for _ in range(4)]
+for process in starts:
+    process.start()
+assert [process.join() or process.exitcode for process in starts] == [0] * 4
+"""
+    subprocess.run([sys.executable, "-c", program, database_url], check=True)
 
 
 def test_a_shared_database_waits_for_migrate_and_keeps_its_jobs(

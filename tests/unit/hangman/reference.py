@@ -6,10 +6,15 @@ from functools import cache
 from itertools import combinations
 
 
+@cache
+def shown(word, letter):
+    return "".join(c if c == letter else "_" for c in word)
+
+
 def replies(words, letter):
     groups = defaultdict(set)
     for word in words:
-        groups["".join(c if c == letter else "_" for c in word)].add(word)
+        groups[shown(word, letter)].add(word)
     return {reply: frozenset(group) for reply, group in groups.items()}
 
 
