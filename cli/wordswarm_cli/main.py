@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import sys
 from importlib import import_module
 from importlib.util import find_spec
@@ -80,6 +81,7 @@ def wordswarm(
 def main() -> None:
     """Exit status: 0 answered, 1 failed, 2 bad input or usage, 130 interrupted."""
     atexit.register(gc.freeze)  # collecting what the libraries built would take 0.2 s
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused, its threads spin as NumPy loads
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
