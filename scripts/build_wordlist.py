@@ -13,24 +13,10 @@ import re
 from pathlib import Path
 
 LARGEST_SIZE = 70
-OUTPUT = Path(__file__).resolve().parent.parent / "wordswarm" / "data" / "english.txt.gz"
-
-# A chain prints nearly every word, so slurs are left out. This list is model-labelled: a language
-# model chose the words that are widely known as insults to a group of people. It is in ROT13, so
-# that nobody has to read it by accident.
-SLURS = """
-oynpxnzbbe oynpxnzbbef obuhax obbat puvax puvaxf pbbyvr pbbyvrf pbba pbbaf qntb qntbrf qntbf
-qnexvr qnexvrf qnexl qlxr qlxrf snt snttbg snttbgf sntf tvzc tvzcf tvzcl tbyyvjbt tbyyvjbtf tbbx
-tbbxf tbl tblvz tblvfu tblf ternfronyy ternfronyyf tevatb tevatbf tlc tlccrq tlccre tlccref
-tlccvat tlcf tlcfgre tlcfgref unysoerrq ubzb ubzbf ubaxvrf ubaxl wrj wvtnobb wvtnobbf xnsve
-xnsvef xnanxn xvxr xvxrf xenhg xenhgf yvzrl yvzrlf yhoen zrfgrr zvpx zvpxf zbatby zbatbyvfz
-zbatbybvq zbatbybvqf zbatbyf zhynggb zhynggbrf zhfgrr arteb artebvq avttn avttnf avttnm avttre
-avttreurnq avttref bpgbebba bsnl cncvfg cncvfgvpny cncvfgel cncvfgf cvppnavaavrf cvppnavaal
-cvpxnavaavrf cvpxnavaal cbzzvrf cbzzl cbbs cbbsf cbbsgre cbbsgref cbcrevrf cbcrel cbcvfu
-dhnqebba erqarpx erqarpxf erqfxva erqfxvaf ergneq ergneqrq ergneqf fnzob furral fuvxfn fuvxfnf
-fbqbzvgr fbqbzvgrf fcnfgvp fcnfgvpf fcvp fcvpf fdhnj fdhnjf jrgonpx jrgonpxf juvgrl juvgrlf jbt
-jbtf jbc jbcf lvq lvqf
-"""
+DATA = Path(__file__).resolve().parent.parent / "wordswarm" / "data"
+OUTPUT = DATA / "english.txt.gz"
+# A chain prints nearly every word, so these are left out.
+SLURS = re.sub("#.*", "", (DATA / "slurs.txt").read_text("ascii"))
 
 
 def read_sizes(folder: Path) -> dict[str, int]:
