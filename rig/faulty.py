@@ -9,8 +9,8 @@ import random
 import signal
 from collections.abc import Sequence
 
-from wordswarm.ladder.models import LadderAnswer, LadderRequest
-from wordswarm.ladder.search import LadderSearch, LadderWork
+from wordswarm.ladder.models import LadderRequest
+from wordswarm.ladder.search import LadderSearch, LadderWork, Outcome
 from wordswarm.lists.wordlist import WordList
 from wordswarm.puzzles import PUZZLES
 from wordswarm.search import Watch
@@ -28,8 +28,8 @@ class FaultyLadder(LadderSearch):
         request: LadderRequest,
         wordlist: WordList,
         work: LadderWork,
-        watch: Watch[LadderAnswer],
-    ) -> LadderAnswer:
+        watch: Watch[Outcome],
+    ) -> Outcome:
         outcome = super().run(request, wordlist, work, watch)
         if request.label == "raise":
             raise ArithmeticError("a fault that was built in")

@@ -24,6 +24,13 @@ class Buckets(NamedTuple):
     members: Numbers
 
 
+class Links(NamedTuple):
+    """Pairs of a word and a bucket."""
+
+    words: NDArray[Any]
+    buckets: NDArray[Any]
+
+
 def code_points(words: Sequence[str], letters: int) -> Ints:
     """One row for each word."""
     return np.frombuffer("".join(words).encode("utf-32-le"), "<i4").reshape(-1, letters)
@@ -60,18 +67,31 @@ def group(owners: NDArray[Any], count: int = 0) -> tuple[Ints, Ints]:
     return start.astype(np.int32), places.astype(np.int32)
 
 
-def shared_buckets(table: Ints) -> Buckets:
-    """A table's buckets that hold two words or more.
+def shared_links(table: Ints) -> Links:
+    """The words of a table's buckets that hold two or more, which are numbered anew.
 
     A word's last position comes first. That fixes the order in which a search meets words, and so
     what a seed draws from them.
     """
+    checkpoint()
     shared, backward = np.bincount(table.ravel()) > 1, table[:, ::-1]
-    words, positions = np.nonzero(shared[backward])
-    buckets = (shared.cumsum() - 1)[backward[words, positions]]
-    return Buckets(*_runs(words, buckets, len(table)), *_runs(buckets, words, 0))
+    kept = shared[backward]
+    checkpoint()
+    return Links(np.nonzero(kept)[0], (shared.cumsum() - 1)[backward[kept]])
+
+
+def connect(out: Links, into: Links, words: int, buckets: int) -> Buckets:
+    """The graph in which words have the buckets of `out`, and are members of those of `into`."""
+    return Buckets(*_runs(out.words, out.buckets, words), *_runs(into.buckets, into.words, buckets))
+
+
+def shared_buckets(table: Ints) -> Buckets:
+    """The graph in which the words of each of a table's buckets are neighbours."""
+    links = shared_links(table)
+    return connect(links, links, len(table), 0)
 
 
 def _runs(owners: NDArray[Any], items: NDArray[Any], count: int) -> tuple[Numbers, Numbers]:
     start, places = group(owners, count)
+    checkpoint()
     return start.astype(np.uint32), np.pad(items[places].astype(np.uint32), (0, OVERRUN))

@@ -9,11 +9,14 @@ import numpy as np
 from wordswarm.graph import search
 from wordswarm.graph.buckets import Buckets, Ints, Numbers
 from wordswarm.graph.search import Side
-from wordswarm.jit import F, allocating_kernel
+from wordswarm.jit import F, allocating_kernel, helper, inline
 
 # Numba would compile a callee once more for each literal or unsigned argument.
 signed = cast(Callable[[int], int], np.int64)
 _NAMES = vars(search) | {"_view": np.asarray, "_signed": signed, "_unsigned": np.uint64}
+# Its caller counts references to the array that it returns, so it must count them too.
+_NAMES["heeded"] = helper(lambda items: items, _nrt=True, forceinline=True)
+_NAMES["checkpoint"] = inline(lambda: None)
 
 
 def _compiled(function: F) -> F:

@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wordswarm.graph.buckets import OVERRUN, Buckets, Flags, Ints, Numbers
+from wordswarm.stopping import checkpoint, heeded
 
-# Python indexes a memoryview several times faster than an array. Kernels have their own of these.
+# Python indexes a memoryview several times faster than an array. Kernels have their own of these,
+# and they have no checkpoints: one searches a million words in some tens of milliseconds.
 _view: Any = memoryview
 _signed = _unsigned = int
 
@@ -22,6 +24,11 @@ class Side(NamedTuple):
     opened: Flags  # of each bucket
     queue: Numbers  # the words reached, nearest first
     scratch: Numbers  # room for every bucket and every member
+
+
+def viewed(buckets: Buckets) -> Buckets:
+    """The graph as the plain functions take it."""
+    return Buckets._make(map(_view, buckets))
 
 
 def new_side(buckets: Buckets) -> Side:
@@ -40,7 +47,7 @@ def _gather(owners: Numbers, start: Numbers, items: Numbers, into: Numbers) -> i
     a loop whose end it cannot predict.
     """
     filled, fixed = _unsigned(0), _unsigned(OVERRUN)
-    for owner in owners:
+    for owner in heeded(owners):
         first = _unsigned(start[owner])
         size = _unsigned(start[owner + 1]) - first
         for index in range(fixed):
@@ -57,12 +64,14 @@ def spread(buckets: Buckets, side: Side, head: int, tail: int) -> int:
     level = depth[queue[head]] + 1
     # Both loops always write and only sometimes advance, again to spare a prediction.
     found = 0
-    for index in range(_gather(queue[head:tail], buckets.word_start, buckets.of_word, scratch)):
+    size = _gather(queue[head:tail], buckets.word_start, buckets.of_word, scratch)
+    for index in heeded(range(size)):
         scratch[found] = bucket = scratch[index]
         found += not opened[bucket]
         opened[bucket] = True
     others = scratch[found:]
-    for index in range(_gather(scratch[:found], buckets.bucket_start, buckets.members, others)):
+    size = _gather(scratch[:found], buckets.bucket_start, buckets.members, others)
+    for index in heeded(range(size)):
         queue[tail] = other = others[index]
         new = depth[other] == 0
         depth[other] += new * level
@@ -70,15 +79,17 @@ def spread(buckets: Buckets, side: Side, head: int, tail: int) -> int:
     return tail
 
 
-def _trace(buckets: Buckets, side: Side, place: Ints, head: int, tail: int, step: int) -> int:
+def _trace(backward: Buckets, side: Side, place: Ints, head: int, tail: int, step: int) -> int:
     """Follows the words in queue[head:tail] back to the side's end, by every shortest way.
 
     Appends each word on the way to the queue, sets its `place` to that of the word before plus
     `step`, and returns the new tail. Buckets that it has scanned are closed again.
+    `backward` is the side's graph with every step turned round.
     """
-    word_start, of_word, bucket_start, members = buckets
+    word_start, of_word, bucket_start, members = backward
     depth, opened, queue, _ = side
     while head < tail:
+        checkpoint()
         word = queue[head]
         head += 1
         for link in range(word_start[word], word_start[word + 1]):
@@ -95,9 +106,12 @@ def _trace(buckets: Buckets, side: Side, place: Ints, head: int, tail: int, step
     return tail
 
 
-def find_places(buckets: Buckets, starts: Ints, end: int) -> Ints:
-    """Each word's place, from 1, on the shortest ways from any of `starts`; 0 if on none."""
-    ahead, behind = new_side(buckets), new_side(buckets)
+def find_places(buckets: Buckets, backward: Buckets, starts: Ints, end: int) -> Ints:
+    """Each word's place, from 1, on the shortest ways from any of `starts`; 0 if on none.
+
+    `backward` is the same graph with every step turned round, and its buckets numbered alike.
+    """
+    ahead, behind = new_side(buckets), new_side(backward)
     for index in range(len(starts)):
         ahead.queue[index], ahead.depth[starts[index]] = starts[index], 1
     behind.queue[0], behind.depth[end] = end, 1
@@ -112,13 +126,13 @@ def find_places(buckets: Buckets, starts: Ints, end: int) -> Ints:
             head, tail = tail, spread(buckets, ahead, head, tail)
             fresh = ahead.queue[head:tail]
         else:
-            back_head, back_tail = back_tail, spread(buckets, behind, back_head, back_tail)
+            back_head, back_tail = back_tail, spread(backward, behind, back_head, back_tail)
             fresh = behind.queue[back_head:back_tail]
         for word in fresh:
             if ahead.depth[word] and behind.depth[word]:
                 place[word] = ahead.depth[word]
                 ahead.queue[met] = behind.queue[met] = word  # over words already read
                 met += 1
-    _trace(buckets, ahead, place, _signed(0), met, _signed(-1))
+    _trace(backward, ahead, place, _signed(0), met, _signed(-1))
     _trace(buckets, behind, place, _signed(0), met, _signed(1))
     return place

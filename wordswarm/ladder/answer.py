@@ -4,8 +4,8 @@ from itertools import islice
 
 from wordswarm.errors import TooLargeError
 from wordswarm.ladder.models import MAX_LADDERS, LadderAnswer, LadderRequest
-from wordswarm.ladder.network import Network, network_of
-from wordswarm.ladder.rungs import commonest_ladder, count_ladders, each_ladder
+from wordswarm.ladder.moves import one_way
+from wordswarm.ladder.network import Finder, Network
 from wordswarm.lists.lexicon import of_length, why_absent
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import Json
@@ -14,18 +14,16 @@ _MAX_LISTED_WORDS = 1_000_000
 _MAX_COUNT_DIGITS = 4000  # Python reads no longer number from JSON
 
 
-def answer(request: LadderRequest, wordlist: WordList) -> LadderAnswer:
+def answer(
+    request: LadderRequest, wordlist: WordList, network: Network, kernel: Finder | None = None
+) -> LadderAnswer:
     """The ladder's own fields of its result, for a prepared request."""
-    lexicon = of_length(wordlist, request, len(request.start))
-    network = network_of(lexicon)
-    rungs = network.rungs(request.start, request.end)
-    count = count_ladders(rungs)
+    played = request.played or [request.start]
+    rungs = network.rungs(played, request.end, kernel)
+    count = rungs.count()
     if count >= 10**_MAX_COUNT_DIGITS:
         raise TooLargeError(f"the count of shortest ladders passes {_MAX_COUNT_DIGITS:,} digits")
-    if request.prefer:
-        words = commonest_ladder(rungs, network.count_of)
-    else:
-        words = next(each_ladder(rungs), [])
+    words = rungs.commonest(network.count_of) if request.prefer else rungs.first()
     fields: Json = {
         "words": words,
         "length": len(words),
@@ -34,20 +32,33 @@ def answer(request: LadderRequest, wordlist: WordList) -> LadderAnswer:
     }
     if request.all:
         limit = min(MAX_LADDERS, _MAX_LISTED_WORDS // len(words) or 1) if words else 0
-        fields["ladders"] = list(islice(each_ladder(rungs), limit))
+        fields["ladders"] = list(islice(rungs.each(), limit))
+    if request.played:
+        shortest = len(network.rungs([request.start], request.end, kernel).words)
+        fields["par"] = shortest - 1 if shortest else None
+        fields["over_par"] = len(words) - shortest if words else None
+        fields["next"] = rungs.words[len(played)] if len(words) > len(played) else []
     if not words:
-        fields["reason"] = _why_none(request, wordlist, network)
-    elif request.start not in lexicon:
+        fields["reason"] = _why_none(played[-1], request, wordlist, network)
+    elif request.start not in network.index:
         fields["notice"] = why_absent(request.start, wordlist, request)
     return LadderAnswer(**fields)
 
 
-def _why_none(request: LadderRequest, wordlist: WordList, network: Network) -> str:
-    start, end = request.start, request.end
-    if end not in network.index:
+def _why_none(start: str, request: LadderRequest, wordlist: WordList, network: Network) -> str:
+    end, moves = request.end, request.moves
+    if end not in of_length(wordlist, request, len(end)):
         return why_absent(end, wordlist, request)
     among = "the words allowed" if request.exclude or request.common else "the list"
-    if lonely := [word for word in (start, end) if not network.neighbours(word)]:
+    needed = "add" if len(start) < len(end) else "remove"
+    if len(start) != len(end) and needed not in moves:
+        reason = (
+            f"{start!r} has {len(start)} letters and {end!r} has {len(end)}, "
+            f"and {needed} is not among the moves"
+        )
+    elif one_way(moves):
+        reason = f"these moves do not lead from {start!r} to {end!r} in {among}"
+    elif lonely := [word for word in (start, end) if not network.neighbours(word)]:
         reason = f"{lonely[0]!r} is isolated: it has no neighbour in {among}"
     else:
         reason = f"{start!r} and {end!r} are in different components of {among}"

@@ -48,7 +48,9 @@ def _pairs_apart(network: Network, starts: Ints, steps: int) -> list[tuple[str, 
     everything = np.ones(len(network.words), np.bool_)
     pairs = set()
     for start in starts.tolist():
-        ends, _ = kernels.find_ends(network.buckets, everything, start, steps, False)
+        ends, _ = kernels.find_ends(
+            network.buckets, network.backward, everything, start, steps, False
+        )
         for end in np.sort(ends)[: MAX_HARDEST_PAIRS + 1].tolist():
             pairs.add((min(start, end), max(start, end)))
     return [(network.words[start], network.words[end]) for start, end in sorted(pairs)]

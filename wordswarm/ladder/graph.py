@@ -1,28 +1,36 @@
 """A word list's graph, built once for many questions."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
-from wordswarm.errors import InputError
+from wordswarm.errors import InputError, check_all
 from wordswarm.graph.kernels import find_places
+from wordswarm.ladder.answer import answer
 from wordswarm.ladder.figures import measure
 from wordswarm.ladder.kernels import first_ladder
-from wordswarm.ladder.models import GraphFigures, PuzzleOrder, PuzzleSet
-from wordswarm.ladder.network import Network, network_of
+from wordswarm.ladder.models import (
+    GraphFigures,
+    GraphOptions,
+    LadderAnswer,
+    LadderRequest,
+    PuzzleOrder,
+    PuzzleSet,
+)
+from wordswarm.ladder.moves import USUAL, resizes
+from wordswarm.ladder.network import Network, new_network
 from wordswarm.ladder.puzzles import make_puzzles
-from wordswarm.ladder.question import ends, with_case
-from wordswarm.ladder.rungs import commonest_ladder, count_ladders, each_ladder
+from wordswarm.ladder.question import check_lengths, prepared, with_case
 from wordswarm.lists.default import wordlist_of
 from wordswarm.lists.lexicon import normalise, of_length, require_counts, select
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import ListOptions
 
 
 class WordGraph:
-    """Words, joined where they differ by one letter. Threads may share one.
+    """Words, joined where one move leads from one to another. Threads may share one.
 
     `words` is any iterable of strings, or a mapping from words to how common they are; the default
-    is the bundled English list. Each length's graph is built when it is first needed.
+    is the bundled English list. `moves` are any of change, add, remove and anagram. Each length's
+    graph is built when it is first needed, or all together if a move changes the length.
 
     >>> WordGraph(["bold", "cold", "hold", "hole", "hope"]).ladder("bold", "hope")
     ['bold', 'hold', 'hole', 'hope']
@@ -36,72 +44,123 @@ class WordGraph:
         exclude: Iterable[str] = (),
         fold_accents: bool = False,
         common: int | None = None,
+        moves: Iterable[str] = tuple(USUAL),
     ) -> None:
         words = wordlist_of(words)
         fields = {"case": case, "exclude": exclude, "fold_accents": fold_accents, "common": common}
         self._wordlist = words
-        self._options = with_case(ListOptions.parse(fields), words)
+        self._options = with_case(GraphOptions.parse(fields | {"moves": moves}), words)
+        self._resizes = resizes(self._options.moves)
         self._networks: dict[int, Network] = {}
         of_length(words, self._options, 1)  # refuses options that do not suit the list
 
-    def ladder(self, start: str, end: str, *, prefer: Literal["common"] | None = None) -> list[str]:
-        """A shortest ladder, or [] if there is none: the first in word order, or the commonest."""
+    def ladder(
+        self,
+        start: str,
+        end: str,
+        *,
+        prefer: Literal["common"] | None = None,
+        played: Sequence[str] = (),
+    ) -> list[str]:
+        """A shortest ladder, or [] if there is none: the first in word order, or the commonest.
+
+        With `played`, it is the shortest that begins with those words.
+        """
+        if played:
+            return self.check(start, end, played, prefer=prefer).words
         network, start, end = self._question(start, end)
-        if prefer is None:
-            if (last := network.index.get(end)) is None:
-                return []
-            words, numbers = (
-                network.words,
-                first_ladder(network.arrays, network.starts(start), last),
-            )
-            ladder = [words[number] for number in numbers.tolist()]
-            return ladder if not ladder or start in network.index else [start, *ladder]
-        if prefer != "common":
-            raise InputError(f"{prefer!r} is not 'common' or None", "prefer")
-        require_counts(self._wordlist, "prefer")
-        return commonest_ladder(network.rungs(start, end, find_places), network.count_of)
+        if prefer is not None:
+            if prefer != "common":
+                raise InputError(f"{prefer!r} is not 'common' or None", "prefer")
+            require_counts(self._wordlist, "prefer")
+            return network.rungs([start], end, find_places).commonest(network.count_of)
+        if self._resizes or (last := network.index.get(end)) is None:
+            return network.rungs([start], end, find_places).first()
+        words, numbers = network.words, first_ladder(network.arrays, network.starts(start), last)
+        ladder = [words[number] for number in numbers.tolist()]
+        return ladder if not ladder or start in network.index else [start, *ladder]
+
+    def check(
+        self,
+        start: str,
+        end: str,
+        played: Sequence[str] = (),
+        *,
+        prefer: Literal["common"] | None = None,
+    ) -> LadderAnswer:
+        """A player's words so far: the best finish in `words`, with `par`, `over_par` and `next`.
+
+        An illegal step raises `InputError`, with its place and the reason.
+        """
+        fields = {"start": start, "end": end, "played": played or [start], "prefer": prefer}
+        request = prepared(LadderRequest.parse(dict(self._options) | fields), self._wordlist)
+        return answer(request, self._wordlist, self._network(len(request.start)), find_places)
 
     def ladders(self, start: str, end: str) -> Iterator[list[str]]:
         """Every shortest ladder in word order, made one at a time."""
         network, start, end = self._question(start, end)
-        return each_ladder(network.rungs(start, end, find_places))
+        return network.rungs([start], end, find_places).each()
 
     def count(self, start: str, end: str) -> int:
         """How many shortest ladders there are."""
         network, start, end = self._question(start, end)
-        return count_ladders(network.rungs(start, end, find_places))
+        return network.rungs([start], end, find_places).count()
 
     def neighbours(self, word: str) -> list[str]:
-        """The list's words that are one letter away, in order."""
-        word = normalise(word, self._options, "word")
+        """The list's words that are one move away, in order."""
+        word = self._spelt(word, "word")
         return self._network(len(word)).neighbours(word)
 
     def figures(self, letters: int | None = None) -> GraphFigures:
         """Pairs, components, isolated words, and the diameter with its hardest pairs."""
+        if self._resizes:
+            raise InputError(
+                "figures are for words of one length; leave out add and remove", "moves"
+            )
         return measure(self._network(select(self._wordlist, self._options, letters).letters))
 
     def puzzles(
         self,
         *,
-        steps: int,
+        steps: int | str | Iterable[int],
         letters: int | None = None,
         count: int = 365,
         unique: bool = False,
         seed: int | None = None,
+        familiar: Iterable[str] | WordList | None = None,
+        polite: bool = False,
     ) -> PuzzleSet:
-        """Puzzles with no end repeated. `exclude` and `common` limit the ends and the solutions."""
+        """Puzzles with no end repeated, of so many `steps`, or of several in turn, as in "3..7".
+
+        `exclude`, `common`, `familiar` and `polite` limit only the ends and the solutions.
+        """
         order = {"letters": letters, "steps": steps, "count": count, "unique": unique, "seed": seed}
-        return make_puzzles(self._wordlist, self._options, PuzzleOrder.parse(order))
+        wanted = PuzzleOrder.parse({**order, "polite": polite, "moves": self._options.moves})
+        try:
+            known = None if familiar is None else wordlist_of(familiar)
+        except InputError as error:
+            raise InputError(error.faults[0].detail, "familiar") from error
+        return make_puzzles(self._wordlist, self._options, wanted, known)
 
     def _question(self, start: str, end: str) -> tuple[Network, str, str]:
         # Words of the graph are normalised already, which saves a third of a query's time.
         network = self._networks.get(len(start)) if isinstance(start, str) else None
         if network is None or start not in network.index or end not in network.index:
-            start, end = ends(start, end, self._options)
+            start, end = check_all(
+                lambda: self._spelt(start, "start"), lambda: self._spelt(end, "end")
+            )
+            check_lengths(start, end, self._options.moves)
             network = self._network(len(start))
         return network, start, end
 
+    def _spelt(self, word: str, field: str) -> str:
+        return normalise(word, self._options, field)
+
     def _network(self, letters: int) -> Network:
         if letters not in self._networks:
-            self._networks[letters] = network_of(of_length(self._wordlist, self._options, letters))
+            if self._resizes and self._networks:
+                network = self._networks[min(self._networks)]
+            else:
+                network = new_network(self._wordlist, self._options, self._options.moves, letters)
+            self._networks[letters] = network
         return self._networks[letters]

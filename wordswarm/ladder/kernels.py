@@ -22,10 +22,11 @@ class Reach(NamedTuple):
 def first_ladder(arrays: tuple[Numbers, ...], starts: Ints, end: int) -> Ints:
     """The shortest ladder that comes first in word order; empty if none. `starts` are sorted.
 
-    `arrays` are the buckets as a plain tuple, which Numba takes in a microsecond less.
+    `arrays` are the buckets as a plain tuple, which Numba takes in a microsecond less. The words
+    must be of one length, so that their numbers are in word order and every step can be undone.
     """
     word_start, of_word, bucket_start, members = arrays
-    rung = find_places(Buckets(*arrays), starts, end)
+    rung = find_places(Buckets(*arrays), Buckets(*arrays), starts, end)
     ladder = np.empty(rung[end], np.int32)
     for start in starts:
         if rung[start]:
@@ -89,7 +90,7 @@ def find_reach(buckets: Buckets, reach: Reach, starts: Ints, enough: int, budget
 
 @kernel
 def find_ends(
-    buckets: Buckets, usable: Flags, start: int, steps: int, unique: bool
+    buckets: Buckets, backward: Buckets, usable: Flags, start: int, steps: int, unique: bool
 ) -> tuple[Ints, int]:
     """The words exactly `steps` from `start` by a shortest ladder of usable words.
 
@@ -106,10 +107,11 @@ def find_ends(
     ends, found = np.empty(len(words), np.int32), 0
     for word in words:
         word_ways, word_clean = 1 if word == start else 0, word == start
-        for link in range(word_start[word], word_start[word + 1]):
-            if 0 < depth[of_word[link]] < side.depth[word]:
-                word_ways += ways[of_word[link]]
-                word_clean |= clean[of_word[link]]
+        for link in range(backward.word_start[word], backward.word_start[word + 1]):
+            bucket = backward.of_word[link]
+            if 0 < depth[bucket] < side.depth[word]:
+                word_ways += ways[bucket]
+                word_clean |= clean[bucket]
         word_clean &= usable[word]
         for link in range(word_start[word], word_start[word + 1]):
             bucket = of_word[link]

@@ -1,24 +1,74 @@
 """A ladder's request and result, and what puzzle makers ask of a graph."""
 
-from typing import Literal
+import re
+from collections.abc import Iterable
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
 
+from wordswarm.faults import shown
+from wordswarm.ladder.moves import MOVES, USUAL, Move
 from wordswarm.limits import MAX_WORDS
-from wordswarm.models import Input, Letters, Request, Result, Word
+from wordswarm.models import Input, Letters, ListOptions, Request, Result, Word, Words, later_field
 
 MAX_LADDERS = 1000  # that `all` lists
 MAX_HARDEST_PAIRS = 20
+MAX_PLAYED = 10_000
+MAX_GRADES = 1000
+
+_SPAN = r" *(\d{1,9}) *(?:\.\.|-) *(\d{1,9}) *"
+_Grades = Annotated[
+    list[Annotated[int, Field(ge=1, le=MAX_WORDS)]], Field(min_length=1, max_length=MAX_GRADES)
+]
+
+
+def _named_moves(value: object) -> object:
+    names = value.lower().replace(",", " ").split() if isinstance(value, str) else value
+    if isinstance(names, list | tuple) and not names:
+        raise ValueError(f"give one or more of {', '.join(MOVES)}")
+    return names
+
+
+def _grades(value: object) -> object:
+    if isinstance(value, str) and (span := re.fullmatch(_SPAN, value)):
+        value = range(int(span[1]), int(span[2]) + 1)
+        if not value:
+            raise ValueError(f"{shown(span[0])} runs backwards; give the fewer steps first")
+    several = isinstance(value, Iterable) and not isinstance(value, str)
+    try:
+        return TypeAdapter(_Grades).validate_python(value if several else [value])
+    except ValidationError as error:
+        raise ValueError(
+            f"give a number of steps from 1 to {MAX_WORDS:,}, or a range such as 3..7 "
+            f"of at most {MAX_GRADES:,} grades"
+        ) from error
+
+
+MoveNames = Annotated[
+    list[Move],
+    Field(fail_fast=True),
+    BeforeValidator(_named_moves, json_schema_input_type=list[Move] | str),
+    AfterValidator(lambda names: [move for move in MOVES if move in names]),
+]
 
 
 class LadderRequest(Request):
-    """The shortest way from `start` to `end`, a letter at a time."""
+    """The shortest way from `start` to `end`, a move at a time."""
 
     kind: Literal["ladder"] = "ladder"
     start: Word
     end: Word
     all: bool = Field(False, description=f"List every shortest ladder, up to {MAX_LADDERS:,}.")
     prefer: Literal["common"] | None = Field(None, description="Which shortest ladder to give.")
+    moves: MoveNames = later_field(USUAL, description="What one step may do.")
+    played: Annotated[Words, Field(max_length=MAX_PLAYED)] = later_field(
+        [], description="A player's words so far, with which the answer begins."
+    )
+    look_up: Literal["both", "end"] | None = later_field(
+        None,
+        description="Refuse the job unless these ends are usable words. Unless `case` is given, "
+        "a word that the list has only in another case is read as the list's.",
+    )
 
 
 class LadderAnswer(BaseModel):
@@ -31,6 +81,9 @@ class LadderAnswer(BaseModel):
     reason: str | None = Field(None, description="Why there is no ladder.")
     notice: str | None = Field(None, description="Set when the ladder's start is not in the list.")
     ladders: list[list[str]] | None = Field(None, description="With `all`: in word order.")
+    par: int | None = Field(None, description="With `played`: the fewest steps from the start.")
+    over_par: int | None = Field(None, description="With `played`: `steps` less `par`.")
+    next: list[str] | None = Field(None, description="With `played`: every best next move.")
 
 
 class LadderResult(LadderAnswer, Result):
@@ -38,6 +91,12 @@ class LadderResult(LadderAnswer, Result):
 
     kind: Literal["ladder"] = "ladder"
     request: LadderRequest
+
+
+class GraphOptions(ListOptions):
+    """Which words a graph has, and what joins them."""
+
+    moves: MoveNames = USUAL
 
 
 class GraphFigures(BaseModel):
@@ -59,10 +118,12 @@ class PuzzleOrder(Input):
     """The set of ladder puzzles that is wanted."""
 
     letters: Letters | None = None
-    steps: int = Field(ge=1, le=MAX_WORDS)
+    steps: Annotated[list[int], BeforeValidator(_grades)]  # taken in turn
     count: int = Field(365, ge=1, le=MAX_WORDS)
     unique: bool = False
     seed: int | None = Field(None, ge=0, lt=2**63)
+    moves: MoveNames = USUAL
+    polite: bool = False
 
 
 class Puzzle(BaseModel):
@@ -72,14 +133,22 @@ class Puzzle(BaseModel):
     end: str
     words: list[str]
     count: int = Field(description="How many shortest ladders the whole list has.")
+    steps: int = Field(default_factory=lambda fields: len(fields.get("words", ())) - 1)
 
 
 class PuzzleSet(BaseModel):
     """Puzzles of which no two share an end."""
 
-    letters: int
-    steps: int
+    letters: int | None = Field(description="Of the ends; null if they may have any length.")
+    steps: int | list[int] = Field(description="Of every puzzle, or the grades taken in turn.")
     unique: bool
     seed: int
     puzzles: list[Puzzle]
     notice: str | None = Field(description="Set when there are fewer puzzles than were wanted.")
+    # A set that 0.1.0 saved has none of these.
+    moves: MoveNames = USUAL
+    polite: bool = False
+    rude: int | None = Field(None, description="How many puzzles show a rude word.")
+    case: Literal["keep", "fold"] | None = None
+    fold_accents: bool = False
+    wordlist: str | None = Field(None, description="A digest of the words as read.")

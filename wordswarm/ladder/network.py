@@ -1,26 +1,38 @@
-"""The graph of a lexicon: its words of one length, joined where they differ by one letter."""
+"""The graph that ladders run on: usable words, joined by their moves."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import chain, count
 
 import numpy as np
 
-from wordswarm.graph.buckets import Buckets, Ints, bucket_table, code_points, shared_buckets
-from wordswarm.graph.search import find_places
-from wordswarm.lists.lexicon import Lexicon
+from wordswarm.caching import MB, cached
+from wordswarm.graph.buckets import Buckets, Ints, code_points
+from wordswarm.graph.search import find_places, viewed
+from wordswarm.ladder.links import join
+from wordswarm.ladder.moves import USUAL, Moves, move_between, resizes
+from wordswarm.ladder.rungs import Rungs
+from wordswarm.lists.lexicon import Lexicon, folded, of_length
+from wordswarm.lists.wordlist import WordList
+from wordswarm.models import ListOptions
+from wordswarm.stopping import heeded
 
-Finder = Callable[[Buckets, Ints, int], Ints]  # `find_places`, compiled
+Finder = Callable[[Buckets, Buckets, Ints, int], Ints]  # `find_places`, compiled
+
+_CACHE_BYTES = 128 * MB  # two graphs of a whole English list with every move, or dozens of a length
 
 
 class Network:
-    """Answers questions about a lexicon's usable words. A ladder's start may be absent."""
+    """Answers questions about the lexicons' usable words. A ladder's start may be absent."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
-        self.words = words = lexicon.words
-        self._counts = lexicon.counts
-        self.index = {word: number for number, word in enumerate(words)}
-        self._codes = code_points(words, lexicon.letters)
-        self.buckets = shared_buckets(bucket_table(self._codes))
+    def __init__(self, *lexicons: Lexicon, moves: Moves = USUAL) -> None:
+        self.moves = moves
+        self._shelves = {lexicon.letters: lexicon.words for lexicon in lexicons}
+        self.words = words = tuple(chain.from_iterable(self._shelves.values()))
+        self._counts = tuple(chain.from_iterable(lexicon.counts or () for lexicon in lexicons))
+        self.index = dict(zip(heeded(words), count()))
+        codes = [code_points(lexicon.words, lexicon.letters) for lexicon in lexicons]
+        self._alphabet = {chr(c) for each in codes for c in np.bincount(each.ravel()).nonzero()[0]}
+        self.buckets, self.backward = join(codes, moves)
         self.arrays = tuple(self.buckets)
         self._numbers = np.arange(len(words), dtype=np.int32)
 
@@ -29,38 +41,62 @@ class Network:
         return self._counts[self.index[word]] if self._counts else 0.0
 
     def neighbours(self, word: str) -> list[str]:
-        """The words one letter away, in order."""
-        return [self.words[number] for number in self._around(word).tolist()]
-
-    def rungs(self, start: str, end: str, kernel: Finder | None = None) -> list[list[str]]:
-        """The words at each place of the shortest ladders; empty if there are none."""
-        if (last := self.index.get(end)) is None:
-            return []
-        buckets = self.buckets if kernel else Buckets._make(array.data for array in self.buckets)
-        place = np.asarray((kernel or find_places)(buckets, self.starts(start), last))
-        rungs: list[list[str]] = [[] for _ in range(place[last])]
-        for number in np.flatnonzero(place).tolist():
-            rungs[place[number] - 1].append(self.words[number])
-        return rungs if not rungs or start in self.index else [[start], *rungs]
-
-    def starts(self, start: str) -> Ints:
-        """The word's number or, if it is absent, those of its neighbours."""
-        number = self.index.get(start)
-        return self._around(start) if number is None else self._numbers[number : number + 1]
-
-    def _around(self, word: str) -> Ints:
+        """The words one step on, in order."""
         if (number := self.index.get(word)) is None:
-            changes = (self._codes != code_points([word], len(word))).sum(axis=1)
-            return self._numbers[np.flatnonzero(changes == 1)]
+            return sorted({other for other in heeded(self._tried(word)) if other in self.index})
         word_start, of_word, bucket_start, members = self.buckets
         buckets = of_word[word_start[number] : word_start[number + 1]]
         shared = [members[bucket_start[bucket] : bucket_start[bucket + 1]] for bucket in buckets]
-        found = np.sort(np.concatenate([members[:0], *shared]))
-        around: Ints = self._numbers[found[found != number]]
-        return around
+        found = np.concatenate([members[:0], *shared])
+        return sorted(self.words[other] for other in found[found != number].tolist())
+
+    def rungs(self, played: Sequence[str], end: str, kernel: Finder | None = None) -> Rungs:
+        """The shortest ladders that begin with the played words, of which one is the start."""
+        if (last := self.index.get(end)) is None:
+            return Rungs([], self.moves)
+        starts = self.starts(played[-1])
+        if kernel:
+            place = kernel(self.buckets, self.backward, starts, last)
+        else:
+            views = viewed(self.buckets), viewed(self.backward)
+            place = np.asarray(find_places(*views, starts, last))
+        rungs: list[list[str]] = [[] for _ in range(place[last])]
+        for number in heeded(np.flatnonzero(place > 0).tolist()):
+            rungs[place[number] - 1].append(self.words[number])
+        before = played[:-1] if played[-1] in self.index else played
+        return Rungs(rungs and [*([word] for word in before), *map(sorted, rungs)], self.moves)
+
+    def starts(self, start: str) -> Ints:
+        """The word's number or, if it is absent, those of its neighbours."""
+        if (number := self.index.get(start)) is None:
+            return np.array([self.index[word] for word in self.neighbours(start)], np.int32)
+        return self._numbers[number : number + 1]
+
+    def _tried(self, word: str) -> Iterator[str]:
+        """Strings one step from an absent word, with each of its neighbours among them."""
+        for i in range(len(word) + 1):
+            head, tail, rest = word[:i], word[i:], word[i + 1 :]
+            if "add" in self.moves:
+                yield from (head + letter + tail for letter in self._alphabet)
+            if "change" in self.moves and tail:
+                yield from (head + letter + rest for letter in self._alphabet)
+            if "remove" in self.moves and tail:
+                yield head + rest
+        if "anagram" in self.moves:
+            shelf = self._shelves.get(len(word), ())
+            alike = np.flatnonzero(code_points(shelf, len(word)).sum(1) == sum(map(ord, word)))
+            yield from (shelf[i] for i in heeded(alike) if move_between(word, shelf[i]))
 
 
-@lru_cache(maxsize=4)
-def network_of(lexicon: Lexicon) -> Network:
-    """The graph of a lexicon's usable words."""
-    return Network(lexicon)
+def new_network(wordlist: WordList, options: ListOptions, moves: Moves, letters: int) -> Network:
+    """The graph of all the usable words that the moves might reach from so many letters."""
+    lengths = folded(wordlist, options).lengths if resizes(moves) else [letters]
+    return Network(*(of_length(wordlist, options, length) for length in lengths), moves=moves)
+
+
+def _key(wordlist: WordList, options: ListOptions, moves: Moves, letters: int) -> Hashable:
+    chosen = options.model_dump_json(include=set(ListOptions.model_fields))
+    return wordlist.digest, chosen, tuple(moves), None if resizes(moves) else letters
+
+
+network_of = cached(_CACHE_BYTES, key=_key)(new_network)

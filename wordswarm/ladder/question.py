@@ -1,13 +1,19 @@
 """Settles what a ladder's words and options mean on a given list."""
 
+from collections.abc import Sequence
+from functools import cache, partial
+from itertools import pairwise
 from typing import TypeVar
 
 from wordswarm.errors import InputError, check_all
-from wordswarm.lists.lexicon import normalise
+from wordswarm.ladder.models import LadderRequest
+from wordswarm.ladder.moves import USUAL, Moves, why_no_step
+from wordswarm.lists.lexicon import folded, normalise, of_length, require_counts, why_absent
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import ListOptions
 
 Options = TypeVar("Options", bound=ListOptions)
+_KEPT = ListOptions(case="keep")
 
 
 def with_case(options: Options, wordlist: WordList) -> Options:
@@ -16,15 +22,75 @@ def with_case(options: Options, wordlist: WordList) -> Options:
     return options.model_copy(update={"case": options.case or default})
 
 
-def ends(start: str, end: str, options: ListOptions) -> tuple[str, str]:
-    """The two words as the list would hold them, or `InputError`."""
-    start, end = check_all(
-        lambda: normalise(start, options, "start"), lambda: normalise(end, options, "end")
-    )
-    if len(start) != len(end):
+def in_list_case(word: str, listed: WordList) -> str:
+    """The word as the list has it, if it has it only in lower case, capitalised or in capitals."""
+    cases = (word, word.lower(), word.capitalize(), word.upper())
+    return next((case for case in cases if case in of_length(listed, _KEPT, len(case))), word)
+
+
+def prepared(request: LadderRequest, wordlist: WordList) -> LadderRequest:
+    """The request with its words as the list holds them, or `InputError`."""
+    respell = request.look_up is not None and request.case is None
+    request = with_case(request, wordlist)
+    listed = folded(wordlist, request) if respell else None
+    if request.common is not None:
+        require_counts(wordlist, "common")
+    if request.prefer:
+        require_counts(wordlist, "prefer")
+
+    def spelt(typed: str, field: str) -> str:
+        word = normalise(typed, request, field)
+        return in_list_case(word, listed) if listed else word
+
+    def end_word(field: str) -> str:
+        word = spelt(getattr(request, field), field)
+        if request.look_up in ("both", field):
+            _require_usable(word, field, request, wordlist)
+        return word
+
+    exclude = sorted({spelt(word, "exclude") for word in request.exclude})
+    request = request.model_copy(update={"exclude": exclude})
+    start, end = check_all(partial(end_word, "start"), partial(end_word, "end"))
+    check_lengths(start, end, request.moves)
+    played = [spelt(word, "played") for word in request.played]
+    played = played and checked_play(played, start, end, request.moves, request, wordlist)
+    # `look_up` has done its work, and the client of 0.1.0 would refuse a job that showed it.
+    settled = {"start": start, "end": end, "played": played, "look_up": None}
+    return request.model_copy(update=settled)
+
+
+def _require_usable(word: str, field: str, options: ListOptions, wordlist: WordList) -> None:
+    if word not in of_length(wordlist, options, len(word)):
+        raise InputError(why_absent(word, wordlist, options), field)
+
+
+def check_lengths(start: str, end: str, moves: Moves) -> None:
+    """Refuses a slip in the usual game. With other moves, "no ladder" is the answer."""
+    if len(start) != len(end) and moves == USUAL:
         raise InputError(
             f"{start!r} has {len(start)} letters and {end!r} has {len(end)}; "
-            "choose words of equal length",
+            "choose words of equal length, or allow moves that add and remove letters",
             "end",
         )
-    return start, end
+
+
+def checked_play(
+    played: Sequence[str],
+    start: str,
+    end: str,
+    moves: Moves,
+    options: ListOptions,
+    wordlist: WordList,
+) -> list[str]:
+    """A player's normalised words from the start on, or `InputError` for the first illegal step."""
+    words = [*played] if start in played[:1] else [start, *played]
+    usable = cache(partial(of_length, wordlist, options))
+    for step, (before, after) in enumerate(pairwise(words), start=1):
+        reason = why_no_step(before, after, moves)
+        if before == end:
+            reason = f"the ladder has already reached {end!r}; leave out the words after it"
+        elif not reason and after not in usable(len(after)):
+            reason = why_absent(after, wordlist, options)
+        if reason:
+            raise InputError(f"step {step:,}: {reason}", "played")
+    return words

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from pydantic import BaseModel, TypeAdapter
 
 from wordswarm.ladder.models import LadderAnswer, LadderRequest, LadderResult
-from wordswarm.ladder.question import ends, with_case
-from wordswarm.lists.lexicon import normalise, require_counts
+from wordswarm.ladder.question import prepared
 from wordswarm.lists.wordlist import WordList
 from wordswarm.search import Capacity, Report, Search, Slice, Watch
+from wordswarm.stopping import StoppedError, heeding
 
 _KEY = "ladder"  # of the slice, and of the fact that holds its answer
 
@@ -22,7 +22,14 @@ class LadderWork(BaseModel):
     """The request says it all."""
 
 
-class LadderSearch(Search[LadderRequest, LadderState, LadderWork, LadderAnswer]):
+class Stopped(BaseModel):
+    """The outcome of a slice that was told to stop before it had the answer."""
+
+
+Outcome = LadderAnswer | Stopped
+
+
+class LadderSearch(Search[LadderRequest, LadderState, LadderWork, Outcome]):
     """Breadth-first search, which proves its own answer."""
 
     request_type = LadderRequest
@@ -32,14 +39,7 @@ class LadderSearch(Search[LadderRequest, LadderState, LadderWork, LadderAnswer])
 
     @classmethod
     def prepare(cls, request: LadderRequest, wordlist: WordList) -> LadderRequest:
-        request = with_case(request, wordlist)
-        start, end = ends(request.start, request.end, request)
-        if request.common is not None:
-            require_counts(wordlist, "common")
-        if request.prefer:
-            require_counts(wordlist, "prefer")
-        exclude = sorted({normalise(word, request, "exclude") for word in request.exclude})
-        return request.model_copy(update={"start": start, "end": end, "exclude": exclude})
+        return prepared(request, wordlist)
 
     @classmethod
     def compile(cls) -> None:
@@ -61,15 +61,22 @@ class LadderSearch(Search[LadderRequest, LadderState, LadderWork, LadderAnswer])
         request: LadderRequest,
         wordlist: WordList,
         work: LadderWork,
-        watch: Watch[LadderAnswer],
-    ) -> LadderAnswer:
+        watch: Watch[Outcome],
+    ) -> Outcome:
         from wordswarm.ladder.answer import answer
+        from wordswarm.ladder.network import network_of
 
-        return answer(request, wordlist)
+        try:
+            with heeding(watch.stopped):
+                network = network_of(wordlist, request, request.moves, len(request.start))
+                return answer(request, wordlist, network)
+        except StoppedError:
+            return Stopped()
 
-    def merge(self, key: str, outcome: LadderAnswer, open_keys: frozenset[str]) -> Collection[str]:
-        self.facts.put({_KEY: outcome.model_dump()})
-        self.state.answered = True
+    def merge(self, key: str, outcome: Outcome, open_keys: frozenset[str]) -> Collection[str]:
+        if isinstance(outcome, LadderAnswer):
+            self.facts.put({_KEY: outcome.model_dump()})
+            self.state.answered = True
         return ()
 
     def report(self) -> Report:

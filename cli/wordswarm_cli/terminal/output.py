@@ -58,11 +58,13 @@ def table(*headers: str) -> Table:
 
 
 def marked(word: str, before: str | None) -> Text:
-    """A word with the letter marked in which it differs from the word before."""
-    text = Text(word)
-    for position, (new, old) in enumerate(zip(word, before or word, strict=True)):
-        if new != old:
-            text.stylize("bold underline cyan", position, position + 1)
+    """A word with the letters marked that were changed, moved or added since the word before."""
+    text, before = Text(word), before or word
+    changed = [place for place, letter in enumerate(word) if letter != before[place : place + 1]]
+    if len(word) != len(before):
+        changed = changed[:1] if len(word) > len(before) else []
+    for place in changed:
+        text.stylize("bold underline cyan", place, place + 1)
     return text
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option, Typer
 
 from wordswarm.ladder.models import GraphFigures
-from wordswarm.ladder.network import network_of
+from wordswarm.ladder.network import Network
 from wordswarm.lists.lexicon import select
 from wordswarm.lists.summary import Summary, summarise
 from wordswarm.models import ListOptions
@@ -35,7 +35,7 @@ def words(
         from wordswarm.ladder.figures import measure  # and with it Numba
 
         with announcing_compiles():
-            figures = measure(network_of(select(reading.wordlist, chosen, letters)))
+            figures = measure(Network(select(reading.wordlist, chosen, letters)))
     if as_json:
         print_json(summary.model_dump(mode="json") | {"graph": figures and figures.model_dump()})
         return

@@ -154,6 +154,6 @@ def test_a_search_that_is_cut_short_does_not_claim_that_no_more_puzzles_exist():
 
 
 def test_the_kernels_stay_in_bounds_as_plain_python():
-    chosen = "agree_with_networkx or fair_on_the_whole_list"
-    command = [sys.executable, "-m", "pytest", "-q", __file__, "-k", f"({chosen}) and 7"]
+    chosen = "(agree_with_networkx or fair_on_the_whole_list) and 7 and not test_search"
+    command = [sys.executable, "-m", "pytest", "-q", os.path.dirname(__file__), "-k", chosen]
     subprocess.run(command, check=True, cwd=ROOT, env=os.environ | {"NUMBA_DISABLE_JIT": "1"})

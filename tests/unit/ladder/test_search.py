@@ -166,6 +166,7 @@ def test_a_false_result_is_caught(change, complaint):
 def test_planning_needs_no_numpy_and_running_no_numba():
     program = """
 import sys
+from types import SimpleNamespace
 from wordswarm.ladder.search import LadderAnswer, LadderRequest, LadderSearch, Capacity, WordList
 from wordswarm.local import MemoryFacts
 request = LadderSearch.prepare(LadderRequest(start="a", end="b"), WordList.of(["b"]))
@@ -177,7 +178,8 @@ search.merge(only.key, answer, frozenset())
 assert search.report().stopped_by == "proof"
 assert not {"numba", "numpy"} & sys.modules.keys()
 LadderSearch.warm()
-assert LadderSearch.run(request, WordList.of(["b"]), only.work, None).words == ["a", "b"]
+watch = SimpleNamespace(stopped=lambda: False)
+assert LadderSearch.run(request, WordList.of(["b"]), only.work, watch).words == ["a", "b"]
 assert "numba" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", program], check=True)

@@ -2,22 +2,72 @@
 
 import { h, redraw } from "../base/dom.js";
 import { counted, number, sentence } from "../base/format.js";
-import { text, tick } from "../parts/fields.js";
+import { field, lines, text, tick } from "../parts/fields.js";
 import { markedWords, splitAtChange } from "./steps.js";
 
-function rungs(words) {
-  const tiles = (letters) => [...letters].map((letter) => h("span", {}, letter));
+const MOVES = {
+  change: "change a letter",
+  add: "add a letter",
+  remove: "remove a letter",
+  anagram: "rearrange the letters",
+};
+
+function movesField() {
+  const box = (value) => h("input", { type: "checkbox", value, checked: value === "change" });
+  const boxes = Object.keys(MOVES).map(box);
+  const labels = boxes.map((input) => h("label", {}, input, MOVES[input.value]));
+  const group = h("div.ticks", { role: "group", "aria-label": "Moves", tabindex: -1 }, labels);
+  const read = () => boxes.filter(({ checked }) => checked).map(({ value }) => value);
+  return field("moves", "Moves", "What one step may do.", group, read);
+}
+
+/** The service looks the ends up, so that a typo is a fault and a phone's capital is not. */
+function lookUpField() {
+  const loose = tick("look_up", "Start outside the list", "Allow a start that it lacks.", "end");
+  return { ...loose, read: () => loose.read() ?? "both" };
+}
+
+function rungs({ words, request: { played = [] } }) {
+  const tiles = (tag, letters) => [...letters].map((letter) => h(tag, {}, letter));
   const rung = (word, index) => {
     const [head, changed, tail] = splitAtChange(word, words[index - 1]);
-    return h("li.tiles", {}, tiles(head), changed && h("mark", {}, changed), tiles(tail));
+    const look = played.length && index >= played.length ? "li.tiles.unplayed" : "li.tiles";
+    return h(look, {}, tiles("span", head), tiles("mark", changed), tiles("span", tail));
   };
   return h("ol.rungs", {}, words.map(rung));
 }
 
-function everyLadder({ ladders, count }) {
+function againstPar({ over_par: over }) {
+  return over ? `${number(over)} over par` : "on par";
+}
+
+function advice(result) {
+  const { next, request } = result;
+  if (!next.length) return `Finished ${againstPar(result)}.`;
+  const best = `Best after ${request.played.at(-1)}: ${next.join(", ")}.`;
+  return `${best} At best, this game ends ${againstPar(result)}.`;
+}
+
+function outline({ all, played, moves }) {
+  const wanted = `${all ? "every" : "a"} shortest ${played ? "finish" : "ladder"}`;
+  return moves ? `${wanted}; moves: ${moves.join(", ")}` : wanted;
+}
+
+function figures({ length, steps, count, par, request: { played } }) {
+  const shortest = played ? "no finish is shorter" : "no ladder is shorter";
+  return [
+    ["Words", number(length), length ? shortest : "there is no ladder"],
+    ["Steps", number(steps), played ? `${number(played.length - 1)} played` : ""],
+    ...(played ? [["Par", number(par), "the fewest steps from the start"]] : []),
+    [played ? "Shortest finishes" : "Shortest ladders", number(count), ""],
+  ];
+}
+
+function everyLadder({ ladders, count, next }) {
   const which = ladders.length < count ? `The first ${number(ladders.length)} of` : "All";
   const rows = ladders.map((words) => h("ol.words", {}, markedWords(words)));
-  const title = h("h3", {}, `${which} ${number(count)} shortest ladders`);
+  const what = next ? "finishes" : "ladders";
+  const title = h("h3", {}, `${which} ${number(count)} shortest ${what}`);
   return h("div.stack.ladders", {}, title, h("div.scroll", { tabindex: 0 }, rows));
 }
 
@@ -25,7 +75,8 @@ function answer() {
   const node = h("div.ladder");
   const draw = (result) => [
     result.notice && h("p.notice", {}, sentence(result.notice)),
-    result.length ? rungs(result.words) : h("p.notice", {}, `No ladder: ${result.reason}`),
+    result.length && result.next && h("p.notice.advice", {}, advice(result)),
+    result.length ? rungs(result) : h("p.notice", {}, `No ladder: ${result.reason}`),
     result.ladders?.length > 1 && everyLadder(result),
   ];
   return { node, update: (result) => redraw(node, result.job, () => draw(result)) };
@@ -42,18 +93,17 @@ export const ladder = {
   fields: () => ({
     usual: [text("start", "Start word", "Such as cold."), text("end", "End word", "Such as warm.")],
     rare: [
+      movesField(),
+      lines("played", "Words played", "A player's words so far, to check and finish."),
       tick("all", "List every shortest ladder", "Up to 1,000 of them."),
       tick("prefer", "Prefer common words", "Among the shortest ladders.", "common"),
+      lookUpField(),
     ],
   }),
   describe: ({ start, end }) => `Ladder from ${start} to ${end}`,
-  outline: ({ all }) => (all ? "every shortest ladder" : "a shortest ladder"),
+  outline,
   standing: ({ progress: { best } }) => [best ? counted(best, "word") : "no ladder", "proven"],
-  figures: ({ length, steps, count }) => [
-    ["Words", number(length), length ? "no ladder is shorter" : "there is no ladder"],
-    ["Steps", number(steps), ""],
-    ["Shortest ladders", number(count), ""],
-  ],
+  figures,
   answerTitle: "The ladder",
   answer,
   files: [["Text", ".txt", asText]],
