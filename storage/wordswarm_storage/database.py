@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session as Session
 
 from wordswarm.errors import UnavailableError
 from wordswarm_storage import schema
-from wordswarm_storage.engines import hold_snapshot, open_engine
+from wordswarm_storage.engines import file_identity, hold_snapshot, open_engine
 
 
 class Database:
@@ -25,6 +25,7 @@ class Database:
         self._quick_writer = self.engine.execution_options(writes=True, durable=False)
         self._private = private
         self._has_schema = False
+        self._file: tuple[int, int] | None = None
 
     @classmethod
     def in_file(cls, path: Path) -> Self:
@@ -65,15 +66,18 @@ class Database:
         engine = self._writer if durable else self._quick_writer
         with self._outages():
             self._ensure_schema()
+            if file_identity(self.engine) != self._file:  # SQLite would go on writing to the old
+                gone = f"the database {self.engine.url.database} has been deleted or replaced"
+                raise UnavailableError(f"{gone}; restart the service")
             with Session(engine, autoflush=False) as session, session.begin():
                 if not finishes:
                     schema.check(session.connection())
                 yield session
 
     def check(self) -> None:
-        """Raises `UnavailableError` unless the database answers and has our schema."""
-        with self.reading() as session:
-            schema.check(session.connection())
+        """Raises `UnavailableError` unless the database has our schema, and takes a write."""
+        with self.writing(durable=False) as session:
+            schema.touch(session.connection())
 
     def migrate(self) -> None:
         with self._outages(), self._writer.begin() as connection:
@@ -91,7 +95,7 @@ class Database:
         if found != schema.REVISION:
             with self._writer.begin() as connection:
                 schema.migrate(connection, only_if_empty=not self._private)
-        self._has_schema = True
+        self._file, self._has_schema = file_identity(self.engine), True
 
     @contextmanager
     def _outages(self) -> Iterator[None]:
@@ -106,4 +110,6 @@ class Database:
             if isinstance(error, exc.ProgrammingError) and self._has_schema:
                 raise
             cause = str(error.orig).partition("\n")[0]
+            if getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_IOERR"):
+                cause += f"; is the disk under {self.engine.url.database} full?"
             raise UnavailableError(f"the database cannot be used: {cause}") from error

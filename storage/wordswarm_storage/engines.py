@@ -1,8 +1,11 @@
 """What differs between SQLite and PostgreSQL."""
 
 import math
+import os
+import re
 import sqlite3
 import time
+from contextlib import suppress
 from typing import Any
 
 from sqlalchemy import URL, Connection, Double, Engine, create_engine, event, make_url, text
@@ -64,12 +67,40 @@ def wait_for_turn(session: Session, name: str) -> None:
         session.connection().execute(_WAIT_FOR_TURN, {"name": name})
 
 
-def open_engine(address: str | URL) -> Engine:
-    """An engine for a database URL. It takes the execution options `writes` and `durable`."""
+def file_identity(engine: Engine) -> tuple[int, int] | None:
+    """Of the file that a SQLite database's path names now, if there is one."""
+    with suppress(OSError):
+        if engine.name == "sqlite":
+            found = os.stat(engine.url.database or "")
+            return found.st_dev, found.st_ino
+    return None
+
+
+def _parsed(address: str | URL) -> URL:
     try:
         url = make_url(address)
-    except (ArgumentError, ValueError):
-        url = make_url("unknown://")
+    except ArgumentError:
+        return make_url("unknown://")
+    except ValueError:  # SQLAlchemy reads one port alone, and libpq one for each host
+        url = _parsed_by_libpq(str(address))
+    if "@" in f"{url.host}{url.query.get('host')}{url.query.get('port')}":
+        raise InputError("the database URL has more than one @; in a password, write it as %40")
+    return url
+
+
+def _parsed_by_libpq(address: str) -> URL:
+    from psycopg import ProgrammingError, conninfo
+
+    with suppress(ProgrammingError):
+        parts = conninfo.conninfo_to_dict(address.replace("+psycopg://", "://", 1))
+        if "@" in address.partition("@")[2] or re.fullmatch("[0-9,]*", str(parts.get("port", ""))):
+            return URL.create("postgresql", query={key: str(part) for key, part in parts.items()})
+    return make_url("unknown://")
+
+
+def open_engine(address: str | URL) -> Engine:
+    """An engine for a database URL. It takes the execution options `writes` and `durable`."""
+    url = _parsed(address)
     backend = url.get_backend_name()
     if backend == "sqlite" and url.database not in (None, "", ":memory:"):
         arguments = {"timeout": SQLITE_TIMEOUT_SECONDS, "isolation_level": None}

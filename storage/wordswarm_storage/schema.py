@@ -40,6 +40,12 @@ def check(connection: Connection) -> None:
     )
 
 
+def touch(connection: Connection) -> None:
+    """A write that changes nothing, and fails on a full disk or a read-only server."""
+    for change in ("version_num || '?'", "rtrim(version_num, '?')"):  # SQLite skips a plain no-op
+        connection.execute(text(f"UPDATE alembic_version SET version_num = {change}"))
+
+
 def migrate(connection: Connection, *, only_if_empty: bool) -> None:
     """Applies the missing migrations inside a writing transaction, one process at a time."""
     from alembic import command

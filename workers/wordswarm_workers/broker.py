@@ -1,14 +1,17 @@
 """Celery's settings, and sending slices through Redis."""
 
+import inspect
 import logging
 import os
 import re
 from collections.abc import Sequence
-from urllib.parse import urlsplit
+from typing import Any
+from urllib.parse import quote, urlsplit
 
 from celery import Celery
 from kombu.exceptions import KombuError
-from redis import RedisError
+from redis import RedisError, SSLConnection
+from redis.connection import parse_url
 
 from wordswarm.errors import InputError
 
@@ -16,6 +19,12 @@ log = logging.getLogger(__name__)
 
 TASK = "wordswarm.slice"
 TIMEOUT_SECONDS = 2
+# Those of redis-py's options that Kombu passes on to it.
+_URL_OPTIONS = {
+    "socket_timeout", "socket_connect_timeout", "socket_keepalive", "health_check_interval",
+    "retry_on_timeout", "max_connections", "client_name",
+}  # fmt: skip
+_TLS_OPTIONS = inspect.signature(SSLConnection).parameters.keys() - {"kwargs"}
 _OUTAGES = (KombuError, RedisError, OSError)
 
 
@@ -25,8 +34,7 @@ def celery_app(redis_url: str, fleet: str, **transport_options: object) -> Celer
         del os.environ[name]  # meant for another program, and Celery lets them beat our settings
     app = Celery("wordswarm", set_as_current=False, fixups=[])
     app.conf.update(
-        broker_url=_kombu_url(redis_url),
-        broker_transport_options=transport_options,
+        _broker_settings(redis_url, transport_options),
         task_default_queue=f"wordswarm.{fleet}",
         accept_content=["json"],
         task_serializer="json",
@@ -35,21 +43,37 @@ def celery_app(redis_url: str, fleet: str, **transport_options: object) -> Celer
     return app
 
 
-def _kombu_url(url: str) -> str:
+def _broker_settings(url: str, transport_options: dict[str, object]) -> dict[str, object]:
+    """Reads the URL as redis-py does, since Kombu's own reading differs, and hands on the parts."""
     try:
-        parts = urlsplit(url)
-        scheme, _ = parts.scheme, parts.port
+        parts: dict[str, Any] = parse_url(url)  # type: ignore[no-untyped-call]
+        scheme, _, path, *_ = urlsplit(url)
+        # redis-py would take a path that is no number for database 0.
+        if not re.fullmatch("/.+" if scheme == "unix" else r"/?\d*/?", path):
+            raise ValueError(path)
     except ValueError:
-        scheme = ""
-    if scheme == "unix":
-        return "redis+socket" + url.removeprefix(scheme)
-    if scheme not in ("redis", "rediss") or not re.fullmatch(r"/?\d*", parts.path):
         raise InputError(
-            "the Redis URL must be redis://HOST:PORT/NUMBER, rediss://… or unix:///PATH"
+            "the Redis URL must be redis://HOST:PORT/NUMBER, rediss://… or unix:///PATH, "
+            "with any / ? or # in its password percent-encoded"
+        ) from None
+    parts.pop("connection_class", None)
+    login = ":".join(quote(parts.pop(name, ""), safe="") for name in ("username", "password"))
+    number = parts.pop("db", parts.pop("virtual_host", 0))
+    if scheme == "unix":
+        kombu_url = f"redis+socket://{login}@{quote(parts.pop('path'))}?virtual_host={number}"
+    else:
+        host, port = quote(parts.pop("host", "localhost"), safe=":"), parts.pop("port", 6379)
+        kombu_url = f"redis://{login}@{f'[{host}]' if ':' in host else host}:{port}/{number}"
+    tls = {}
+    if scheme == "rediss":  # Kombu would trust any peer
+        tls = {name: parts.pop(name) for name in list(parts) if name in _TLS_OPTIONS}
+        tls["ssl_cert_reqs"] = (
+            str(tls.get("ssl_cert_reqs", "required")).lower().removeprefix("cert_")
         )
-    if scheme == "rediss" and "ssl_cert_reqs" not in parts.query:  # Kombu would trust any peer
-        return url + ("&" if parts.query else "?") + "ssl_cert_reqs=required"
-    return url
+    if unknown := parts.keys() - _URL_OPTIONS:
+        raise InputError(f"the Redis URL's option {min(unknown)!r} cannot be used; leave it out")
+    options = transport_options | parts
+    return {"broker_url": kombu_url, "broker_use_ssl": tls, "broker_transport_options": options}
 
 
 class Sender:
@@ -78,5 +102,5 @@ class Sender:
             with self._app.connection_for_write() as connection:
                 connection.ensure_connection(max_retries=0)
         except _OUTAGES as error:
-            return f"Redis does not answer: {error}"
+            return f"Redis cannot be used: {error}"
         return None
