@@ -1,13 +1,14 @@
 """What every puzzle's request and result have in common."""
 
 from collections.abc import Mapping
+from itertools import islice
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import to_json
 
 from wordswarm.errors import InputError
-from wordswarm.faults import input_error, shown
+from wordswarm.faults import MAX_FAULTS, input_error, shown
 from wordswarm.limits import MAX_LETTERS, MAX_SECONDS, MAX_WORDS
 
 Json = dict[str, Any]
@@ -64,6 +65,9 @@ class Input(BaseModel):
     @classmethod
     def parse(cls, fields: Mapping[str, Any], *, strict: bool = False) -> Self:
         """The model, or `InputError`. If `strict`, each value must be of its own JSON type."""
+        if len(fields) > len(cls.model_fields) + MAX_FAULTS:  # each would cost Pydantic an error
+            names = islice(fields, len(cls.model_fields) + MAX_FAULTS)
+            fields = {name: fields[name] for name in (*cls.model_fields, *names) if name in fields}
         try:
             if strict:
                 return cls.model_validate_json(to_json(fields), strict=True)

@@ -123,7 +123,8 @@ class Search(ABC, Generic[RequestT, StateT, WorkT, OutcomeT]):
             faulty = {fault.field for fault in error.faults}
             if faulty & _CHOOSE_THE_WORDS:
                 raise
-            sound = {name: value for name, value in fields.items() if name not in faulty}
+            names = (cls.request_type.model_fields.keys() & fields.keys()) - faulty
+            sound = {name: fields[name] for name in names}
             try:
                 rest = cls.request_type.parse(sound, strict=strict)
                 cls.prepare(rest, wordlist_of(rest))

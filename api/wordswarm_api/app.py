@@ -13,6 +13,7 @@ from wordswarm.web import is_loopback
 from wordswarm_api import dashboard, health, jobs, problems, wordlists
 from wordswarm_api.guards import OwnPagesOnly, token_check
 from wordswarm_api.incoming import Context
+from wordswarm_api.methods import HeadAsGet
 from wordswarm_workers.dispatcher import Dispatcher
 from wordswarm_workers.settings import Settings
 
@@ -41,6 +42,7 @@ def create_app(settings: Settings, dispatcher: Dispatcher) -> FastAPI:
     app.include_router(health.probes)
     if not token:
         app.add_middleware(OwnPagesOnly)
+    app.add_middleware(HeadAsGet)
     dashboard.install(app)
     problems.install(app)
     return app

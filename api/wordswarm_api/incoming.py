@@ -2,15 +2,23 @@
 
 import hashlib
 import json
+import re
 from dataclasses import dataclass
 from typing import Annotated, Any
 
 from fastapi import Depends, Header, Path, Request
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from wordswarm.errors import InputError, TooLargeError
-from wordswarm.limits import MAX_JSON_BYTES, MAX_LIST_BYTES
+from wordswarm.limits import (
+    MAX_JSON_BYTES,
+    MAX_JSON_FIELDS,
+    MAX_JSON_VALUES,
+    MAX_LIST_BYTES,
+    MAX_STORED_BYTES,
+)
 from wordswarm.models import Json
+from wordswarm.search import RequestT
 from wordswarm_storage.jobs import IdempotencyKey
 from wordswarm_workers.dispatcher import Dispatcher
 
@@ -60,6 +68,9 @@ KeyHeader = Annotated[
 
 def fields_in(body: bytes) -> Json:
     """The JSON object that is the body, or `InputError`. Nesting past 200 levels is refused."""
+    if sum(map(body.count, b":[{")) > MAX_JSON_FIELDS or body.count(b",") > MAX_JSON_VALUES:
+        limits = f"{MAX_JSON_FIELDS:,} fields and arrays, or {MAX_JSON_VALUES:,} values"
+        raise TooLargeError(f"the body is over the limit of {limits}")
     try:
         fields = from_json(body)
     except ValueError as error:
@@ -67,6 +78,17 @@ def fields_in(body: bytes) -> Json:
     if not isinstance(fields, dict):
         raise InputError("the body is not a JSON object; give fields in braces")
     return fields
+
+
+def storable(request: RequestT) -> RequestT:
+    """A prepared request, unless it is so large that reading it would hold up other jobs."""
+    if len(request.model_dump_json().encode()) > MAX_STORED_BYTES:
+        sizes = {name: len(to_json(value)) for name, value in request.model_dump().items()}
+        problem = f"a job may hold {MAX_STORED_BYTES // 2**20} MiB beside its word list"
+        raise TooLargeError(
+            f"{problem}; give less, or edit the list", max(sizes, key=sizes.__getitem__)
+        )
+    return request
 
 
 def json_body_of(name: str) -> Json:
@@ -78,4 +100,6 @@ def json_body_of(name: str) -> Json:
 def keyed(key: str | None, *parts: Any) -> IdempotencyKey | None:
     """The key with a digest of what is asked, whatever its spacing and the order of its fields."""
     digest = hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+    if quoted := re.fullmatch(r'"(.*)"', key or ""):  # as the header's specification writes it
+        key = re.sub(r"\\(.)", r"\1", quoted[1])
     return IdempotencyKey(key, digest) if key else None

@@ -6,7 +6,7 @@ import time
 from collections.abc import AsyncIterator
 from typing import Annotated, Any
 
-from fastapi import APIRouter, BackgroundTasks, Depends, Query, Response
+from fastapi import APIRouter, BackgroundTasks, Depends, Header, HTTPException, Query, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 from fastapi.sse import EventSourceResponse, ServerSentEvent
@@ -37,6 +37,7 @@ from wordswarm_api.incoming import (
     fields_in,
     json_body_of,
     keyed,
+    storable,
 )
 from wordswarm_api.problems import documented
 from wordswarm_storage import jobs, views, wordlists
@@ -78,7 +79,7 @@ def submit(
     wordlist = _wordlist_of(request, database)
     job_id = jobs.submit(
         database,
-        search.prepare(request, wordlist),
+        storable(search.prepare(request, wordlist)),
         wordlist,
         fleet=service.dispatcher.fleet,
         max_waiting=service.max_waiting_jobs,
@@ -128,16 +129,25 @@ async def show(
     return await run_in_threadpool(replies.job, service.dispatcher.database, job_id)
 
 
-def _must_exist(service: Service, job_id: Id) -> None:
-    """Runs before the stream begins, while an error can still set the status."""
-    views.job(service.dispatcher.database, job_id)
+def _must_have_news(
+    service: Service, job_id: Id, last_event_id: Annotated[str | None, Header()] = None
+) -> None:
+    """Runs before the stream begins. A browser connects again and again until it gets a 204."""
+    ended_at = views.job(service.dispatcher.database, job_id).row.ended_at
+    if ended_at and last_event_id == _last_event_id(ended_at):
+        raise HTTPException(204)
+
+
+def _last_event_id(ended_at: float | None) -> str | None:
+    """A job that is extended ends again, with another id."""
+    return f"ended-{ended_at:.3f}" if ended_at else None
 
 
 @router.get(
     "/{job_id}/events",
     response_class=EventSourceResponse,
-    responses=documented(404),
-    dependencies=[Depends(_must_exist)],
+    responses=documented(404) | {204: {"description": "`Last-Event-ID` is the last event's."}},
+    dependencies=[Depends(_must_have_news)],
 )
 async def events(service: Service, job_id: Id) -> AsyncIterator[ServerSentEvent]:
     """An event for each change. Its data is the job, with the result in the last event alone."""
@@ -150,7 +160,7 @@ async def events(service: Service, job_id: Id) -> AsyncIterator[ServerSentEvent]
     except WordswarmError as error:  # the client connects again, and is then told properly
         yield ServerSentEvent(comment=str(error))
     else:
-        yield ServerSentEvent(data=Job(**job))
+        yield ServerSentEvent(data=Job(**job), id=_last_event_id(job["ended_at"]))
 
 
 async def _watch(service: Context, job_id: str, seconds: float) -> AsyncIterator[Json]:

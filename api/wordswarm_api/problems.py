@@ -14,6 +14,7 @@ from wordswarm.errors import Fault, WordswarmError
 from wordswarm.faults import input_error
 from wordswarm.web import PROBLEM_MEDIA_TYPE as MEDIA_TYPE
 from wordswarm.web import STATUS_CODES
+from wordswarm_api.methods import allowed
 
 RETRY_AFTER_SECONDS = 5
 
@@ -59,7 +60,11 @@ def install(app: FastAPI) -> None:
         return await ours(request, input_error(faults))
 
     @app.exception_handler(HTTPException)
-    async def refused(_: Request, error: HTTPException) -> Response:
+    async def refused(request: Request, error: HTTPException) -> Response:
+        if error.status_code == HTTPStatus.NO_CONTENT:
+            return Response(status_code=error.status_code)
+        if error.status_code == HTTPStatus.METHOD_NOT_ALLOWED:
+            error.headers = {"Allow": allowed(request)}
         return problem(error.status_code, error.detail, headers=error.headers)
 
     @app.exception_handler(Exception)

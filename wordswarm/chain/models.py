@@ -1,6 +1,7 @@
 """A chain's request and result."""
 
 from collections.abc import Mapping
+from itertools import islice
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import (
@@ -40,7 +41,7 @@ LetterValues = Annotated[
         Annotated[str, Field(min_length=1, max_length=4)],  # a letter, its accents perhaps apart
         Annotated[float, Field(ge=0, le=MAX_LETTER_VALUE, allow_inf_nan=False), _NUMBER],
     ],
-    Field(min_length=1, max_length=MAX_VALUED_LETTERS),
+    Field(min_length=1, max_length=MAX_VALUED_LETTERS, fail_fast=True),
 ]
 _LETTER_VALUES: TypeAdapter[dict[str, float]] = TypeAdapter(LetterValues)
 
@@ -52,6 +53,7 @@ class Rules(Input):
         ("free", "ban-letter", "new-position"),
         min_length=1,
         max_length=MAX_LEVELS,
+        fail_fast=True,
         description=f"A list of 1 to {MAX_LEVELS:,} of 'free', 'ban-letter', 'ban-every-letter' "
         "and 'new-position'.",
     )
@@ -91,7 +93,7 @@ PRESETS: dict[Preset, Rules] = {
 def checked_rules(keys: Mapping[str, Any]) -> Rules:
     """The rules, or an `InputError` that gives the first wrong key and what it allows."""
     try:
-        return Rules.model_validate(keys)
+        return Rules.model_validate(dict(islice(keys.items(), len(Rules.model_fields) + 1)))
     except ValidationError as error:
         fault = error.errors()[0]
         key = fault["loc"][0]
