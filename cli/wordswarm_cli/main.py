@@ -5,9 +5,10 @@ import gc
 import io
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Annotated, Any
+from typing import Annotated, Any, NoReturn
 
 from typer import Exit, Option, Typer
 from typer.core import TyperGroup
@@ -82,14 +83,37 @@ def main() -> None:
     """Exit status: 0 answered, 1 failed, 2 bad input or usage, 130 interrupted."""
     atexit.register(gc.freeze)  # collecting what the libraries built would take 0.2 s
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused, its threads spin as NumPy loads
+    try:
+        _open_streams()
+        try:
+            app(prog_name="wordswarm")
+        finally:
+            sys.stdout.flush()
+    except WordswarmError as error:
+        heading = "Wrong" if isinstance(error, IllegalAnswerError) else "Error"
+        faults = [f"{heading}: {fault}" for fault in getattr(error, "faults", [error])]
+        _give_up(faults, 2 if isinstance(error, InputError | NotFoundError) else 1)
+    except OSError as error:  # such as a full disk under standard output
+        sys.stdout = None  # or Python would try, as it ends, to write what is left
+        cause = f"cannot use {error.filename}" if error.filename else "cannot write the output"
+        _give_up([f"Error: {cause}: {error.strerror or error}"], 1)
+    except MemoryError:
+        _give_up(["Error: this machine has too little memory for that"], 1)
+
+
+def _open_streams() -> None:
+    """Python gives None for a stream that the shell has closed."""
+    sys.stdin = sys.stdin or open(os.devnull)  # noqa: SIM115
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
+    if sys.stdout is None:
+        raise OSError("standard output is closed")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        app(prog_name="wordswarm")
-    except WordswarmError as error:
-        from wordswarm_cli.terminal.output import notice
 
-        heading = "Wrong" if isinstance(error, IllegalAnswerError) else "Error"
-        for fault in getattr(error, "faults", [error]):
-            notice(f"{heading}: {fault}", style="red")
-        sys.exit(2 if isinstance(error, InputError | NotFoundError) else 1)
+
+def _give_up(lines: list[str], status: int) -> NoReturn:
+    from wordswarm_cli.terminal.output import notice
+
+    with suppress(OSError):
+        notice("\n".join(lines), style="red")
+    sys.exit(status)

@@ -28,7 +28,7 @@ def install(package: str, prefix: Path) -> None:
         return
     try:
         prefix.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{prefix}.lock"):
+        with FileLock(f"{prefix}.lock", timeout=INSTALL_SECONDS):
             if is_installed(prefix):
                 return
             run = subprocess.run(command, capture_output=True, text=True, timeout=INSTALL_SECONDS)

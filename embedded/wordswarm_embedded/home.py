@@ -6,13 +6,13 @@ import signal
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from wordswarm.errors import ConflictError
+from wordswarm.errors import ConflictError, UnavailableError
 from wordswarm_workers.settings import Settings
 
 if TYPE_CHECKING:
@@ -58,11 +58,14 @@ def address_of_up(settings: Settings) -> Address | None:
     """None unless an `up` is running. One that was killed leaves its file, but not its lock."""
     path = _address_file(settings)
     try:
-        address = Address(**json.loads(path.read_bytes()))
+        written = path.read_bytes()
         with FileLock(path.with_name("up.lock"), timeout=0):
             path.unlink(missing_ok=True)
     except Timeout:
-        return address
+        try:
+            return Address(**json.loads(written))
+        except (ValueError, TypeError) as error:
+            raise UnavailableError(f"{path} is damaged; restart `wordswarm up`") from error
     except OSError:
         pass
     return None
@@ -72,8 +75,9 @@ def end_with_up(settings: Settings, address: Address) -> None:
     """Sends this process SIGTERM once that `up` has ended, since its Redis went with it."""
 
     def watch() -> None:
-        while address_of_up(settings) == address:
-            time.sleep(1)
+        with suppress(UnavailableError):
+            while address_of_up(settings) == address:
+                time.sleep(1)
         os.kill(os.getpid(), signal.SIGTERM)
 
     threading.Thread(target=watch, daemon=True).start()

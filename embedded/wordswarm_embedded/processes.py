@@ -26,6 +26,10 @@ MAX_FAILED_STARTS = 5
 SETTLED_SECONDS = 10.0  # an error exit sooner than this is a failed start
 
 
+class CannotStartError(WordswarmError):
+    """This machine cannot run the service."""
+
+
 def wordswarm_command(*arguments: str) -> list[str]:
     """A role, run as on any machine. -P keeps the current folder's modules out of the way."""
     return [sys.executable, "-P", "-m", "wordswarm_cli", *arguments]

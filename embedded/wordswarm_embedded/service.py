@@ -6,18 +6,14 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from wordswarm.errors import UnavailableError, WordswarmError
+from wordswarm.errors import UnavailableError
 from wordswarm_embedded.home import running_service
-from wordswarm_embedded.processes import Child, wordswarm_command
+from wordswarm_embedded.processes import CannotStartError, Child, wordswarm_command
 from wordswarm_embedded.redis_server import private_redis, socket_folder
 from wordswarm_workers.settings import PREFIX, Settings
 
 if TYPE_CHECKING:
     from wordswarm.client import Client
-
-
-class CannotStartError(WordswarmError):
-    """This machine cannot run the service."""
 
 
 def cores() -> int:
@@ -54,11 +50,17 @@ def embedded_service(
 ) -> Iterator[tuple["Client", Callable[[], None]]]:
     """A client, and a function to call often, which restarts any process that has died.
 
+    That function raises `UnavailableError` once the database has become unusable.
     The service is a fleet of its own, so it runs no job but the command's.
     """
     settings.made_home()
     settings = settings.model_copy(update={"fleet": f"command-{secrets.token_hex(6)}"})
     with ExitStack() as stack:
+        if settings.redis_url:
+            from wordswarm_workers.broker import Sender
+
+            if problem := Sender(settings.redis_url, settings.fleet).problem():
+                raise CannotStartError(problem.rstrip("."))
         settings, children = with_redis(settings, stack)
         pool = start_workers(settings, workers, "--quiet", f"--kind={kind}")
         stack.callback(pool.kill)
@@ -69,9 +71,9 @@ def embedded_service(
 
         from wordswarm_embedded.inner_api import api_of_own_fleet  # while the workers start
 
-        client = stack.enter_context(api_of_own_fleet(settings, revive))
+        client, tend = stack.enter_context(api_of_own_fleet(settings, revive))
         stack.callback(pool.kill)  # before they leave the register, or they would join it again
-        yield client, revive
+        yield client, tend
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from wordswarm_cli.commands import command
 from wordswarm_cli.solving.following import follow, raise_if_failed
 from wordswarm_cli.solving.table import Budgets, Displays
 from wordswarm_cli.terminal import options
-from wordswarm_cli.terminal.inputs import given
+from wordswarm_cli.terminal.inputs import check_writable, given
 from wordswarm_cli.terminal.output import (
     counted,
     notice,
@@ -73,8 +73,9 @@ def watch(
 ) -> None:
     """Follow a job to its end. Ctrl-C stops the watching, and not the job."""
     with any_service(url) as client:
-        _say_if_unserved(client, client.job(job_id).get())
-        job = follow(client, client.job(job_id))
+        _say_if_unserved(client, job := client.job(job_id).get())
+        for polled in follow(client, client.job(job_id)):
+            job = polled or job
         _show_job(client, job, displays, as_json)
     raise_if_failed(job)
 
@@ -156,6 +157,7 @@ def _cells(job: JobSummary) -> list[str]:
 def _show_job(client: Client, job: Job, displays: Displays, as_json: bool) -> None:
     for display in vars(displays).values():
         for name, file in display.files.items():
+            check_writable(file)
             save_json(client.job(job.id).artefact(name), file)
     if as_json:
         print_json(job.model_dump(mode="json"))

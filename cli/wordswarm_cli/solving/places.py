@@ -3,7 +3,7 @@
 import signal
 import uuid
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
@@ -23,13 +23,13 @@ from wordswarm_cli.terminal.lists import ListChoice
 from wordswarm_cli.terminal.output import notice, print_json, save_json, say
 from wordswarm_cli.terminal.progress import ProgressBar
 from wordswarm_embedded.home import running_service
-from wordswarm_embedded.service import CannotStartError, embedded_service
+from wordswarm_embedded.processes import CannotStartError
+from wordswarm_embedded.service import embedded_service
 from wordswarm_workers.kernels import warm
 from wordswarm_workers.settings import Settings, puzzle_settings
 
 if TYPE_CHECKING:
     from wordswarm.client import Client, RemoteJob
-    from wordswarm.service import Job
 
 _option = partial(Option, rich_help_panel=options.WHERE)
 Deliver = Callable[[Result, Callable[[str], object]], None]  # a result, and its artefacts by name
@@ -78,14 +78,14 @@ def solve(
             print_json(result.model_dump(mode="json")) if as_json else display.show(result)
 
     with ExitStack() as stack:
-        client, check = None if place.local else running_service(settings, place.url), None
+        client, tend = None if place.local else running_service(settings, place.url), None
         if client and isinstance(place, Pool) and place.workers:
             notice("--workers is not used: the job runs on a service that has its own.")
         if place.detach and not client:
             raise InputError("--detach needs a running service; run `wordswarm up`, or give --url")
         if isinstance(place, Pool) and not (client or place.local):
             try:
-                client, check = stack.enter_context(embedded_service(settings, kind, place.workers))
+                client, tend = stack.enter_context(embedded_service(settings, kind, place.workers))
             except CannotStartError as error:
                 notice(f"The embedded service cannot start: {error}. Solving as with --local.")
         if not client:
@@ -95,7 +95,7 @@ def solve(
             job = _submitter(client, request, source)().get()
             print_json(job.model_dump(mode="json")) if as_json else say(job.id)
         else:
-            _solve_on(client, _submitter(client, request, source), deliver, check)
+            _solve_on(client, _submitter(client, request, source), deliver, tend)
 
 
 def _solve_here(run: LocalRun, deliver: Deliver) -> None:
@@ -134,26 +134,30 @@ def _solve_on(
     client: "Client",
     submit: Callable[[], "RemoteJob"],
     deliver: Deliver,
-    check: Callable[[], None] | None,
+    tend: Callable[[], None] | None,
 ) -> None:
-    remote = None
+    """However the wait ends, the best answer that was seen is given."""
+    remote, job = None, None
     try:
-        remote = submit()
-        job = follow(client, remote, check)
+        with closing(follow(client, remote := submit())) as polls:
+            for polled in polls:
+                job = polled or job
+                if tend and not (job and job.ended):
+                    tend()
     except KeyboardInterrupt:
         client.retry_seconds = 3.0
         try:
             remote = remote or submit()  # the same key finds a job whose id we never heard
-            _deliver_job(remote, remote.cancel(), deliver)
+            job = remote.cancel()
         except WordswarmError as error:
-            notice(f"No answer: {error}.")
+            notice(f"The job could not be cancelled: {error}.")
+        if not (job and job.result):
+            notice("No answer: the job was stopped before its first.")
         raise
-    _deliver_job(remote, job, deliver)
-
-
-def _deliver_job(remote: "RemoteJob", job: "Job", deliver: Deliver) -> None:
-    if job.result:
-        deliver(job.result, remote.artefact)
-    raise_if_failed(job)
-    if job.result is None:
-        raise JobFailedError(f"job {job.id} was cancelled before its first answer")
+    finally:
+        if remote and job and job.result:
+            deliver(job.result, remote.artefact)
+    if job:
+        raise_if_failed(job)
+        if job.result is None:
+            raise JobFailedError(f"job {job.id} was cancelled before its first answer")

@@ -2,25 +2,31 @@
 
 import json
 import logging
+import os
+import re
+import secrets
+import shutil
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from wordswarm.errors import InputError
+from wordswarm.errors import WordswarmError
 
 out = Console(markup=False, emoji=False, highlight=False)
 err = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
-_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160)) if code != 10}
+# Control codes but the newline, the marks that turn text around, and Unicode's own line breaks.
+_OBEYED = re.compile(r"[\0-\t\v-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:
-    """The text with no character that a terminal would obey."""
-    return text.translate(_CONTROLS)
+    """The text with an escape for each character that a terminal would obey."""
+    return _OBEYED.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def say(text: str | Text = "") -> None:
@@ -39,14 +45,30 @@ def print_json(value: object) -> None:
 
 
 def save_json(value: object, name: str) -> None:
+    """Writes beside the file and then renames, so that it is either whole or as it was."""
+    data, path = _json_line(value), Path(os.path.realpath(name))
+    draft = path.with_name(f".wordswarm-{secrets.token_hex(4)}.part")
     try:
-        Path(name).write_bytes(_json_line(value))
+        if os.path.exists(name) and not (path.is_file() and os.access(path.parent, os.W_OK)):
+            Path(name).write_bytes(data)  # such as a pipe, which no rename can replace
+            return
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
     except OSError as error:
-        raise InputError(f"cannot write {name}: {error.strerror}") from error
+        raise WordswarmError(f"cannot write {name}: {error.strerror}") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
 def _json_line(value: object) -> bytes:
-    return json.dumps(value, ensure_ascii=False).encode() + b"\n"
+    text = json.dumps(value, ensure_ascii=False)
+    return _OBEYED.sub(lambda found: f"\\u{ord(found[0]):04x}", text).encode() + b"\n"
 
 
 def counted(count: int, one: str, many: str | None = None) -> str:
