@@ -1,21 +1,34 @@
 """Reads a word list from the bytes of a file."""
 
-import math
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
 
 from wordswarm.errors import InputError
-from wordswarm.lists.counts import is_missing, is_number, read_counts
-from wordswarm.lists.entries import Entries, Skipped, check_size
-from wordswarm.lists.layout import WORD_HEADERS, Layout, cell_at, find_layout
-from wordswarm.lists.rows import SAMPLE, Row, read_rows
-from wordswarm.lists.spelling import excerpt, fault
-from wordswarm.lists.text import decode, unpack
+from wordswarm.lists.findings import Column, Findings, Skipped
+from wordswarm.lists.forms import (
+    brackets,
+    graphbase,
+    hunspell,
+    json_text,
+    lines,
+    separated,
+    source,
+    spreadsheet,
+)
+from wordswarm.lists.forms.file import File
+from wordswarm.lists.tables.counts import read_counts
+from wordswarm.lists.text import unpack
 from wordswarm.lists.wordlist import WordList
 
-__all__ = ["Reading", "Skipped", "read_wordlist"]
+__all__ = ["Column", "Reading", "Skipped", "read_wordlist"]
+
+# The first that knows a file reads it. Those with the surest signs come first.
+FORMS = (spreadsheet, json_text, brackets, source, hunspell, graphbase, separated, lines)
+
+_FIRST_WORDS = 10
+# More text than this for each word suggests words that were not seen. The first figure leaves room
+# for a short meaning. The second, for a named column, leaves room for a dictionary's entry.
+_TEXT_PER_WORD, _TEXT_PER_NAMED_WORD = 100, 2000
 
 
 @dataclass(frozen=True)
@@ -23,150 +36,112 @@ class Reading:
     """A list, with what its reader would want a person to know."""
 
     wordlist: WordList
-    notices: tuple[str, ...] = ()  # whole sentences: the encoding, how many lines were skipped
+    notices: tuple[str, ...] = ()  # whole sentences, the weightiest first
     skipped: tuple[Skipped, ...] = ()  # the first thousand
     skipped_count: int = 0
     entries: str = field(default="", repr=False)  # `in_order`, one on each line
+    form: str = "the bundled list"  # what the file was taken for
+    columns: tuple[Column, ...] = ()  # what `column` may choose, where there is a choice
 
     @property
     def in_order(self) -> list[str]:
         """The words as they stand in the file, with any repeats."""
         return self.entries.split()
 
+    @property
+    def first_words(self) -> list[str]:
+        """The first ten, as they stand in the file."""
+        return _first_words(self.entries) or list(self.wordlist.words[:_FIRST_WORDS])
 
-def read_wordlist(data: bytes, encoding: str | None = None) -> Reading:
-    """The list in a file's bytes, or `InputError`. docs/word-lists.md gives the forms it reads."""
-    found = Entries()
-    _read_rows(*read_rows(_text(data, encoding, found), found), found)
-    skipped = tuple(sorted(found.skipped, key=lambda entry: entry.line))
+
+def read_wordlist(
+    data: bytes, encoding: str | None = None, column: str | int | None = None
+) -> Reading:
+    """The list in a file's bytes, or `InputError`. docs/word-lists.md gives the forms it reads.
+
+    `column` says where the words stand: a column's name or its number from 1, the name of an array
+    or a sheet, or "all".
+    """
+    findings = Findings()
+    form, size = _read(unpack(data), encoding, column, findings)
+    skipped = tuple(sorted(findings.skipped, key=lambda entry: entry.line))
     first = skipped and f"line {skipped[0].line:,} ({skipped[0].text}) {skipped[0].reason}"
-    if not found.words:
+    if not findings.words:
         problem = f"has no words: {first}" if first else "is empty"
         raise InputError(f"the list {problem}; give a file with one word on each line")
-    entries = "\n".join(found.words)
+    entries, met = "\n".join(findings.words), len(findings.words) + findings.strangers
     capitals = entries.replace("ß", "").isupper()  # most lists have no capital ß
-    wordlist = WordList.gather(found.take_words(), _counts(found), capitals)
-    if capitals:
-        found.notices.append(
-            "The list is all in capitals, so it is folded to lower case unless you keep its case."
+    counts = _counts(findings)
+    wordlist = WordList.gather(findings.take_words(), counts, capitals)
+    notices = [*findings.notices, *_about_case(wordlist, entries)]
+    if shortfall := _shortfall(len(wordlist.words), met, size, findings.named):
+        begins = ", ".join(_first_words(entries))
+        notices.insert(
+            0, f"{shortfall}, so it may be misread. Read as {form}, it begins: {begins}."
         )
-    if count := found.skipped_count:
-        lines = "1 line or entry" if count == 1 else f"{count:,} lines or entries"
-        found.notices.append(f"Skipped {lines}: {first}.")
-    return Reading(wordlist, tuple(found.notices), skipped, found.skipped_count, entries)
+    if count := findings.skipped_count:
+        amount = "1 line or entry" if count == 1 else f"{count:,} lines or entries, the first"
+        notices.append(f"Skipped {amount}: {first}.")
+    columns = tuple({column.name: column for column in findings.columns[::-1]}.values())[::-1]
+    return Reading(
+        wordlist,
+        tuple(dict.fromkeys(notices)),
+        skipped,
+        findings.skipped_count,
+        entries,
+        form,
+        columns if len(columns) > 1 else (),
+    )
 
 
-def _text(data: bytes, encoding: str | None, found: Entries) -> str:
-    text, name = decode(unpack(data), encoding)
-    if encoding is None and name != "UTF-8":
-        found.notices.append(
-            f"The list was read as {name}; name another encoding if that is wrong."
-        )
-    return text
+def _read(
+    data: bytes, encoding: str | None, column: str | int | None, findings: Findings
+) -> tuple[str, int]:
+    """The file's form, and the size of its text. The text is let go before the words are sorted."""
+    file = File(data, encoding, None if column is None else str(column).strip() or None)
+    form = next(filter(None, (module.read(file, findings) for module in FORMS)))
+    if file.detected not in (None, "UTF-8"):
+        notice = f"The list was read as {file.detected}; name another encoding if that is wrong."
+        findings.notices.insert(0, notice)
+    return form, file.characters
 
 
-def _read_rows(rows: Iterator[Row], separator: str, found: Entries) -> None:
-    if not (sample := list(_bounded(islice(rows, SAMPLE)))):
-        return
-    layout = find_layout(sample, separator)
-    for line, cells in sample[: layout.heading]:
-        found.skip(line, separator.join(cells), "is a title or header")
-    body = sample[layout.heading :]
-    column = layout.word
-    entries = [e for _, cells in body for e in (cells if column is None else cells[column:][:1])]
-    found.numbers_are_words = _numbers_are_words(entries[:SAMPLE])
-    found.notices += _layout_notices(layout, body)
-    rows = chain(body, rows)
-    if column is None:
-        _read_grid(_bounded(rows) if separator else rows, found)
-    else:
-        headers = [cells for _, cells in sample[: layout.heading]]
-        _read_table(_rejoined(rows, separator, layout.width), layout, column, headers, found)
+def _first_words(entries: str) -> list[str]:
+    return entries[: 100 * _FIRST_WORDS].split()[:_FIRST_WORDS]
 
 
-def _layout_notices(layout: Layout, body: list[Row]) -> Iterator[str]:
-    """How the file was read, wherever its writer may have meant something else."""
-    if layout.word is not None:
-        words = f"Words were read from column {layout.word + 1}"
-        if layout.count is None:
-            yield f"{words}; the rest of each line was not used."
-        else:
-            kind = "ranks" if layout.ranked else "counts"
-            yield f"{words}, and {kind} from column {layout.count + 1}."
-    elif len(body) > 1 and any(len(cells) > 1 for _, cells in body):
-        yield "Every entry on every line was read as a word."
-    if body and layout.count is None and (first := body[0][1][0]).lower() in WORD_HEADERS:
-        yield f"The first entry, {first}, was read as a word; if it is a header, put # before it."
+def _shortfall(words: int, entries: int, size: int, named: bool) -> str | None:
+    """The counts, if the file gave far fewer words than it has room for."""
+    gave = f"The file gave only {words:,} {'word' if words == 1 else 'different words'}"
+    if 2 * words < entries:
+        return f"{gave} from {entries:,} lines or entries"
+    if size > words * (_TEXT_PER_NAMED_WORD if named else _TEXT_PER_WORD):
+        return f"{gave} from {size:,} characters"
+    return None
 
 
-def _numbers_are_words(entries: list[str]) -> bool:
-    """Yes in a list of numbers or of codes such as 0a1f; no for a lone count among words."""
-    with_digits = sum(bool(re.search(r"\d", entry)) and not fault(entry) for entry in entries)
-    return with_digits >= min(2, len(entries))
+def _about_case(wordlist: WordList, entries: str) -> Iterator[str]:
+    if wordlist.capitals:
+        yield "The list is all in capitals, so it is folded to lower case unless you keep its case."
+    if "I" in entries and not entries.isascii() and wordlist.turkish:
+        yield "The list has Turkish letters, so I folds to ı, and İ to i."
 
 
-def _bounded(rows: Iterable[Row]) -> Iterator[Row]:
-    entries = 0
-    for row in rows:
-        entries += len(row[1])
-        check_size(entries)
-        yield row
-
-
-def _read_grid(rows: Iterable[Row], found: Entries) -> None:
-    for line, cells in rows:
-        for cell in cells:
-            if cell:
-                found.add(line, cell)
-
-
-def _rejoined(rows: Iterable[Row], separator: str, width: int | None) -> Iterator[Row]:
-    for line, cells in rows:
-        if width and len(cells) > width and separator in (" ", ","):
-            cells = [*cells[: width - 1], separator.join(cells[width - 1 :])]
-        yield line, cells
-
-
-def _read_table(
-    rows: Iterable[Row], layout: Layout, column: int, headers: list[list[str]], found: Entries
-) -> None:
-    for line, cells in rows:
-        word = cell_at(cells, column).removesuffix(":")
-        if cells in headers:
-            found.skip(line, " ".join(cells), "is a title or header")
-        elif not word:
-            found.skip(line, " ".join(cells), f"has no word in column {column + 1}")
-        elif layout.count is None:
-            found.add(line, word)
-        elif _is_total(word, count := cell_at(cells, layout.count), found):
-            found.skip(line, " ".join(cells), "is the sum of the counts")
-        elif is_number(count):
-            found.add(line, word, f"-{count}" if layout.ranked else count)
-        elif is_missing(count):
-            found.add(line, word, "")
-        else:
-            found.skip(line, " ".join(cells), f"has '{excerpt(count)}' in place of a count")
-
-
-def _is_total(word: str, count: str, found: Entries) -> bool:
-    """Whether the row is a spreadsheet's total of those above, and not the word itself."""
-    if word.lower() not in ("total", "sum") or len(found.counts) < 2 or found.totals_left == 0:
-        return False
-    found.totals_left -= 1
-    total, *above = read_counts([count, *found.counts])
-    return total is not None and math.isclose(total, sum(filter(None, above)), rel_tol=1e-3)
-
-
-def _counts(found: Entries) -> list[float] | None:
+def _counts(findings: Findings) -> list[float] | None:
     """Each word's count. A word without one is rarer than the rest."""
-    counts = read_counts(found.counts)
+    if not any(findings.counts.values()):
+        return None
+    counts: list[float | None] = [None] * len(findings.words)
+    for start, written in findings.counts.items():
+        counts[start : start + len(written)] = read_counts(written)
+    findings.counts.clear()
     known = [count for count in counts if count is not None]
     if not known:
         return None
     if min(known) == max(known) == 1:  # {"word": 1} is how JSON writes a set
-        found.notices.append("Every count is 1, so the list is taken to have none.")
+        findings.notices.append("Every count is 1, so the list is taken to have none.")
         return None
     if missing := len(counts) - len(known):
-        found.notices.append(f"Words with no count, which are taken as the rarest: {missing:,}.")
+        findings.notices.append(f"Words with no count, which are taken as the rarest: {missing:,}.")
     rarest = min(0.0, min(known) - 1)
     return [rarest if count is None else count for count in counts]

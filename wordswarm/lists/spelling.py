@@ -10,6 +10,9 @@ from wordswarm.limits import MAX_LETTERS
 _MAX_TYPED = 4 * MAX_LETTERS
 _ACCENT = re.compile("[\u0300-\u036f]")
 _STROKED = dict(zip("øØłŁđĐħĦ", "oOlLdDhH", strict=True))
+_PLAIN = _STROKED | {"ı": "i", "œ": "oe", "Œ": "OE", "æ": "ae", "Æ": "AE", "ĳ": "ij", "Ĳ": "IJ"}
+# They steer a word's shape, direction or breaks, or mark a file's ends, and are not letters.
+_INVISIBLE = "\u200c\u200d\u200b\u200e\u200f\u2060\u00ad\ufeff\x1a"
 
 
 @lru_cache(maxsize=2**16)
@@ -18,9 +21,18 @@ def _is_letter(character: str) -> bool:
     return category[0] in "LM" or category == "Nd"
 
 
+def visible(text: str) -> str:
+    """The text without zero-width joiners, soft hyphens and their like."""
+    for character in _INVISIBLE:
+        text = text.replace(character, "")
+    return text
+
+
 def composed(entry: str) -> str:
-    """The entry in NFC, unless it is too long to be a word."""
-    return unicodedata.normalize("NFC", entry) if len(entry) <= _MAX_TYPED else entry
+    """The entry in NFC and with nothing invisible, unless it is too long to be a word."""
+    if len(entry) > _MAX_TYPED:
+        return entry
+    return unicodedata.normalize("NFC", entry if entry.isprintable() else visible(entry))
 
 
 def fault(entry: str) -> str | None:

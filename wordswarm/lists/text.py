@@ -27,14 +27,21 @@ def unpack(data: bytes) -> bytes:
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_LIST_BYTES + 1)
         except (OSError, EOFError, zlib.error) as error:
             raise InputError(f"the list is a damaged gzip file ({error}); get it again") from error
-    if len(data) > MAX_LIST_BYTES:
+    check_bytes(len(data))
+    return data
+
+
+def check_bytes(size: int) -> None:
+    """Refuses a file that is, or unpacks to, more than the limit."""
+    if size > MAX_LIST_BYTES:
         limit = f"{MAX_LIST_BYTES // 2**20} MiB"
         raise TooLargeError(f"the list is larger than {limit}, packed or unpacked; shorten it")
-    return data
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, and the name of the encoding that it was read in, or `InputError`."""
+    if data.startswith((b"{\\rtf", b"%PDF-")):
+        raise InputError("the list is an RTF or PDF document; save it as plain text")
     if encoding is None:
         from charset_normalizer import from_bytes
 

@@ -21,6 +21,8 @@ from wordswarm.lists.spelling import composed, excerpt, fault
 
 _FORMAT = 1
 _BATCH_WORDS = 20_000
+# In Turkish, ı and İ are about as common as i and I. This leaves a wide margin.
+_TURKISH_RARITY = 10
 _initial = itemgetter(0)
 
 
@@ -85,6 +87,13 @@ class WordList:
         return {n: span.stop - span.start for n, span in spans.items() if span.stop > span.start}
 
     @cached_property
+    def turkish(self) -> bool:
+        """Whether I and İ are the capitals of ı and i. A few Turkish names do not make it so."""
+        text = "".join(self.words)
+        own = text.count("ı") + text.count("İ")
+        return own > 0 and _TURKISH_RARITY * own >= text.count("i") + text.count("I")
+
+    @cached_property
     def digest(self) -> str:
         """32 hexadecimal digits, which are also the list's id in the service."""
         return hashlib.sha256(self._json()).hexdigest()[:32]
@@ -119,7 +128,7 @@ def _entries(words: object) -> list[str]:
         if not isinstance(entry, str):
             kind = type(entry).__name__
             raise InputError(f"entry {index} is of type {kind}; give strings", "words")
-    return [composed(entry.strip().lstrip("\ufeff")) for entry in entries]
+    return [composed(entry.strip()).strip() for entry in entries]
 
 
 def _is_count(value: object) -> bool:

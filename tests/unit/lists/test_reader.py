@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.shared import shared_path
 from wordswarm.errors import InputError, TooLargeError
-from wordswarm.lists import entries, text
+from wordswarm.lists import findings, text
 from wordswarm.lists.reader import read_wordlist
 from wordswarm.lists.wordlist import WordList
 
@@ -267,7 +267,7 @@ def test_a_gzip_that_unpacks_past_the_limit_is_refused(monkeypatch):
 
 @pytest.mark.parametrize("unit", ["ab\n", "ab\r", "ab,", "ab ", "ab,cd,ef\n" * 3, '["ab",'])
 def test_too_many_entries_are_refused(monkeypatch, unit):
-    monkeypatch.setattr(entries, "MAX_ENTRIES", 100)
+    monkeypatch.setattr(findings, "MAX_ENTRIES", 100)
     with pytest.raises(TooLargeError):
         read(unit * 102)
 

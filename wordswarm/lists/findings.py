@@ -1,0 +1,100 @@
+"""Gathers a file's words, and accounts for everything else in it."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from pydantic import BaseModel, Field
+
+from wordswarm.errors import TooLargeError
+from wordswarm.limits import MAX_LETTERS, MAX_WORDS
+from wordswarm.lists.spelling import composed, excerpt, fault
+
+MAX_ENTRIES = 2 * MAX_WORDS  # lines or cells of a file, with repeats and blanks
+SAMPLE = 1000  # lines or entries that settle how the rest are read
+_MAX_SHOWN = 1000
+_RUN = 64  # entries that are checked in one step; one stranger among them slows only these
+
+
+class Skipped(BaseModel):
+    """A line, or an entry on it, that gave no word."""
+
+    line: int
+    text: str
+    reason: str
+
+
+class Column(BaseModel):
+    """A column, array or sheet that the words could be read from."""
+
+    name: str = Field(description="Give this as `column` to read it.")
+    example: str = Field(description="Its first entry.")
+
+
+def check_size(entries: int) -> None:
+    """Refuses a file of too many entries, before they are made into objects."""
+    if entries > MAX_ENTRIES:
+        raise TooLargeError(f"the list has more than {MAX_ENTRIES:,} lines or entries; shorten it")
+
+
+class Findings:
+    """What has been read so far."""
+
+    def __init__(self) -> None:
+        self.words: list[str] = []
+        self.counts: dict[int, list[str]] = {}  # as written, for the words from each place on
+        self.notices: list[str] = []
+        self.columns: list[Column] = []
+        self.named = False  # whether a header or the user said where the words stand
+        self.skipped: list[Skipped] = []
+        self.skipped_count = 0
+        self.strangers = 0  # those of the skipped that stood where a word should
+        self._numbers_are_words = True
+
+    def expect(self, sample: Sequence[str]) -> None:
+        """Settles whether numbers are words: yes among numbers or codes such as 0a1f."""
+        coded = sum(bool(re.search(r"\d", entry)) and not fault(entry) for entry in sample)
+        self._numbers_are_words = coded >= min(2, len(sample))
+
+    def add(self, line: int, entry: str) -> bool:
+        """Takes the entry as a word or skips it, and says which."""
+        if not (entry.isascii() and entry.isalpha() and len(entry) <= MAX_LETTERS):
+            entry = composed(entry)
+            if not (problem := fault(entry)) and not self._numbers_are_words and entry.isdecimal():
+                problem = "is a number among words"
+            if problem:
+                self.skip(line, entry, problem)
+                return False
+        self.words.append(entry)
+        return True
+
+    def add_lines(self, first_line: int, entries: Sequence[str]) -> None:
+        """As `add`, for entries on one line after another. An empty one is a blank line."""
+        for start in range(0, len(entries), _RUN):
+            run = entries[start : start + _RUN]
+            if (
+                (letters := "".join(run)).isalpha()
+                and max(map(len, run)) <= MAX_LETTERS
+                and unicodedata.is_normalized("NFC", letters)
+            ):
+                self.words += filter(None, run)
+                continue
+            for line, entry in enumerate(run, first_line + start):
+                if entry:
+                    self.add(line, entry)
+
+    def take_words(self) -> Iterator[str]:
+        """Hands the words over, so that their memory is free once the last has been read."""
+        words, self.words = self.words, []
+        return iter(words)
+
+    def skip(self, line: int, text: str, reason: str) -> None:
+        """Records that the text gave no word, although it stood where one should."""
+        self.strangers += 1
+        self.pass_over(line, text, reason)
+
+    def pass_over(self, line: int, text: str, reason: str = "is a title or header") -> None:
+        """Records a line that was never meant as a word."""
+        self.skipped_count += 1
+        if len(self.skipped) < _MAX_SHOWN:
+            self.skipped.append(Skipped(line=line, text=excerpt(text), reason=reason))

@@ -1,0 +1,1 @@
+"""Finds the words and counts in rows of cells, whichever form of file they came from."""

@@ -1,0 +1,76 @@
+"""What people call the columns, keys and arrays of a word list."""
+
+import re
+
+# Names for the words themselves, the surest first.
+_FOR_WORDS = [
+    "word words headword headwords",
+    "term token lemma entry wort mot palabra palavra parola woord kelime słowo слово 单词",
+    "answer answers solution solutions terms entries wordlist vocab vocabulary wörter mots palabras",
+]
+_SURENESS = {name: -place for place, names in enumerate(_FOR_WORDS) for name in names.split()}
+_FOR_COUNTS = ("count", "freq", "occurrence", "zipf", "anzahl", "häufigkeit", "fréq", "frec")
+_FOR_RANKS = ("rank", "rang")
+_FOR_OTHER_NUMBERS = {"#", "id", "no", "index", "length", "letters", "year", "day", "date"}
+_FOR_REMARKS = set(
+    """pos category notes definition definitions meaning meanings translation clue clues hint hints
+    theme topic difficulty level type description example examples question synonyms antonyms tags
+    pronunciation phonetic noun verb adj adjective""".split()
+)
+# Their columns may well be the words, but do not say so.
+_FOR_TEXT = set(
+    """name text value key front back english french german spanish italian portuguese dutch russian
+    polish swedish turkish greek latin arabic hindi chinese japanese korean deutsch englisch
+    français anglais español inglés""".split()
+)
+_LIST_OF_WORDS = re.compile(r"word(?<!sword)|answer|solution|guess|valid|allowed|dict|vocab", re.I)
+_MAX_PARTS = 3  # more make a sentence
+
+
+def sureness(label: str) -> int | None:
+    """How surely the label names the words: 0 for `word`, less for others, None if it does not."""
+    return _SURENESS.get(label.lower())
+
+
+def names_words(label: str) -> bool:
+    return label.lower() in _SURENESS
+
+
+def mentions_words(label: str) -> bool:
+    """Whether the label is such as `Target word` or `wordText`."""
+    return any(map(names_words, _parts(label)))
+
+
+def names_list(name: str) -> bool:
+    """Whether an array or a sheet of this name is meant to hold words, as `VALID_GUESSES` is."""
+    return _LIST_OF_WORDS.search(name) is not None
+
+
+def names_counts(label: str) -> bool:
+    return any(part in label.lower() for part in _FOR_COUNTS)
+
+
+def names_ranks(label: str) -> bool:
+    return label.lower().startswith(_FOR_RANKS)
+
+
+def names_other_numbers(label: str) -> bool:
+    """Whether numbers under this label say nothing of how common a word is."""
+    return label.lower() in _FOR_OTHER_NUMBERS or label.lower() in ("pos", "category", "notes")
+
+
+def names_remarks(label: str) -> bool:
+    """Whether the label is for something said about each word, such as its meaning or its date."""
+    return label.lower() in _FOR_REMARKS or label.lower() in _FOR_OTHER_NUMBERS
+
+
+def is_known(label: str) -> bool:
+    """Whether the cell is a usual label of any kind."""
+    return any(
+        names_words(part) or names_remarks(part) or part in _FOR_TEXT for part in _parts(label)
+    ) or label.lower() in (*_FOR_COUNTS, *_FOR_RANKS, "frequency", "#")
+
+
+def _parts(label: str) -> list[str]:
+    parts = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label[:100]).lower())
+    return parts if len(parts) <= _MAX_PARTS else []
