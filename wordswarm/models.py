@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic.json_schema import SkipJsonSchema
 from pydantic_core import to_json
 
 from wordswarm.errors import InputError
@@ -90,6 +91,8 @@ class ListOptions(Input):
     common: int | None = Field(
         None, ge=1, le=MAX_WORDS, description="Use only this many of the commonest words."
     )
+    # Set on the jobs of 0.1.0 whose words would fold otherwise today. It is never echoed.
+    early_folding: SkipJsonSchema[bool] = later_field(False)
 
 
 class Request(ListOptions):

@@ -1,15 +1,17 @@
 """Chooses the words of one length that a puzzle may use."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import compress
 
+from wordswarm.caching import MB, cached
 from wordswarm.errors import InputError
-from wordswarm.lists.spelling import composed, excerpt, fault, fold
+from wordswarm.lists.spelling import Folding, composed, excerpt, fault, fold
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import ListOptions
+
+_CACHE_BYTES = 128 * MB  # of each cache: a million words with their counts, or many smaller lists
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,12 +28,21 @@ class Lexicon:
         return _holds(self.words, word)
 
 
-def normalise(word: str, options: ListOptions, field: str | None = None) -> str:
-    """A typed word as the list would hold it, or `InputError`. Case folds unless it is `keep`."""
+def folding_of(options: ListOptions, wordlist: WordList | None = None) -> Folding:
+    """How the options fold the list, and whatever is typed for it. Case folds unless it is kept."""
+    case, early = options.case != "keep", options.early_folding
+    turkish = case and not early and wordlist is not None and wordlist.turkish
+    return Folding(case, options.fold_accents, turkish, early)
+
+
+def normalise(
+    word: str, options: ListOptions, field: str | None = None, wordlist: WordList | None = None
+) -> str:
+    """A typed word as the list would hold it, or `InputError`. The list says how I folds."""
     if not isinstance(word, str):
         raise InputError(f"a word must be a string, not {type(word).__name__}", field)
     typed = composed(word.strip())
-    folded = typed if fault(typed) else _fold(typed, options)
+    folded = typed if fault(typed) else fold(typed, folding_of(options, wordlist))
     if problem := fault(folded):
         message = f"'{excerpt(word)}' {problem}; give a word of letters and digits"
         raise InputError(message, field)
@@ -63,12 +74,19 @@ def of_length(wordlist: WordList, options: ListOptions, letters: int) -> Lexicon
     """As `select`, but the lexicon may be empty."""
     if options.common is not None:
         require_counts(wordlist, "common")
-    return _of_length(folded(wordlist, options), letters, _excluded(options), options.common)
+    excluded = frozenset(word for word in _excluded(options, wordlist) if len(word) == letters)
+    return _of_length(wordlist, folding_of(options, wordlist), letters, excluded, options.common)
 
 
 def folded(wordlist: WordList, options: ListOptions) -> WordList:
     """The whole list, with case and accents as the options have them."""
-    return _folded(wordlist, options.case != "keep", options.fold_accents)
+    return _folded(wordlist, folding_of(options, wordlist)) or wordlist
+
+
+def unmatched(wordlist: WordList, options: ListOptions) -> list[str]:
+    """The excluded words, as they were given, that are not in the list."""
+    whole = folded(wordlist, options)
+    return [w for w in options.exclude if normalise(w, options, "exclude", wordlist) not in whole]
 
 
 def require_counts(wordlist: WordList, field: str) -> None:
@@ -85,19 +103,18 @@ def why_absent(word: str, wordlist: WordList, options: ListOptions) -> str:
     """Why a normalised word is not among the usable words, and the way out if there is one."""
     lexicon = of_length(wordlist, options, len(word))
     if _holds(lexicon.barred, word):
-        if word in _excluded(options):
+        if word in _excluded(options, wordlist):
             return f"{word!r} is among the excluded words"
         return (
             f"{word!r} is in the list, but not among the {options.common:,} commonest words "
             "of its length; allow more of them"
         )
-    fold_case, fold_accents = options.case != "keep", options.fold_accents
-    for case, accents, difference in (
-        (True, fold_accents, "case"),
-        (fold_case, True, "accents"),
-        (True, True, "case and accents"),
+    for difference, change in (
+        ("case", {"case": "fold"}),
+        ("accents", {"fold_accents": True}),
+        ("case and accents", {"case": "fold", "fold_accents": True}),
     ):
-        if twin := _twin(word, lexicon.words, case, accents):
+        if twin := _twin(word, lexicon, wordlist, options.model_copy(update=change)):
             return (
                 f"{word!r} is not in the list, but {twin!r} is, which differs only by "
                 f"{difference}; type that, or fold {difference}"
@@ -107,12 +124,8 @@ def why_absent(word: str, wordlist: WordList, options: ListOptions) -> str:
     return f"{word!r} is not in the list"
 
 
-def _fold(text: str, options: ListOptions) -> str:
-    return fold(text, case=options.case != "keep", accents=options.fold_accents)
-
-
-def _excluded(options: ListOptions) -> frozenset[str]:
-    return frozenset(normalise(word, options, "exclude") for word in options.exclude)
+def _excluded(options: ListOptions, wordlist: WordList) -> frozenset[str]:
+    return frozenset(normalise(word, options, "exclude", wordlist) for word in options.exclude)
 
 
 def _holds(ordered: Sequence[str], word: str) -> bool:
@@ -120,27 +133,31 @@ def _holds(ordered: Sequence[str], word: str) -> bool:
     return index < len(ordered) and ordered[index] == word
 
 
-def _twin(word: str, words: Sequence[str], case: bool, accents: bool) -> str | None:
-    """The first of the words that folds to the same as `word`."""
-    plain = fold("\n".join(words), case=case, accents=accents).split("\n")
-    wanted = fold(word, case=case, accents=accents)
-    return words[plain.index(wanted)] if words and wanted in plain else None
+def _twin(word: str, lexicon: Lexicon, wordlist: WordList, looser: ListOptions) -> str | None:
+    """The first of the usable words that the looser options fold to the same as `word`."""
+    folding = folding_of(looser, wordlist)
+    plain, wanted = fold("\n".join(lexicon.words), folding).split("\n"), fold(word, folding)
+    return lexicon.words[plain.index(wanted)] if lexicon.words and wanted in plain else None
 
 
-@lru_cache(maxsize=4)
-def _folded(wordlist: WordList, case: bool, accents: bool) -> WordList:
+def _by_digest(wordlist: WordList, *rest: Hashable) -> Hashable:
+    return wordlist.digest, *rest
+
+
+@cached(_CACHE_BYTES, key=_by_digest)
+def _folded(wordlist: WordList, folding: Folding) -> WordList | None:
+    """None if folding changes nothing, so that the cache does not keep the list alive."""
     text = "\n".join(wordlist.words)
-    if (plain := fold(text, case=case, accents=accents)) == text:
-        return wordlist
-    words = plain.split("\n")  # a word of accents alone has become empty
-    counts = None if wordlist.counts is None else compress(wordlist.counts, words)
-    return WordList.gather(filter(None, words), counts)
+    if (plain := fold(text, folding)) == text:
+        return None
+    return WordList.regather(plain.split("\n"), wordlist.counts)
 
 
-@lru_cache(maxsize=8)
+@cached(_CACHE_BYTES, key=_by_digest)
 def _of_length(
-    wordlist: WordList, letters: int, excluded: frozenset[str], common: int | None
+    wordlist: WordList, folding: Folding, letters: int, excluded: frozenset[str], common: int | None
 ) -> Lexicon:
+    wordlist = _folded(wordlist, folding) or wordlist
     span = wordlist.span(letters)
     words, counts = wordlist.words[span], wordlist.counts and wordlist.counts[span]
     if not excluded and common is None:

@@ -1,24 +1,23 @@
 """What a word is, and how its case and accents fold."""
 
+import json
 import re
 import unicodedata
-from functools import lru_cache
+from typing import NamedTuple, TypeVar, cast
 
 from wordswarm.limits import MAX_LETTERS
 
 # Normalising a long run of marks takes quadratic time, so longer text is refused before it.
 _MAX_TYPED = 4 * MAX_LETTERS
+_ALSO_IN_WORDS = {"Mn", "Mc", "Me", "Nd"}  # marks and digits
 _ACCENT = re.compile("[\u0300-\u036f]")
 _STROKED = dict(zip("øØłŁđĐħĦ", "oOlLdDhH", strict=True))
 _PLAIN = _STROKED | {"ı": "i", "œ": "oe", "Œ": "OE", "æ": "ae", "Æ": "AE", "ĳ": "ij", "Ĳ": "IJ"}
 # They steer a word's shape, direction or breaks, or mark a file's ends, and are not letters.
 _INVISIBLE = "\u200c\u200d\u200b\u200e\u200f\u2060\u00ad\ufeff\x1a"
+_LAST_SIGMA = re.compile(r'(?<=[\w\u0300-\u036f])σ(?![\w\u0300-\u036f]|":)')
 
-
-@lru_cache(maxsize=2**16)
-def _is_letter(character: str) -> bool:
-    category = unicodedata.category(character)
-    return category[0] in "LM" or category == "Nd"
+T = TypeVar("T")
 
 
 def visible(text: str) -> str:
@@ -42,7 +41,7 @@ def fault(entry: str) -> str | None:
     if entry.isalpha() or (entry.isascii() and entry.isalnum()):
         return None
     for character in entry:
-        if not _is_letter(character):
+        if not (character.isalpha() or unicodedata.category(character) in _ALSO_IN_WORDS):
             return "holds a space" if character == " " else f"holds {character!r}"
     return None if entry else "is empty"
 
@@ -53,17 +52,45 @@ def excerpt(text: str) -> str:
     return shown + "…" * (len(text) > 60)
 
 
-def fold(text: str, *, case: bool, accents: bool) -> str:
+class Folding(NamedTuple):
+    """Which differences between letters are ignored."""
+
+    case: bool
+    accents: bool
+    turkish: bool = False  # I is the capital of the dotless i
+    early: bool = False  # as 0.1.0 folded accents, which kept ligatures and the dotless i
+
+
+def fold(text: str, folding: Folding) -> str:
     """Composed text in lower case, without accents, or both.
 
     Case folds a letter at a time: ß stays ß, İ becomes i, and the two Greek sigmas are one letter.
     """
+    if folding.case and folding.turkish:
+        text = text.replace("I", "ı")
     if text.isascii():
-        return text.lower() if case else text
-    if case:
+        return text.lower() if folding.case else text
+    if folding.case:
         text = text.replace("İ", "i").lower().replace("ς", "σ")
-    if accents:
+    if folding.accents:
         text = _ACCENT.sub("", unicodedata.normalize("NFD", text))
-        for stroked, plain in _STROKED.items():
-            text = text.replace(stroked, plain)
+        for special, plain in (_STROKED if folding.early else _PLAIN).items():
+            text = text.replace(special, plain)
     return unicodedata.normalize("NFC", text)
+
+
+def spelt(value: T, case: str | None) -> T:
+    """A JSON value as it is shown: if case was folded, Greek words end in their final sigma again.
+
+    A search holds one sigma, since a guess, a score or a ban is for both. Keys stay as they are.
+    """
+    if case == "keep" or "σ" not in (text := json.dumps(value, ensure_ascii=False)):
+        return value
+    return cast(T, json.loads(_LAST_SIGMA.sub("ς", text)))
+
+
+def unspelt(value: T, case: str | None) -> T:
+    """A shown JSON value as a search holds it."""
+    if case == "keep" or "ς" not in (text := json.dumps(value, ensure_ascii=False)):
+        return value
+    return cast(T, json.loads(text.replace("ς", "σ")))

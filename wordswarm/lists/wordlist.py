@@ -7,12 +7,12 @@ import warnings
 import zlib
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby, islice
+from itertools import chain, compress, groupby, islice
 from numbers import Real
-from operator import itemgetter
+from operator import itemgetter, ne, not_
 from typing import Self
 
 from wordswarm.errors import InputError, TooLargeError, WordswarmError
@@ -21,7 +21,7 @@ from wordswarm.lists.spelling import composed, excerpt, fault
 
 _FORMAT = 1
 _BATCH_WORDS = 20_000
-# In Turkish, ı and İ are about as common as i and I. This leaves a wide margin.
+# In Turkish, dotless i and dotted I are about as common as i and I. This leaves a wide margin.
 _TURKISH_RARITY = 10
 _initial = itemgetter(0)
 
@@ -74,6 +74,28 @@ class WordList:
         ordered = _in_order(highest)
         return cls(ordered, tuple(map(highest.__getitem__, ordered)), capitals)
 
+    @classmethod
+    def regather(cls, words: list[str], counts: Sequence[float] | None) -> Self:
+        """As `gather`, but quick for a list's own words once folded, which are nearly in order.
+
+        A word of accents alone has become empty, and is left out.
+        """
+        places = sorted(range(len(words)), key=words.__getitem__)
+        places.sort(key=list(map(len, words)).__getitem__)
+        ordered = list(map(words.__getitem__, places))
+        new = list(map(ne, ordered, chain([""], ordered)))
+        if counts is None:
+            return cls(tuple(compress(ordered, new)))
+        highest = list(map(counts.__getitem__, places))
+        for repeat in compress(range(len(new) - 1, 0, -1), map(not_, reversed(new))):
+            highest[repeat - 1] = max(highest[repeat - 1], highest[repeat])
+        return cls(tuple(compress(ordered, new)), tuple(compress(highest, new)))
+
+    def __contains__(self, word: str) -> bool:
+        span = self.span(len(word))
+        place = bisect_left(self.words, word, span.start, span.stop)
+        return place < span.stop and self.words[place] == word
+
     def span(self, letters: int) -> slice:
         """Where the words of that length stand in `words` and `counts`."""
         words = self.words
@@ -88,15 +110,16 @@ class WordList:
 
     @cached_property
     def turkish(self) -> bool:
-        """Whether I and İ are the capitals of ı and i. A few Turkish names do not make it so."""
-        text = "".join(self.words)
+        """Whether I is the capital of a dotless i. A few Turkish names do not make it so."""
+        if (text := "".join(self.words)).isascii():
+            return False
         own = text.count("ı") + text.count("İ")
         return own > 0 and _TURKISH_RARITY * own >= text.count("i") + text.count("I")
 
     @cached_property
     def digest(self) -> str:
         """32 hexadecimal digits, which are also the list's id in the service."""
-        return hashlib.sha256(self._json()).hexdigest()[:32]
+        return _digest(self._json())
 
     def to_bytes(self) -> bytes:
         """The stored form, which every later release must read."""
@@ -105,15 +128,21 @@ class WordList:
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         """The list that `to_bytes` stored."""
-        version, *fields = json.loads(zlib.decompress(data))
+        version, *fields = json.loads(text := zlib.decompress(data))
         if version != _FORMAT:
             raise WordswarmError(f"a word list is stored in format {version}; upgrade wordswarm")
         words, counts, capitals = fields
-        return cls(tuple(words), None if counts is None else tuple(counts), capitals)
+        wordlist = cls(tuple(words), None if counts is None else tuple(counts), capitals)
+        vars(wordlist)["digest"] = _digest(text)  # which saves writing the text again
+        return wordlist
 
     def _json(self) -> bytes:
         fields = [_FORMAT, self.words, self.counts, self.capitals]
         return json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def _digest(text: bytes) -> str:
+    return hashlib.sha256(text).hexdigest()[:32]
 
 
 def _entries(words: object) -> list[str]:

@@ -43,7 +43,7 @@ def read_arrays(arrays: list[Array], findings: Findings, chosen: str | None) -> 
     if not arrays:
         return
     taken, column = choose(arrays, "array", findings, chosen)
-    if len(taken) > 1 and not any(array.holds_words or _is_numbers(array) for array in taken):
+    if len(taken) > 1 and not any(array.holds_words or array.holds_numbers for array in taken):
         names = excerpt(", ".join(array.name for array in taken))
         message = f"the list has several arrays ({names}), none of them of words"
         raise InputError(f"{message}; to read their names, choose the column 'key'", "column")
@@ -139,10 +139,6 @@ def _keys_are_entries(fields: dict[str, Any]) -> bool:
     alike = 10 * len({key for key, _ in inner}) <= 7 * len(inner)
     flat = not all(isinstance(value, dict | list) for _, value in inner)
     return not inner or (alike and flat) or mostly(labels.names_remarks(key) for key, _ in inner)
-
-
-def _is_numbers(array: Array) -> bool:
-    return all(cells[0].isdecimal() for cells in array.sample)
 
 
 def _cells(item: object) -> Cells:

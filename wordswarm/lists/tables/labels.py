@@ -6,23 +6,20 @@ import re
 _FOR_WORDS = [
     "word words headword headwords",
     "term token lemma entry wort mot palabra palavra parola woord kelime słowo слово 单词",
-    "answer answers solution solutions terms entries wordlist vocab vocabulary wörter mots palabras",
+    "answer answers solution solutions terms entries wordlist vocab vocabulary wörter mots",
 ]
 _SURENESS = {name: -place for place, names in enumerate(_FOR_WORDS) for name in names.split()}
 _FOR_COUNTS = ("count", "freq", "occurrence", "zipf", "anzahl", "häufigkeit", "fréq", "frec")
 _FOR_RANKS = ("rank", "rang")
 _FOR_OTHER_NUMBERS = {"#", "id", "no", "index", "length", "letters", "year", "day", "date"}
-_FOR_REMARKS = set(
-    """pos category notes definition definitions meaning meanings translation clue clues hint hints
-    theme topic difficulty level type description example examples question synonyms antonyms tags
-    pronunciation phonetic noun verb adj adjective""".split()
-)
+_REMARKS = """pos category notes definition definitions meaning meanings translation clue clues hint
+    hints theme topic difficulty level type description example examples question synonyms antonyms
+    tags pronunciation phonetic noun verb adj adjective"""
 # Their columns may well be the words, but do not say so.
-_FOR_TEXT = set(
-    """name text value key front back english french german spanish italian portuguese dutch russian
-    polish swedish turkish greek latin arabic hindi chinese japanese korean deutsch englisch
-    français anglais español inglés""".split()
-)
+_TEXTS = """name text value key front back english french german spanish italian portuguese dutch
+    russian polish swedish turkish greek latin arabic hindi chinese japanese korean deutsch
+    englisch français anglais español inglés"""
+_FOR_REMARKS, _FOR_TEXT = set(_REMARKS.split()), set(_TEXTS.split())
 _LIST_OF_WORDS = re.compile(r"word(?<!sword)|answer|solution|guess|valid|allowed|dict|vocab", re.I)
 _MAX_PARTS = 3  # more make a sentence
 

@@ -37,13 +37,13 @@ class Layout:
 
 
 def find_layout(header: Cells, rows: list[Cells], separator: str, chosen: str | None) -> Layout:
-    """The layout of the rows under the header, which may be empty; `chosen` is the user's column."""
+    """The layout of the rows under a header, which may be empty. `chosen` is the user's column."""
     columns = columns_of(rows)
     numbers = numeric(columns)
     texts = [i for i in columns if i not in numbers]
     word = _chosen(chosen, header, rows) if chosen else _named(header, columns)
     named = word is not None
-    if word is None and (chosen or _all_are_words(header, rows, separator, numbers and texts)):
+    if word is None and (chosen or _all_are_words(header, rows, separator, bool(numbers and texts))):
         return Layout(None, named=bool(chosen))
     measures = [i for i in numbers if not (i == min(columns) and _numbers_rows(columns[i]))]
     if word is None:
@@ -104,7 +104,7 @@ def _named(header: Cells, columns: dict[int, Cells]) -> int | None:
     return next((i for i in mentions if i in wordy and not _are_classes(columns[i])), None)
 
 
-def _all_are_words(header: Cells, rows: list[Cells], separator: str, mixed: object) -> bool:
+def _all_are_words(header: Cells, rows: list[Cells], separator: str, mixed: bool) -> bool:
     if len(header) > 1 and all(map(labels.is_known, header)):
         return False
     return (len(rows) == 1 and len(rows[0]) > 2) or (not mixed and is_grid(rows, separator))

@@ -30,6 +30,11 @@ class Part(Generic[T]):
             for cells in columns_of(self.sample).values()
         )
 
+    @property
+    def holds_numbers(self) -> bool:
+        """Whether it may be a list of numbers, which are words where there are no others."""
+        return all(cells[0].isdecimal() for cells in self.sample)
+
 
 def choose(
     parts: Sequence[Part[T]], kind: str, findings: Findings, chosen: str | None
