@@ -71,10 +71,12 @@ class Client:
         *,
         name: str | None = None,
         encoding: str | None = None,
+        column: str | int | None = None,
         keep: bool = True,
     ) -> UploadedList:
         """Sends a word list file, given as a path or as its bytes. Each is sent once.
 
+        `column` says where the words stand, by name or by number from 1.
         A list that is not to be kept goes with the last job that uses it.
         """
         if not isinstance(file, bytes):
@@ -83,7 +85,7 @@ class Client:
                 file, name = path.read_bytes(), name or path.name
             except OSError as error:
                 raise InputError(f"cannot read {path}: {error.strerror}", "wordlist") from error
-        query: Json = {"name": name, "encoding": encoding, "keep": keep}
+        query: Json = {"name": name, "encoding": encoding, "column": column, "keep": keep}
         key = hashlib.sha256(file).digest(), *query.values()
         if key not in self._uploads:
             upload = self._connection.call(UploadedList, "POST", "wordlists", content=file, **query)

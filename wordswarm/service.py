@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 
-from wordswarm.lists.reader import Skipped
+from wordswarm.lists.reader import Column, Skipped
 from wordswarm.models import ACTIVE, Extension, State, StoppedBy
 from wordswarm.puzzles import PUZZLES, search_of
 
@@ -149,6 +149,9 @@ class StoredList(BaseModel):
 class UploadedList(StoredList):
     """A word list, with what reading its file found."""
 
+    form: str = Field("", description="What the file was taken for, such as JSON.")
+    first_words: list[str] = Field([], description="As they stand in the file.")
+    columns: list[Column] = Field([], description="Where else the words could be read from.")
     notices: list[str]
     skipped: list[Skipped] = Field(description="The first thousand.")
     skipped_count: int

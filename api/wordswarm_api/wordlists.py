@@ -29,13 +29,20 @@ def upload(
     response: Response,
     name: Label | None = None,
     encoding: Annotated[str | None, Query(max_length=40)] = None,
+    column: Annotated[
+        str | None,
+        Query(max_length=200, description="Where the words stand: a name, or a number from 1."),
+    ] = None,
     keep: Annotated[bool, Query(description="If not, it goes with the last job to use it.")] = True,
 ) -> Json:
-    """Stores the word list file that is the body. The same words get the same id."""
-    reading = read_wordlist(body, encoding)
+    """Stores the word list file that is the body. The same words keep their id and first name."""
+    reading = read_wordlist(body, encoding, column)
     stored = wordlists.upload(service.dispatcher.database, reading.wordlist, name, keep=keep)
     response.headers["Location"] = f"{router.prefix}/{stored['id']}"
     return stored | {
+        "form": reading.form,
+        "first_words": reading.first_words,
+        "columns": reading.columns,
         "notices": reading.notices,
         "skipped": reading.skipped,
         "skipped_count": reading.skipped_count,

@@ -1,11 +1,10 @@
 """Stored word lists."""
 
-from functools import lru_cache
-
-from sqlalchemy import delete, exists, select
+from sqlalchemy import delete, exists, func, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
+from wordswarm.caching import MB, cached
 from wordswarm.errors import ConflictError, NotFoundError
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import Json
@@ -15,16 +14,17 @@ from wordswarm_storage.tables import JobRow, ListRow
 
 
 def upload(database: Database, wordlist: WordList, name: str | None, *, keep: bool = True) -> Json:
-    """Stores a list. The same list again keeps its id, and may be renamed."""
-    values = columns(wordlist) | {"kept": keep, "name": name}
-    changes = {"kept": True if keep else ListRow.kept, "name": name or ListRow.name}
+    """Stores a list. The same list again keeps its id, and the name that its jobs show."""
+    values = columns(wordlist) | {"kept": keep, "name": name or None}
+    first_name = func.coalesce(func.nullif(ListRow.name, ""), values["name"])
+    changes = {"kept": True if keep else ListRow.kept, "name": first_name}
     with database.writing() as session:
         insert = upsert(session, ListRow).values(values)
         session.execute(insert.on_conflict_do_update(index_elements=["id"], set_=changes))
         return _view(session.get_one(ListRow, wordlist.digest))
 
 
-@lru_cache(maxsize=2)
+@cached(16 * MB, key=lambda wordlist: wordlist.digest)
 def columns(wordlist: WordList) -> Json:
     """A list's row. It takes long for a large list, so make it before the transaction begins."""
     return {
@@ -54,7 +54,7 @@ def release(database: Database, list_id: str) -> None:
         pass  # a new job took it up meanwhile
 
 
-@lru_cache(maxsize=4)
+@cached(128 * MB, key=lambda database, list_id: list_id)
 def load(database: Database, list_id: str) -> WordList:
     """The list's words. An id is a digest, so the cache cannot go stale."""
     with database.reading() as session:

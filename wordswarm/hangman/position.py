@@ -9,8 +9,8 @@ from functools import lru_cache
 from wordswarm.errors import InputError, TooLargeError, check_all
 from wordswarm.hangman.models import HangmanRequest
 from wordswarm.limits import MAX_LETTERS
-from wordswarm.lists.lexicon import Lexicon, select
-from wordswarm.lists.spelling import excerpt, fault, fold
+from wordswarm.lists.lexicon import Lexicon, folding_of, select
+from wordswarm.lists.spelling import Folding, excerpt, fault, fold, visible
 from wordswarm.lists.wordlist import WordList
 
 BLANK = "_"
@@ -22,8 +22,9 @@ _TYPED_BLANK = re.compile(r"[?.*-]")
 
 def prepared(request: HangmanRequest, wordlist: WordList) -> HangmanRequest:
     """The request with its case, length, board and missed letters settled, or `InputError`."""
+    folding = folding_of(request, wordlist)
     board, typed = check_all(
-        lambda: _board(request), lambda: _letters(request.missed, request, "missed")
+        lambda: _board(request, folding), lambda: _letters(request.missed, folding, "missed")
     )
     missed = "".join(sorted(set(typed or "")))
     if both := set(board or "") & set(missed):
@@ -49,11 +50,11 @@ def replies(words: Iterable[str], guess: str) -> dict[str, list[str]]:
     return groups
 
 
-def _board(request: HangmanRequest) -> str | None:
+def _board(request: HangmanRequest, folding: Folding) -> str | None:
     if request.board is None:
         return None
     runs = _TYPED_BLANK.sub(BLANK, request.board).split(BLANK)
-    board = BLANK.join(_letters(run, request, "board") for run in runs)
+    board = BLANK.join(_letters(run, folding, "board") for run in runs)
     if not 1 <= len(board) <= MAX_LETTERS:
         message = f"the board has {len(board)} places; give 1 to {MAX_LETTERS}, as in _a__"
         raise InputError(message, "board")
@@ -63,16 +64,10 @@ def _board(request: HangmanRequest) -> str | None:
     return board
 
 
-def _letters(text: str, options: HangmanRequest, field: str) -> str:
+def _letters(text: str, folding: Folding, field: str) -> str:
     """Typed letters as the list would hold them, without what separates them."""
-    letters = "".join(
-        fold(
-            unicodedata.normalize("NFC", run),
-            case=options.case != "keep",
-            accents=options.fold_accents,
-        )
-        for run in _SEPARATOR.split(text)
-    )
+    runs = _SEPARATOR.split(visible(text))
+    letters = "".join(fold(unicodedata.normalize("NFC", run), folding) for run in runs)
     if stray := next(filter(fault, letters), None):
         example = "letters and blanks, as in _a__" if field == "board" else "letters, as in xyz"
         raise InputError(f"'{excerpt(stray)}' is no letter; give {example}", field)

@@ -4,13 +4,16 @@ from bisect import bisect_left
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
+from operator import eq
 
 from wordswarm.caching import MB, cached
 from wordswarm.errors import InputError
 from wordswarm.lists.spelling import Folding, composed, excerpt, fault, fold
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import ListOptions
+from wordswarm.stopping import checkpoint, heeded
 
+_BATCH_WORDS = 20_000
 _CACHE_BYTES = 128 * MB  # of each cache: a million words with their counts, or many smaller lists
 
 
@@ -85,8 +88,16 @@ def folded(wordlist: WordList, options: ListOptions) -> WordList:
 
 def unmatched(wordlist: WordList, options: ListOptions) -> list[str]:
     """The excluded words, as they were given, that are not in the list."""
-    whole = folded(wordlist, options)
-    return [w for w in options.exclude if normalise(w, options, "exclude", wordlist) not in whole]
+    whole, folding = folded(wordlist, options), folding_of(options, wordlist)
+    return [word for word in options.exclude if fold(composed(word), folding) not in whole]
+
+
+def usable_in(words: Sequence[str], wordlist: WordList, options: ListOptions) -> list[str]:
+    """Those of the list's own words that may be used, folded, each once and in the order given."""
+    lexicons = (of_length(wordlist, options, n) for n in folded(wordlist, options).lengths)
+    barred = {"", *(word for lexicon in lexicons for word in lexicon.barred)}
+    plain = dict.fromkeys(_fold_all(words, folding_of(options, wordlist)))
+    return [word for word in plain if word not in barred]
 
 
 def require_counts(wordlist: WordList, field: str) -> None:
@@ -125,7 +136,7 @@ def why_absent(word: str, wordlist: WordList, options: ListOptions) -> str:
 
 
 def _excluded(options: ListOptions, wordlist: WordList) -> frozenset[str]:
-    return frozenset(normalise(word, options, "exclude", wordlist) for word in options.exclude)
+    return frozenset(normalise(w, options, "exclude", wordlist) for w in heeded(options.exclude))
 
 
 def _holds(ordered: Sequence[str], word: str) -> bool:
@@ -136,8 +147,18 @@ def _holds(ordered: Sequence[str], word: str) -> bool:
 def _twin(word: str, lexicon: Lexicon, wordlist: WordList, looser: ListOptions) -> str | None:
     """The first of the usable words that the looser options fold to the same as `word`."""
     folding = folding_of(looser, wordlist)
-    plain, wanted = fold("\n".join(lexicon.words), folding).split("\n"), fold(word, folding)
-    return lexicon.words[plain.index(wanted)] if lexicon.words and wanted in plain else None
+    plain, wanted = _fold_all(lexicon.words, folding), fold(word, folding)
+    return lexicon.words[plain.index(wanted)] if wanted in plain else None
+
+
+def _fold_all(words: Sequence[str], folding: Folding) -> list[str]:
+    """Each word folded. They go in batches, for speed and so that a stop is heeded."""
+    plain: list[str] = []
+    for start in range(0, len(words), _BATCH_WORDS):
+        checkpoint()
+        text = "\n".join(batch := words[start : start + _BATCH_WORDS])
+        plain += batch if (changed := fold(text, folding)) == text else changed.split("\n")
+    return plain
 
 
 def _by_digest(wordlist: WordList, *rest: Hashable) -> Hashable:
@@ -147,10 +168,10 @@ def _by_digest(wordlist: WordList, *rest: Hashable) -> Hashable:
 @cached(_CACHE_BYTES, key=_by_digest)
 def _folded(wordlist: WordList, folding: Folding) -> WordList | None:
     """None if folding changes nothing, so that the cache does not keep the list alive."""
-    text = "\n".join(wordlist.words)
-    if (plain := fold(text, folding)) == text:
+    words = _fold_all(wordlist.words, folding)
+    if all(map(eq, words, wordlist.words)):
         return None
-    return WordList.regather(plain.split("\n"), wordlist.counts)
+    return WordList.regather(words, wordlist.counts)
 
 
 @cached(_CACHE_BYTES, key=_by_digest)
@@ -162,9 +183,10 @@ def _of_length(
     words, counts = wordlist.words[span], wordlist.counts and wordlist.counts[span]
     if not excluded and common is None:
         return Lexicon(letters, words, (), counts)
-    usable = [word not in excluded for word in words]
+    usable = [word not in excluded for word in heeded(words)]
     if counts and common is not None and common < len(words):
         least = sorted(counts)[-common]
+        checkpoint()
         usable = [kept and count >= least for kept, count in zip(usable, counts, strict=True)]
     return Lexicon(
         letters,

@@ -42,6 +42,7 @@ class Reading:
     entries: str = field(default="", repr=False)  # `in_order`, one on each line
     form: str = "the bundled list"  # what the file was taken for
     columns: tuple[Column, ...] = ()  # what `column` may choose, where there is a choice
+    doubtful: bool = False  # it gave far fewer words than it has room for, as the first notice says
 
     @property
     def in_order(self) -> list[str]:
@@ -91,6 +92,7 @@ def read_wordlist(
         entries,
         form,
         columns if len(columns) > 1 else (),
+        bool(shortfall),
     )
 
 

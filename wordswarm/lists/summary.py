@@ -3,7 +3,7 @@
 from pydantic import BaseModel, Field
 
 from wordswarm.lists.lexicon import folded, of_length
-from wordswarm.lists.reader import Reading, Skipped
+from wordswarm.lists.reader import Column, Reading, Skipped
 from wordswarm.models import ListOptions
 
 
@@ -11,6 +11,9 @@ class Summary(BaseModel):
     """A list as a puzzle with the same options sees it."""
 
     wordlist: str = Field(description="A digest of the words as read.")
+    form: str = Field(description="What the file was taken for.")
+    first_words: list[str] = Field(description="As they stand in the file.")
+    columns: list[Column] = Field(description="Where else the words could be read from.")
     words: int
     lengths: dict[int, int] = Field(description="How many words have each length.")
     alphabet: str
@@ -31,6 +34,9 @@ def summarise(reading: Reading, options: ListOptions) -> Summary:
     entries = reading.entries.count("\n") + 1 if reading.entries else len(wordlist.words)
     return Summary(
         wordlist=wordlist.digest,
+        form=reading.form,
+        first_words=reading.first_words,
+        columns=list(reading.columns),
         words=sum(len(lexicon.words) for lexicon in lexicons),
         lengths={lexicon.letters: len(lexicon.words) for lexicon in lexicons if lexicon.words},
         alphabet="".join(sorted(alphabet)),

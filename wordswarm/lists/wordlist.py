@@ -18,6 +18,7 @@ from typing import Self
 from wordswarm.errors import InputError, TooLargeError, WordswarmError
 from wordswarm.limits import MAX_WORDS
 from wordswarm.lists.spelling import composed, excerpt, fault
+from wordswarm.stopping import checkpoint, heeded
 
 _FORMAT = 1
 _BATCH_WORDS = 20_000
@@ -81,12 +82,13 @@ class WordList:
         A word of accents alone has become empty, and is left out.
         """
         places = sorted(range(len(words)), key=words.__getitem__)
+        checkpoint()
         places.sort(key=list(map(len, words)).__getitem__)
-        ordered = list(map(words.__getitem__, places))
+        ordered = list(map(words.__getitem__, heeded(places)))
         new = list(map(ne, ordered, chain([""], ordered)))
         if counts is None:
             return cls(tuple(compress(ordered, new)))
-        highest = list(map(counts.__getitem__, places))
+        highest = list(map(counts.__getitem__, heeded(places)))
         for repeat in compress(range(len(new) - 1, 0, -1), map(not_, reversed(new))):
             highest[repeat - 1] = max(highest[repeat - 1], highest[repeat])
         return cls(tuple(compress(ordered, new)), tuple(compress(highest, new)))

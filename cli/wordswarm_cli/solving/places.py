@@ -69,6 +69,7 @@ def solve(
     fields, source = fields | words.fields() | given(label=place.label), words.source()
     request = search.parse(fields, lambda _: source.wordlist)
     run = LocalRun(search, request, source.wordlist)
+    words.check_case(run.search.request, source.wordlist)
 
     def deliver(result: Result, artefact: Callable[[str], object]) -> None:
         try:
@@ -124,9 +125,7 @@ def _submitter(client: "Client", request: Request, source: Source) -> Callable[[
     """Submits the job once, however often it is called."""
     fields: Json = request.model_dump(mode="json", exclude_unset=True) | {"kind": request.kind}
     if source.data is not None:
-        fields["wordlist"] = client.upload(
-            source.data, name=source.name, encoding=source.encoding, keep=False
-        )
+        fields["wordlist"] = source.upload(client)
     return partial(client.submit, idempotency_key=uuid.uuid4().hex, **fields)
 
 

@@ -6,7 +6,7 @@ import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wordswarm.errors import InputError, TooLargeError
 from wordswarm.limits import MAX_LIST_BYTES
@@ -14,6 +14,9 @@ from wordswarm.lists.reader import Reading, read_wordlist
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import Json
 from wordswarm_cli.terminal.output import notice
+
+if TYPE_CHECKING:
+    from wordswarm.client import Client
 
 
 @dataclass(frozen=True)
@@ -24,10 +27,23 @@ class Source:
     name: str | None = None
     data: bytes | None = None
     encoding: str | None = None
+    column: str | None = None
 
     @property
     def wordlist(self) -> WordList:
         return self.reading.wordlist
+
+    def upload(self, client: "Client") -> str:
+        """Sends the file for the use of jobs alone, and gives its id."""
+        sent = client.upload(
+            self.data or b"", name=self.name, encoding=self.encoding, column=self.column, keep=False
+        )
+        if sent.id != self.wordlist.digest:
+            raise InputError(
+                f"the service reads {self.name} otherwise, so it is of another release; "
+                "give it what `wordswarm words --list` prints, or use --local"
+            )
+        return sent.id
 
 
 def read_file(name: str) -> bytes:
@@ -53,23 +69,30 @@ def read_json(name: str) -> Any:
         raise InputError(f"{name} is not the JSON that wordswarm saves: {error}") from error
 
 
-def source_in(data: bytes, name: str, encoding: str | None = None) -> Source:
+def source_in(
+    data: bytes, name: str, encoding: str | None = None, column: str | None = None
+) -> Source:
     shown = "standard input" if name == "-" else Path(name).name
     try:
-        reading = read_wordlist(data, encoding)
+        reading = read_wordlist(data, encoding, column)
     except InputError as error:
         raise InputError(f"{shown}: {error.faults[0].detail}", error.field) from error
-    for text in reading.notices:
-        notice(f"{shown}: {text}")
-    return Source(reading, "".join(filter(str.isprintable, shown))[:200], data, encoding)
+    for place, text in enumerate(reading.notices):
+        notice(f"{shown}: {text}", "yellow" if reading.doubtful and not place else "dim")
+    return Source(reading, "".join(filter(str.isprintable, shown))[:200], data, encoding, column)
+
+
+def names_file(value: str) -> bool:
+    """Whether WORDS is a file's name: one that exists, or that no word could be."""
+    is_file = os.path.exists(value) and not os.path.isdir(value)
+    return value == "-" or is_file or bool(re.fullmatch(r"[^,]*(/[^,]*|\.\w{2,4})", value))
 
 
 def read_words(value: str | None) -> list[str] | None:
     """WORDS: those of a file in their order, or words joined by commas."""
     if value is None:
         return None
-    is_file = os.path.exists(value) and not os.path.isdir(value)
-    if value == "-" or is_file or re.fullmatch(r"[^,]*(/[^,]*|\.\w{2,4})", value):
+    if names_file(value):
         data = read_file(value)
         return source_in(data, value).reading.in_order if data.strip() else []
     return re.findall(r"[^\s,;]+", value)

@@ -1,16 +1,27 @@
 """The options that choose a word list, and the words of it that may be used."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Annotated, Literal
 
 from typer import Option
 
 from wordswarm.errors import InputError
 from wordswarm.lists.default import default_wordlist
+from wordswarm.lists.lexicon import unmatched
 from wordswarm.lists.reader import Reading
-from wordswarm.models import Json
-from wordswarm_cli.terminal.inputs import Source, given, read_file, read_words, source_in
+from wordswarm.lists.spelling import excerpt
+from wordswarm.lists.wordlist import WordList
+from wordswarm.models import Json, ListOptions
+from wordswarm_cli.terminal.inputs import (
+    Source,
+    given,
+    names_file,
+    read_file,
+    read_words,
+    source_in,
+)
+from wordswarm_cli.terminal.output import notice
 
 _option = partial(Option, rich_help_panel="Word list")
 
@@ -28,6 +39,10 @@ class ListChoice:
     encoding: Annotated[
         str | None, _option(metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252.")
     ] = None
+    column: Annotated[
+        str | None,
+        _option(metavar="NAME|N", help="The column, array or sheet with the words; or all."),
+    ] = None
     exclude: Annotated[
         str | None, _option(metavar="WORDS", help="Words that may not be used: a file, or a,b,c.")
     ] = None
@@ -42,15 +57,59 @@ class ListChoice:
 
     def fields(self) -> Json:
         """Those of `ListOptions`."""
-        exclude = read_words(self.exclude)
         return given(
-            exclude=exclude, case=self.case, fold_accents=self.fold_accents, common=self.common
+            exclude=self._excluded,
+            case=self.case,
+            fold_accents=self.fold_accents,
+            common=self.common,
         )
 
     def source(self) -> Source:
         """Reads the list. What its reader noticed goes to standard error."""
         if self.wordlist is not None:
-            return source_in(read_file(self.wordlist), self.wordlist, self.encoding)
-        if self.encoding:
-            raise InputError("it describes the file of --wordlist, and none is given", "encoding")
-        return Source(Reading(default_wordlist()))
+            source = source_in(read_file(self.wordlist), self.wordlist, self.encoding, self.column)
+        elif about_file := given(encoding=self.encoding or None, column=self.column or None):
+            message = "it describes the file of --wordlist, and none is given"
+            raise InputError(message, next(iter(about_file)))
+        else:
+            source = Source(Reading(default_wordlist()))
+        if self._unmatched(source.wordlist, "keep") and (
+            missing := self._unmatched(source.wordlist, self.case or "fold")
+        ):
+            self._say_unmatched(missing, "")
+        return source
+
+    def check_case(self, settled: ListOptions, wordlist: WordList) -> None:
+        """Says so if --exclude misses only because the puzzle keeps case unless it is told not to."""
+        if (
+            self.case
+            or settled.case != "keep"
+            or not (missing := self._unmatched(wordlist, "keep"))
+        ):
+            return
+        if not self._unmatched(wordlist, "fold"):
+            self._say_unmatched(missing, " in that case; --case fold would find it")
+
+    @cached_property
+    def _excluded(self) -> list[str] | None:
+        return read_words(self.exclude)
+
+    def _unmatched(self, wordlist: WordList, case: Literal["keep", "fold"]) -> list[str]:
+        """The excluded words worth a notice. A file may well hold some that the list lacks."""
+        if not (self.exclude and (words := self._excluded)):
+            return []
+        options = ListOptions.model_construct(
+            exclude=words, case=case, fold_accents=self.fold_accents
+        )
+        missing = unmatched(wordlist, options)
+        return [] if names_file(self.exclude) and len(missing) < len(words) else missing
+
+    def _say_unmatched(self, missing: list[str], ending: str) -> None:
+        shown = excerpt(",".join(missing))
+        if names_file(self.exclude or ""):
+            shown, cause = self.exclude or "", "none of its words is in the list"
+        elif missing == [self.exclude] and not ending:
+            cause = "there is no such file, and no such word in the list"
+        else:
+            cause = "there is no such word in the list"
+        notice(f"--exclude {shown} matched nothing: {cause}{ending}.", "yellow")

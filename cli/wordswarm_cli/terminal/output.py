@@ -44,6 +44,13 @@ def print_json(value: object) -> None:
     sys.stdout.buffer.flush()
 
 
+def print_lines(lines: Sequence[str]) -> None:
+    """Plain lines for another program to read, in UTF-8 whatever the locale."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write("".join(f"{line}\n" for line in lines).encode())
+    sys.stdout.buffer.flush()
+
+
 def save_json(value: object, name: str) -> None:
     """Writes beside the file and then renames, so that it is either whole or as it was."""
     data, path = _json_line(value), Path(os.path.realpath(name))

@@ -6,13 +6,15 @@ from typer import Option, Typer
 
 from wordswarm.ladder.models import GraphFigures
 from wordswarm.ladder.network import Network
-from wordswarm.lists.lexicon import select
+from wordswarm.lists.lexicon import select, usable_in
+from wordswarm.lists.reader import Reading
+from wordswarm.lists.spelling import spelt
 from wordswarm.lists.summary import Summary, summarise
 from wordswarm.models import ListOptions
 from wordswarm_cli.commands import command
 from wordswarm_cli.terminal import options
 from wordswarm_cli.terminal.lists import ListChoice
-from wordswarm_cli.terminal.output import out, print_json, say, table
+from wordswarm_cli.terminal.output import out, print_json, print_lines, say, table
 from wordswarm_workers.kernels import announcing_compiles
 
 _SHOWN_SKIPS = 20
@@ -26,10 +28,17 @@ def words(
     letters: Annotated[
         int | None, Option(metavar="N", min=1, help="Also measure the graph of this length.")
     ] = None,
+    as_list: Annotated[
+        bool, Option("--list", help="Print the words as read, one on a line, and nothing else.")
+    ] = False,
     as_json: options.AsJson = False,
     choice: ListChoice,
 ) -> None:
     chosen, reading = ListOptions.parse(choice.fields()), choice.source().reading
+    if as_list:
+        listed = _listed(reading, chosen, letters)
+        print_json(listed) if as_json else print_lines(listed)
+        return
     summary, figures = summarise(reading, chosen), None
     if letters is not None:
         from wordswarm.ladder.figures import measure  # and with it Numba
@@ -45,7 +54,21 @@ def words(
         _show_figures(figures)
 
 
+def _listed(reading: Reading, chosen: ListOptions, letters: int | None) -> list[str]:
+    """The words in the file's order, and in its case unless that is to be folded."""
+    chosen = chosen.model_copy(update={"case": chosen.case or "keep"})
+    if letters is not None:
+        select(reading.wordlist, chosen, letters)  # refuses a length that the list lacks
+    usable = usable_in(reading.in_order or reading.wordlist.words, reading.wordlist, chosen)
+    return spelt([word for word in usable if letters in (None, len(word))], chosen.case)
+
+
 def _show_summary(summary: Summary) -> None:
+    say(f"Read as: {summary.form}")
+    say(f"First words: {' '.join(summary.first_words)}")
+    if summary.columns:
+        offer = ", ".join(f"{column.name} ({column.example})" for column in summary.columns)
+        say(f"Choices for --column: {offer}")
     counted = "with counts" if summary.has_counts else "without counts"
     say(f"Words: {summary.words:,}, {counted}")
     if summary.merged:

@@ -43,7 +43,9 @@ def find_layout(header: Cells, rows: list[Cells], separator: str, chosen: str | 
     texts = [i for i in columns if i not in numbers]
     word = _chosen(chosen, header, rows) if chosen else _named(header, columns)
     named = word is not None
-    if word is None and (chosen or _all_are_words(header, rows, separator, bool(numbers and texts))):
+    if word is None and (
+        chosen or _all_are_words(header, rows, separator, bool(numbers and texts))
+    ):
         return Layout(None, named=bool(chosen))
     measures = [i for i in numbers if not (i == min(columns) and _numbers_rows(columns[i]))]
     if word is None:

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 from wordswarm.lists.findings import Column, Findings
 from wordswarm.lists.spelling import excerpt
 from wordswarm.lists.tables import labels
+from wordswarm.lists.tables.layout import EVERY_COLUMN
 from wordswarm.lists.tables.shape import MAX_COLUMNS, Cells, columns_of, word_share
 
 T = TypeVar("T")
@@ -52,6 +53,8 @@ def choose(
     if taken := [part for part in parts if chosen and part.name.casefold() == chosen.casefold()]:
         findings.named = True
         return taken, None
+    if chosen and chosen.lower() == EVERY_COLUMN and len(parts) > 1:
+        return [part for part in parts if part.holds_words] or list(parts), None
     merits = [(part.holds_words, part.claim, labels.names_list(part.name)) for part in parts]
     best = max(merits)
     taken = [part for part, merit in zip(parts, merits, strict=True) if merit == best]
