@@ -80,7 +80,7 @@ class ListChoice:
         return source
 
     def check_case(self, settled: ListOptions, wordlist: WordList) -> None:
-        """Says so if --exclude misses only because the puzzle keeps case unless it is told not to."""
+        """Says so if --exclude misses only because this puzzle keeps case by default."""
         if (
             self.case
             or settled.case != "keep"

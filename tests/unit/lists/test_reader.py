@@ -243,7 +243,6 @@ def test_a_file_in_capitals_is_marked_with_a_notice():
         ("bold\n".encode("utf-16-le"), None, "name its encoding"),
         (gzip.compress(b"bold\n")[:-6], None, "damaged gzip"),
         (b'["bold", "cold"', None, "not valid JSON"),
-        (b'{"3": ["cat"], "4": ["bold"]}', None, "several arrays"),
         (b"[" * 100_000, None, "not valid JSON"),
         (b"b\xe4r", "utf-8", "byte 2"),
         (b"bold", "klingon", "not a text encoding"),

@@ -133,6 +133,8 @@ def _keys_are_entries(fields: dict[str, Any]) -> bool:
         )
     if len(values) < 2 or not all(isinstance(value, dict) for value in values):
         return False
+    if all(map(labels.is_known, fields)):
+        return False  # a data frame's columns
     inner = [pair for value in values for pair in islice(value.items(), _PEEK)]
     if any(key == "words" or (labels.names_list(key) and type(v) is list) for key, v in inner):
         return False

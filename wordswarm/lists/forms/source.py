@@ -11,7 +11,7 @@ from wordswarm.lists.tables.shape import mostly
 
 _DECLARED = r"[\w$@][\w$.:<>\[\]&*;|?, ]{0,100}?"  # such as `export const WORDS: string[] `
 _BEFORE = (
-    rf"{_DECLARED}(?:=|<-)\s*[\w.<>!\[\]( ]{{0,60}}?",  # `words = new Set(`
+    rf"{_DECLARED}(?:=|<-)\s*[\w.<>!\[\]() ]{{0,60}}?",  # `words = new Set(`
     r"[\w ]{1,60}: *",  # `easy: `
     r"""[\w: ]{1,60}(?:= ?["']\w*+["'],? *+\w++ ?)++= ?""",  # `Input: end = "cog", words = `
     "export default |return |",

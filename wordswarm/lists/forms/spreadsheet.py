@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -57,8 +58,8 @@ def _check_unpacked(data: bytes) -> None:
 def _sheets(data: bytes) -> list[tuple[str, list[Row]]]:
     """The visible sheets' names and rows, from a process of their own.
 
-    Calamine makes room for every cell between a sheet's corners, and ends its process if it cannot.
-    So a file of a few kilobytes could otherwise end the caller.
+    Calamine makes room for every cell between a sheet's corners, up to gigabytes, and ends its
+    process if it cannot. So a file of a few kilobytes could otherwise end the caller.
     """
     script = Path(__file__).with_name("workbook.py")
     command = [sys.executable, "-P", str(script), str(_MAX_MEMORY_BYTES), str(MAX_ENTRIES)]
@@ -68,7 +69,7 @@ def _sheets(data: bytes) -> list[tuple[str, list[Row]]]:
         raise TooLargeError(
             f"the spreadsheet was not read in {_MAX_SECONDS} s; {_WAY_OUT}"
         ) from error
-    if done.returncode < 0 or b"MemoryError" in done.stderr:
+    if done.returncode < 0 or re.search(b"MemoryError|Cell limit", done.stderr):
         raise TooLargeError(f"the spreadsheet spans too many cells; {_WAY_OUT}")
     if done.returncode:
         cause = excerpt(done.stderr.decode(errors="replace").strip().rpartition("\n")[2])

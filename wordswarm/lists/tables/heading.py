@@ -56,16 +56,15 @@ def _is_header_of_words(above: list[Cells], cells: Cells, below: list[Cells], ma
     if len(cells) < len(columns) or (mark == " " and len(cells) > len(columns)):
         return False
     known = sum(map(labels.is_known, others.values()))
-    if known and (2 * known >= len(others) or not is_grid([cells, *below], mark)):
+    first, in_grid = all(len(title) < len(cells) for title in above), is_grid([cells, *below], mark)
+    if known and (not in_grid or (first and 2 * known >= len(others))):
         return True
     # With no other usual label, the row must come first and not pass for a row like the rest.
-    if mark == " " or any(len(title) >= len(cells) for title in above):
+    if mark == " " or not first:
         return False
     under = [cell_at(row, word) for row in below]
     return _is_unlike(cells[word], under) or not (
-        is_grid([cells, *below], mark)
-        or is_sorted([cells[word], *under])
-        or any(cell.count(" ") > 1 for cell in cells)
+        in_grid or is_sorted([cells[word], *under]) or any(cell.count(" ") > 1 for cell in cells)
     )
 
 
