@@ -12,6 +12,7 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar
 from pydantic import BaseModel, TypeAdapter
 
 from wordswarm.errors import InputError
+from wordswarm.lists.spelling import spelt
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import Extension, Input, Json, Request, Result, StoppedBy
 from wordswarm.version import VERSION
@@ -196,14 +197,20 @@ def result_fields(
     """A whole result: a search's answer, with what every result has."""
     return {
         "kind": request["kind"],
-        **answer,
-        "request": request,
+        **spelt(answer, request.get("case")),
+        "request": echoed(request),
         "wordlist": wordlist,
         "version": version,
         "seconds": round(seconds, 3),
         "job": job,
         "stopped_by": stopped_by,
     }
+
+
+def echoed(request: Json) -> Json:
+    """A prepared request as replies show it."""
+    shown = {name: value for name, value in request.items() if name != "early_folding"}
+    return spelt(shown, request.get("case")) | {"label": request.get("label")}
 
 
 def budget_fraction(seconds: float, budget: float | None, other: float | None) -> float | None:

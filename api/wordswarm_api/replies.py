@@ -1,7 +1,7 @@
 """Turns stored rows into what the API says of jobs and of the fleet."""
 
 from wordswarm.models import Json
-from wordswarm.search import budget_fraction, result_fields
+from wordswarm.search import budget_fraction, echoed, result_fields
 from wordswarm.service import Fleet
 from wordswarm_storage import views
 from wordswarm_storage.database import Database
@@ -11,8 +11,9 @@ from wordswarm_storage.tables import JobRow
 def summary(row: JobRow, seconds: float) -> Json:
     """The job without its result."""
     fraction = budget_fraction(seconds, row.budget_seconds, row.progress.get("fraction"))
-    same = ("id", "kind", "state", "request", "stopped_by", "error", "created_at", "ended_at")
+    same = ("id", "kind", "state", "stopped_by", "error", "created_at", "ended_at")
     return {name: getattr(row, name) for name in same} | {
+        "request": echoed(row.request),
         "label": row.request["label"],
         "progress": {"best": None, "bound": None, "counters": {}, **row.progress}
         | {"seconds": round(seconds, 3), "slices": row.slices_recorded}

@@ -1,11 +1,13 @@
 """Word lists as people have them, and the puzzle makers' commands."""
 
 import gzip
+import json
 
 import pytest
 
 from tests.acceptance.shell import SEVEN
 from tests.shared import shared_path
+from wordswarm import solve_chain, solve_hangman
 
 LADDER = ["bold", "hold", "hole", "hope"]
 
@@ -80,6 +82,78 @@ def test_words_shows_what_was_skipped_and_the_graph(wordswarm):
         "bold hope",
     ):
         assert line in shown
+
+
+FRUIT = ["Difficulty,Word,French", "easy,Plum,prune", "hard,fig,figue", "easy,pear,poire"]
+
+
+def test_words_names_the_form_and_lists_the_words_as_read(wordswarm):
+    on_file = ["words", "--wordlist", wordswarm.write("fruit.csv", FRUIT)]
+    shown = wordswarm(*on_file).stdout
+    assert "Read as: text separated by commas\nFirst words: Plum fig pear\n" in shown
+    assert "Choices for --column: Difficulty (easy), Word (Plum), French (prune)" in shown
+    assert wordswarm(*on_file, "--list").stdout == "Plum\nfig\npear\n"
+    chosen = ["--column", "french", "--exclude", "figue"]
+    assert wordswarm(*on_file, "--list", *chosen).stdout == "prune\npoire\n"
+    refusal = wordswarm(*on_file, "--column", "German", status=2).stderr
+    assert "--column" in refusal and "French (prune)" in refusal
+
+
+def test_a_column_is_chosen_over_http_by_the_client_and_for_a_job(wordswarm, service, http):
+    data = "\n".join(FRUIT).encode()
+    reply = http.post("/v1/wordlists?column=3", content=data).json()
+    assert (reply["form"], reply["first_words"][0]) == ("text separated by commas", "prune")
+    assert reply["columns"][1] == {"name": "Word", "example": "Plum"}
+    assert service.client.upload(data, column="French").id == reply["id"]
+    assert service.client.upload(data).first_words == ["Plum", "fig", "pear"]
+    assert http.post("/v1/wordlists?column=9", content=data).json()["field"] == "column"
+    there = ["--url", service.url, "--wordlist", "-", "--column", "French"]
+    assert wordswarm.json("hangman", *there, stdin=data)["words"] == ["figue", "poire", "prune"]
+
+
+def test_the_same_words_keep_their_first_name(http):
+    def upload(**query):
+        return http.post("/v1/wordlists", params=query, content=b"first\nnames").json()["name"]
+
+    assert [upload(), upload(name="a"), upload(name="b"), upload()] == [None, "a", "a", "a"]
+
+
+def test_a_command_first_says_that_a_file_gave_few_words(wordswarm):
+    data = "\n".join(["cold", "bold", *["<w>hold</w>"] * 9]).encode("utf-16")
+    said = wordswarm("ladder", "cold", "bold", "--wordlist", "-", stdin=data).stderr.splitlines()
+    assert "only 2 different words from 11 lines" in said[0] and "begins: cold, bold" in said[0]
+
+
+def test_an_exclusion_that_matches_nothing_is_said(wordswarm):
+    def said(excluded):
+        return wordswarm("ladder", "bold", "hope", "--wordlist", name, "--exclude", excluded).stderr
+
+    name = wordswarm.write("list.txt", SEVEN)
+    assert "--exclude rudewords matched nothing: there is no such file" in said("rudewords")
+    assert "--exclude SOLD matched nothing" in said("SOLD")
+    assert "none of its words" in said(wordswarm.write("none.txt", ["ugly", "rude"]))
+    assert said(wordswarm.write("some.txt", ["ugly", "sold"])) == ""
+
+
+def test_turkish_capitals_and_ligatures_give_the_right_ladders(http):
+    turkish = http.post("/v1/wordlists", content="KIR KİR KAR KIZ SIR".encode()).json()["id"]
+    found = result_of(http, kind="ladder", wordlist=turkish, start="kız", end="kar")
+    assert found["words"] == ["kız", "kır", "kar"]
+    french = {"words": ["cœur", "sœur"], "fold_accents": True}
+    assert result_of(http, kind="ladder", start="coeur", end="sœur", **french)["steps"] == 1
+
+
+def test_greek_has_one_sigma_in_play_and_two_in_print(wordswarm):
+    words = ["νέος", "σέλα", "ναός", "λαός", "μέλι"]
+    greek = ["--wordlist", wordswarm.write("el.txt", words)]
+    done = wordswarm("hangman", "--board", "_αό_", *greek, "--local", "--json", "--tree", "t.json")
+    assert json.loads(done.stdout)["words"] == ["λαός", "ναός"]
+    assert "λαός" in (wordswarm.folder / "t.json").read_text(encoding="utf-8")
+    wordswarm("verify", "-", "--tree", "t.json", *greek, stdin=done.stdout.encode())
+    assert solve_hangman(words, missed="ς").words == ["μέλι"]
+    chain = solve_chain("ΛΑΌΣ", words, restarts=1)
+    assert (chain.request.start, chain.words) == ("λαός", ["λαός", "ναός"])
+    wordswarm("verify", "-", *greek, stdin=chain.model_dump_json().encode())
 
 
 def test_one_command_makes_a_year_of_puzzles_and_a_seed_repeats_it(wordswarm):

@@ -21,7 +21,7 @@ _CAPPED_SHARE = 0.9  # of the words in reach; a looser cap seldom binds
 _PROBLEMS_KEPT = 8  # one for each job that a worker may be taking turns on
 _PROBLEMS: dict[tuple[str, str], "Problem"] = {}  # the one used last comes last
 _SETTLES_THE_PROBLEM = {
-    *("case", "exclude", "fold_accents", "common"),
+    *("case", "exclude", "fold_accents", "common", "early_folding"),
     *("start", "played", "letters", "rules", "scoring", "max_words"),
 }
 

@@ -52,9 +52,11 @@ class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
     def prepare(cls, request: ChainRequest, wordlist: WordList) -> ChainRequest:
         request = request.model_copy(update={"case": request.case or "fold"})
         starts, played, _ = check_all(
-            partial(_normalised, [request.start] if request.start else [], request, "start"),
-            partial(_normalised, request.played, request, "played"),
-            partial(_normalised, request.exclude, request, "exclude"),
+            partial(
+                _normalised, [request.start] if request.start else [], request, wordlist, "start"
+            ),
+            partial(_normalised, request.played, request, wordlist, "played"),
+            partial(_normalised, request.exclude, request, wordlist, "exclude"),
         )
         start = next(iter(starts + played), None)
         filled = {
@@ -227,8 +229,10 @@ class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
         return seconds if seconds >= SOLVER_LEAST_SECONDS else 0
 
 
-def _normalised(words: list[str], request: ChainRequest, field: str) -> list[str]:
-    return [normalise(word, request, field) for word in words]
+def _normalised(
+    words: list[str], request: ChainRequest, wordlist: WordList, field: str
+) -> list[str]:
+    return [normalise(word, request, field, wordlist) for word in words]
 
 
 def _check_letters(request: ChainRequest) -> None:

@@ -25,6 +25,7 @@ from wordswarm.hangman.state import (
     Work,
 )
 from wordswarm.hangman.strategy import unfold
+from wordswarm.lists.spelling import spelt
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import Json
 from wordswarm.search import Capacity, PuzzleSettings, Report, Search, Slice, Watch
@@ -134,7 +135,7 @@ class HangmanSearch(Search[HangmanRequest, HangmanState, Work, Outcome]):
         if name not in self.artefacts:
             return super().artefact(name, wordlist)
         (strategy,) = self.facts.get([f"strategy:{self.state.upper}"]).values()
-        return unfold(strategy, candidates(self.request, wordlist))
+        return spelt(unfold(strategy, candidates(self.request, wordlist)), self.request.case)
 
     @property
     def _root(self) -> str:

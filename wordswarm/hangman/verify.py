@@ -7,7 +7,7 @@ from wordswarm.errors import IllegalAnswerError, InputError
 from wordswarm.hangman.models import HangmanRequest
 from wordswarm.hangman.position import candidates, prepared, replies
 from wordswarm.limits import MAX_LETTERS
-from wordswarm.lists.spelling import excerpt, fault
+from wordswarm.lists.spelling import excerpt, fault, unspelt
 from wordswarm.lists.wordlist import WordList
 
 
@@ -30,6 +30,7 @@ def verify_tree(tree: object, request: HangmanRequest, wordlist: WordList) -> tu
     """
     if request.letters is None and request.board is None:
         request = request.model_copy(update={"letters": _word_length(tree)})
+    tree = unspelt(tree, request.case)
     branches = [_Branch(tree, candidates(prepared(request, wordlist), wordlist))]
     guesses = misses = 0
     while branches:

@@ -1,5 +1,6 @@
 """`wordswarm verify`: checks a saved answer against the list, with no search."""
 
+from contextlib import suppress
 from typing import Annotated
 
 from pydantic import TypeAdapter, ValidationError
@@ -7,6 +8,10 @@ from typer import Argument, Typer
 
 from wordswarm.errors import IllegalAnswerError, InputError
 from wordswarm.faults import input_error
+from wordswarm.lists.lexicon import folded
+from wordswarm.lists.spelling import unspelt
+from wordswarm.lists.wordlist import WordList
+from wordswarm.models import Result
 from wordswarm.service import AnyResult
 from wordswarm_cli.commands import command
 from wordswarm_cli.solving.surface import Check
@@ -55,4 +60,18 @@ def _findings(file: str, checks: Checks, words: ListChoice) -> list[str]:
         raise InputError(f"this is not a whole result: {input_error(error.errors())}") from error
     if result.wordlist != wordlist.digest:
         notice("The result was made from another word list than this one; see --wordlist.")
-    return by_kind[result.kind].result(result, wordlist)
+    held = result.model_validate(unspelt(result.model_dump(mode="json"), result.request.case))
+    return _checked(by_kind[result.kind], held, wordlist)
+
+
+def _checked(check: Check, result: Result, wordlist: WordList) -> list[str]:
+    """A result does not say if its job began under 0.1.0, which folded some lists otherwise."""
+    try:
+        return check.result(result, wordlist)
+    except (IllegalAnswerError, InputError):
+        early = result.request.model_copy(update={"early_folding": True})
+        if folded(wordlist, early).words != folded(wordlist, result.request).words:
+            with suppress(IllegalAnswerError, InputError):
+                findings = check.result(result.model_copy(update={"request": early}), wordlist)
+                return [*findings, "This holds for the words as 0.1.0 folded them, not as today."]
+        raise

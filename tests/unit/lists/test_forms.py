@@ -124,12 +124,12 @@ SOURCE = {
     "a frozen set": f"WORDS = frozenset({{{QUOTED}}})",
     "a printed set": repr(dict.fromkeys(WORDS).keys())[11:-2].join("{}"),
     "a printed tuple": repr(tuple(WORDS)),
-    "prefixes and escapes": """w = [u'plum', r"quince", '\\x66ig', "d\\u0061mson", 'pear', `medlar`]""",
+    "escapes": """w = [u'plum', r"quince", '\\x66ig', "d\\u0061mson", 'pear', `medlar`]""",
     "curly quotes": "words = [" + ", ".join(f"“{w}”" for w in WORDS) + "]",
     "split": f"words = '{' '.join(WORDS)}'.split()",
     "split lines": 'WORDS = """\n' + "\n".join(WORDS) + '\n""".strip().split("\\n")',
     "split pieces": f"words = ('{' '.join(FIRST)} '\n         '{' '.join(REST)}').split()",
-    "split by class": f"words = {{'a': '{' '.join(FIRST)}'.split(), 'b': '{' '.join(REST)}'.split()}}",
+    "split classes": f"w = {{'a': '{' '.join(FIRST)}'.split(), 'b': '{' '.join(REST)}'.split()}}",
     "a choice": f"def pick():\n    return random.choice([{QUOTED}])",
     "a comprehension": f"words = [w.upper() for w in [{QUOTED}]]",
     "several arrays": f"easy = {FIRST}\nhard = {REST}\n",
@@ -143,7 +143,7 @@ SOURCE = {
         '  {{\n hint: "It\'s {k}",\n word: "{w}", img: load("x"), ok: true }},', "let d = ["
     )
     + "];",
-    "typescript": f"type W = {{ word: string; }};\nexport const A: readonly W[] = [{QUOTED}] as const;",
+    "typescript": f"type W = {{ word: string; }};\nconst A: readonly W[] = [{QUOTED}] as const;",
     "a spread": f"const ANSWERS = {FIRST};\nconst GUESSES = [...ANSWERS, {str(REST)[1:]};",
     "in a function": f"function start() {{\n  var n = 0;\n  var list = [{QUOTED}];\n}}",
     "java": f"class A {{\n  static final String[] WORDS = new String[]{{{QUOTED}}};\n}}",
@@ -222,7 +222,7 @@ def test_what_only_looks_like_another_form_is_not_taken_for_it(text):
         "answer\treply\nbold\tdaring\ncold\tchilly\ndry\tarid\n",
         "term\ta period of time\nbold\tnot at all shy\ncold\tnot at all warm\n",
         "word,ward\ncord,card\n",
-        "solution, apple, brave, no, crane\nname, fig, ox, pear, answer\nyak, emu, gnat, elk, bee\n",
+        "solution, apple, bay, no, crane\nname, fig, ox, pear, answer\nyak, emu, gnu, elk, bee\n",
         '["solution", "apple", "brave", "crane"]',
     ],
 )

@@ -1,18 +1,23 @@
 import io
 import runpy
+import weakref
 import zlib
 from codecs import decode
-from itertools import repeat
+from itertools import count, repeat
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.shared import ROOT
 from wordswarm.errors import InputError, TooLargeError, WordswarmError
 from wordswarm.lists import wordlist as wordlist_module
 from wordswarm.lists.default import default_wordlist
-from wordswarm.lists.lexicon import normalise, select, why_absent
+from wordswarm.lists.lexicon import folded, normalise, select, why_absent
+from wordswarm.lists.spelling import Folding, fold, spelt, unspelt
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import ListOptions
+from wordswarm.stopping import StoppedError, heeding
 
 COUNTED = WordList.of({"bar": 9, "Bar": 1, "bär": 5, "tor": 5, "tür": 2, "bold": 99})
 
@@ -93,6 +98,11 @@ def test_a_choice_that_cannot_be_met_is_refused(options, letters, cause):
         ("ΟΔΟΣ", False, "οδοσ"),
         ("οδος", False, "οδοσ"),
         ("Łódź", True, "lodz"),
+        ("CŒUR", True, "coeur"),
+        ("cœur", False, "cœur"),
+        ("Ǽble", True, "aeble"),
+        ("ılık", True, "ilik"),
+        ("گل\u200cها", False, "گلها"),
         ("ọ̀kọ̀", True, "oko"),
         ("किताब", True, "किताब"),
         ("한국", True, "한국"),
@@ -116,6 +126,60 @@ def test_a_typed_word_folds_as_the_list_does(typed, accents, word):
 )
 def test_an_absent_word_is_explained(word, options, reason):
     assert reason in why_absent(word, COUNTED, ListOptions.parse(options))
+
+
+def test_a_turkish_list_keeps_its_two_letters_i_apart():
+    turkish, options = WordList.of(["KIR", "KİR", "KAR"]), ListOptions(exclude=["KIR"])
+    lexicon = select(turkish, options, 3)
+    assert (lexicon.words, lexicon.barred) == (("kar", "kir"), ("kır",))
+    assert normalise("KIZ", options, wordlist=turkish) == "kız"
+
+
+def test_a_turkish_name_does_not_make_a_list_turkish():
+    places = WordList.of(["İzmir", "India", "Mississippi", "Philippines", "Fiji", "Italy"])
+    assert select(places, ListOptions(), 5).words == ("india", "italy", "izmir")
+
+
+def test_the_early_folding_gives_the_words_that_it_always_gave():
+    wordlist = WordList.of(["KIR", "KİR", "cœur", "ılık"])
+    early = ListOptions(fold_accents=True, early_folding=True)
+    assert folded(wordlist, early).words == ("kir", "cœur", "ılık")
+
+
+def test_folded_greek_is_shown_with_its_final_sigma():
+    held = {"words": ["σοφόσ", "σώσει"], "guess": "σ", "then": {"___σ": "λαόσ"}}
+    shown = {"words": ["σοφός", "σώσει"], "guess": "σ", "then": {"___σ": "λαός"}}
+    assert (spelt(held, "fold"), unspelt(shown, "fold")) == (shown, held)
+    assert (spelt(held, "keep"), unspelt(shown, "keep")) == (held, shown)
+
+
+@given(
+    st.dictionaries(st.text("aAbBéœ\u0301", min_size=1, max_size=3), st.integers(0, 9), min_size=1)
+)
+def test_folding_a_list_is_folding_each_word_and_keeping_its_highest_count(counts):
+    wordlist, expected = WordList.of(counts), {}
+    for word, number in zip(wordlist.words, wordlist.counts, strict=True):
+        if plain := fold(word, Folding(case=True, accents=True)):
+            expected[plain] = max(number, expected.get(plain, 0))
+    result = folded(wordlist, ListOptions(fold_accents=True))
+    assert list(result.words) == sorted(expected, key=lambda word: (len(word), word))
+    assert list(result.counts) == [expected[word] for word in result.words]
+
+
+def test_choosing_from_a_large_list_heeds_a_stop_and_leaves_nothing_half_made():
+    wordlist = WordList.of(f"W{number}" for number in range(100_000, 160_000))
+    asked = count()
+    with heeding(lambda: next(asked) > 4), pytest.raises(StoppedError):
+        select(wordlist, ListOptions(), 7)
+    assert len(select(wordlist, ListOptions(), 7).words) == 60_000
+
+
+def test_no_cache_keeps_a_list_alive():
+    wordlist = WordList.of(["Bold", "cold"])
+    select(wordlist, ListOptions(), 4)
+    alive = weakref.ref(wordlist)
+    del wordlist
+    assert alive() is None
 
 
 def test_the_default_list_is_in_order_with_counts_and_without_slurs():
