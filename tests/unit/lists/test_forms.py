@@ -139,11 +139,11 @@ SOURCE = {
     "a default export": f"export default [\n{QUOTED}\n]",
     "a module": f"module.exports = {{ words: [{QUOTED}] }};",
     "a new set": f"export const VALID = new Set<string>([{QUOTED}]);",
-    "objects": rows(
+    "records": rows(
         '  {{\n hint: "It\'s {k}",\n word: "{w}", img: load("x"), ok: true }},', "let d = ["
     )
     + "];",
-    "typescript": f"type W = {{ word: string; }};\nconst A: readonly W[] = [{QUOTED}] as const;",
+    "typescript": f"type W = {{ w: string; }};\nconst A: readonly W[] = [{QUOTED}] as const;",
     "a spread": f"const ANSWERS = {FIRST};\nconst GUESSES = [...ANSWERS, {str(REST)[1:]};",
     "in a function": f"function start() {{\n  var n = 0;\n  var list = [{QUOTED}];\n}}",
     "java": f"class A {{\n  static final String[] WORDS = new String[]{{{QUOTED}}};\n}}",

@@ -56,7 +56,8 @@ def _is_header_of_words(above: list[Cells], cells: Cells, below: list[Cells], ma
     if len(cells) < len(columns) or (mark == " " and len(cells) > len(columns)):
         return False
     known = sum(map(labels.is_known, others.values()))
-    first, in_grid = all(len(title) < len(cells) for title in above), is_grid([cells, *below], mark)
+    first = all(len(title) < len(cells) for title in above)
+    in_grid = is_grid([*([] if first else above), cells, *below], mark)
     if known and (not in_grid or (first and 2 * known >= len(others))):
         return True
     # With no other usual label, the row must come first and not pass for a row like the rest.

@@ -84,7 +84,7 @@ export function listPicker(signal) {
     } else {
       const [{ field, detail } = { detail: mine.refusal.message }] = mine.refusal.errors ?? [];
       report.replaceChildren(columns.node);
-      showBeside({ encoding, column: columns }[field] ?? picker, detail);
+      showBeside(field === "encoding" ? encoding : picker, detail);
     }
     offer(list?.id ?? REFUSED);
     if (added && added !== list?.id) await remove(added).catch(() => {}); // a job may use it
@@ -126,7 +126,8 @@ export function listPicker(signal) {
 function optionText(list, lists) {
   const twin = [...lists.values()].some(({ id, name }) => id !== list.id && name === list.name);
   if (!twin || !list.name) return listName(list);
-  const when = new Date(list.created_at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const style = { dateStyle: "medium", timeStyle: "short" };
+  const when = new Date(list.created_at).toLocaleString([], style);
   return `${listName(list)}, ${when}, ${list.id.slice(0, 6)}`;
 }
 
@@ -148,11 +149,12 @@ function columnField(list, chosen, choose) {
     ? choice("column", "Column", "", { "": "as recognised" })
     : text("column", "Column", "If the file has several: a name, or a number from 1.");
   if (list) {
-    const texts = new Map(list.columns.map(({ name, example }) => [name, `${name}: ${example}, …`]));
+    const texts = new Map(list.columns.map(({ name, example }) => [name, `${name}: ${example}…`]));
     if (!texts.has("all")) texts.set("all", "all of them");
     if (chosen && !texts.has(chosen)) texts.set(chosen, chosen);
     field.input.append(...[...texts].map(([value, shown]) => h("option", { value }, shown)));
   }
+  field.node.querySelector(".error").remove(); // it stands inside the list's field, which has one
   field.input.value = chosen ?? "";
   field.input.addEventListener("change", () => choose(field.read()));
   return field;
