@@ -179,6 +179,7 @@ def test_errors_appear_beside_their_fields_and_none_is_lost(tab):
 
     tab.upload("empty.txt", b"")
     expect(tab.error_beside("Word list")).to_be_visible()
+    tab.field("Word list").select_option("")
 
     # The service's real answer to a field that the form does not have.
     tab.field("Scoring").select_option("count")

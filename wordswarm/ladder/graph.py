@@ -1,7 +1,7 @@
 """A word list's graph, built once for many questions."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal
+from typing import Literal, TypeVar
 
 from wordswarm.errors import InputError, check_all
 from wordswarm.graph.kernels import find_places
@@ -22,7 +22,10 @@ from wordswarm.ladder.puzzles import make_puzzles
 from wordswarm.ladder.question import check_lengths, prepared, with_case
 from wordswarm.lists.default import wordlist_of
 from wordswarm.lists.lexicon import normalise, of_length, require_counts, select
+from wordswarm.lists.spelling import spelt
 from wordswarm.lists.wordlist import WordList
+
+T = TypeVar("T")
 
 
 class WordGraph:
@@ -73,12 +76,12 @@ class WordGraph:
             if prefer != "common":
                 raise InputError(f"{prefer!r} is not 'common' or None", "prefer")
             require_counts(self._wordlist, "prefer")
-            return network.rungs([start], end, find_places).commonest(network.count_of)
+            return self._shown(network.rungs([start], end, find_places).commonest(network.count_of))
         if self._resizes or (last := network.index.get(end)) is None:
-            return network.rungs([start], end, find_places).first()
+            return self._shown(network.rungs([start], end, find_places).first())
         words, numbers = network.words, first_ladder(network.arrays, network.starts(start), last)
         ladder = [words[number] for number in numbers.tolist()]
-        return ladder if not ladder or start in network.index else [start, *ladder]
+        return self._shown(ladder if not ladder or start in network.index else [start, *ladder])
 
     def check(
         self,
@@ -94,12 +97,13 @@ class WordGraph:
         """
         fields = {"start": start, "end": end, "played": played or [start], "prefer": prefer}
         request = prepared(LadderRequest.parse(dict(self._options) | fields), self._wordlist)
-        return answer(request, self._wordlist, self._network(len(request.start)), find_places)
+        network = self._network(len(request.start))
+        return self._shown(answer(request, self._wordlist, network, find_places))
 
     def ladders(self, start: str, end: str) -> Iterator[list[str]]:
         """Every shortest ladder in word order, made one at a time."""
         network, start, end = self._question(start, end)
-        return network.rungs([start], end, find_places).each()
+        return map(self._shown, network.rungs([start], end, find_places).each())
 
     def count(self, start: str, end: str) -> int:
         """How many shortest ladders there are."""
@@ -108,8 +112,8 @@ class WordGraph:
 
     def neighbours(self, word: str) -> list[str]:
         """The list's words that are one move away, in order."""
-        word = self._spelt(word, "word")
-        return self._network(len(word)).neighbours(word)
+        word = self._held(word, "word")
+        return self._shown(self._network(len(word)).neighbours(word))
 
     def figures(self, letters: int | None = None) -> GraphFigures:
         """Pairs, components, isolated words, and the diameter with its hardest pairs."""
@@ -117,7 +121,8 @@ class WordGraph:
             raise InputError(
                 "figures are for words of one length; leave out add and remove", "moves"
             )
-        return measure(self._network(select(self._wordlist, self._options, letters).letters))
+        letters = select(self._wordlist, self._options, letters).letters
+        return self._shown(measure(self._network(letters)))
 
     def puzzles(
         self,
@@ -147,14 +152,17 @@ class WordGraph:
         network = self._networks.get(len(start)) if isinstance(start, str) else None
         if network is None or start not in network.index or end not in network.index:
             start, end = check_all(
-                lambda: self._spelt(start, "start"), lambda: self._spelt(end, "end")
+                lambda: self._held(start, "start"), lambda: self._held(end, "end")
             )
             check_lengths(start, end, self._options.moves)
             network = self._network(len(start))
         return network, start, end
 
-    def _spelt(self, word: str, field: str) -> str:
-        return normalise(word, self._options, field)
+    def _held(self, word: str, field: str) -> str:
+        return normalise(word, self._options, field, self._wordlist)
+
+    def _shown(self, value: T) -> T:
+        return spelt(value, self._options.case)
 
     def _network(self, letters: int) -> Network:
         if letters not in self._networks:

@@ -18,6 +18,7 @@ from wordswarm.ladder.network import Network, network_of
 from wordswarm.ladder.pairing import pair_off
 from wordswarm.ladder.shown import familiar_counts, is_rude
 from wordswarm.lists.lexicon import of_length, select
+from wordswarm.lists.spelling import spelt
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import ListOptions
 
@@ -101,7 +102,7 @@ def make_puzzles(
         steps=order.steps if len(order.steps) > 1 else order.steps[0],
         unique=order.unique,
         seed=seed,
-        puzzles=puzzles,
+        puzzles=[spelt(puzzle, options.case) for puzzle in puzzles],
         notice=notice,
         moves=order.moves,
         polite=order.polite,

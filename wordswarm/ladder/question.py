@@ -39,7 +39,7 @@ def prepared(request: LadderRequest, wordlist: WordList) -> LadderRequest:
         require_counts(wordlist, "prefer")
 
     def spelt(typed: str, field: str) -> str:
-        word = normalise(typed, request, field)
+        word = normalise(typed, request, field, wordlist)
         return in_list_case(word, listed) if listed else word
 
     def end_word(field: str) -> str:

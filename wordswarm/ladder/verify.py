@@ -84,7 +84,7 @@ def verify_ladder(result: LadderResult, wordlist: WordList) -> list[str]:
     """Sentences on what was checked, or `IllegalAnswerError`."""
     request = with_case(result.request, wordlist)
     typed = [request.start, request.end, *request.played]
-    start, end, *played = (normalise(word, request) for word in typed)
+    start, end, *played = (normalise(word, request, None, wordlist) for word in typed)
     played = played if start in played[:1] else [start, *played]
     referee, listed = Referee(wordlist, request, request.moves), result.ladders or []
     referee.check_steps(played, start, played[-1])

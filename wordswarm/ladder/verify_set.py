@@ -61,7 +61,7 @@ def verify_rows(
     referee_of = cache(partial(Referee, wordlist, whole))
 
     def spelt(typed: str) -> str:
-        word = normalise(typed, options)
+        word = normalise(typed, options, None, wordlist)
         return in_list_case(word, listed) if respell else word
 
     solutions = [list(map(spelt, row.solution)) for row in rows]

@@ -3,7 +3,11 @@
 import json
 import re
 import unicodedata
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple, TypeVar, cast
+
+from pydantic import BaseModel
 
 from wordswarm.limits import MAX_LETTERS
 
@@ -80,17 +84,21 @@ def fold(text: str, folding: Folding) -> str:
 
 
 def spelt(value: T, case: str | None) -> T:
-    """A JSON value as it is shown: if case was folded, Greek words end in their final sigma again.
+    """JSON or a model as it is shown: if case was folded, Greek has its final sigma again.
 
     A search holds one sigma, since a guess, a score or a ban is for both. Keys stay as they are.
     """
-    if case == "keep" or "σ" not in (text := json.dumps(value, ensure_ascii=False)):
-        return value
-    return cast(T, json.loads(_LAST_SIGMA.sub("ς", text)))
+    return value if case == "keep" else _rewritten(value, "σ", partial(_LAST_SIGMA.sub, "ς"))
 
 
 def unspelt(value: T, case: str | None) -> T:
-    """A shown JSON value as a search holds it."""
-    if case == "keep" or "ς" not in (text := json.dumps(value, ensure_ascii=False)):
+    """What was shown, as a search holds it."""
+    return value if case == "keep" else _rewritten(value, "ς", lambda text: text.replace("ς", "σ"))
+
+
+def _rewritten(value: T, letter: str, change: Callable[[str], str]) -> T:
+    plain = value.model_dump(mode="json") if isinstance(value, BaseModel) else value
+    if letter not in (text := json.dumps(plain, ensure_ascii=False)):
         return value
-    return cast(T, json.loads(text.replace("ς", "σ")))
+    changed = json.loads(change(text))
+    return cast(T, value.model_validate(changed) if isinstance(value, BaseModel) else changed)

@@ -60,8 +60,7 @@ def _findings(file: str, checks: Checks, words: ListChoice) -> list[str]:
         raise InputError(f"this is not a whole result: {input_error(error.errors())}") from error
     if result.wordlist != wordlist.digest:
         notice("The result was made from another word list than this one; see --wordlist.")
-    held = result.model_validate(unspelt(result.model_dump(mode="json"), result.request.case))
-    return _checked(by_kind[result.kind], held, wordlist)
+    return _checked(by_kind[result.kind], unspelt(result, result.request.case), wordlist)
 
 
 def _checked(check: Check, result: Result, wordlist: WordList) -> list[str]:

@@ -44,7 +44,9 @@ def words(
         from wordswarm.ladder.figures import measure  # and with it Numba
 
         with announcing_compiles():
-            figures = measure(Network(select(reading.wordlist, chosen, letters)))
+            figures = spelt(
+                measure(Network(select(reading.wordlist, chosen, letters))), chosen.case
+            )
     if as_json:
         print_json(summary.model_dump(mode="json") | {"graph": figures and figures.model_dump()})
         return

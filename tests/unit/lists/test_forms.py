@@ -152,7 +152,7 @@ SOURCE = {
     "go": f"package main\n\nvar words = []string{{{QUOTED}}}",
     "rust": f"pub const WORDS: [&str; 6] = [{QUOTED}];",
     "leetcode": f'beginWord = "hit", endWord = "cog", wordList = [{QUOTED}]',
-    "leetcode with its answer": f'Input: beginWord = "hit", endWord = "cog", wordList = [{QUOTED}]\n'
+    "leetcode in full": f'Input: beginWord = "hit", endWord = "cog", wordList = [{QUOTED}]\n'
     'Output: [["hit","hot"],["hit","cog"]]\nExplanation: it\'s "hit" -> "hot" (2 words).',
     "leetcode's test case": f'"hit"\n"cog"\n[{QUOTED}]',
     "under a title": f"My fruit\n[{QUOTED}]",

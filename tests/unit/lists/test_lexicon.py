@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.shared import ROOT
+from wordswarm import WordGraph
 from wordswarm.errors import InputError, TooLargeError, WordswarmError
 from wordswarm.lists import wordlist as wordlist_module
 from wordswarm.lists.default import default_wordlist
@@ -133,6 +134,17 @@ def test_a_turkish_list_keeps_its_two_letters_i_apart():
     lexicon = select(turkish, options, 3)
     assert (lexicon.words, lexicon.barred) == (("kar", "kir"), ("kır",))
     assert normalise("KIZ", options, wordlist=turkish) == "kız"
+
+
+def test_a_graph_takes_turkish_capitals_and_gives_greek_as_it_is_spelt():
+    assert WordGraph(["KIR", "KİR", "KIZ"], case="fold").ladder("KIZ", "KİR") == [
+        "kız",
+        "kır",
+        "kir",
+    ]
+    greek = WordGraph(["ΛΑΌΣ", "ΝΑΌΣ"], case="fold")
+    assert greek.ladder("λαός", "ναός") == ["λαός", "ναός"]
+    assert sorted(greek.puzzles(steps=1).puzzles[0].words) == ["λαός", "ναός"]
 
 
 def test_a_turkish_name_does_not_make_a_list_turkish():
