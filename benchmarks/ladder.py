@@ -1,13 +1,19 @@
 """Ladders beside NetworkX, in one run.
 
 python -m benchmarks.ladder LIST [--letters N]
+python -m benchmarks.ladder LIST --all-moves
 """
 
 import argparse
 import random
+import statistics
+import subprocess
+import sys
 import time
+import timeit
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +21,7 @@ from typing import Any, TypeVar
 import networkx as nx
 
 from wordswarm.ladder.graph import WordGraph
+from wordswarm.ladder.moves import MOVES
 
 T = TypeVar("T")
 
@@ -40,8 +47,18 @@ def networkx_graph(words: list[str]) -> Any:
     return graph
 
 
-def built_graph(words: list[str]) -> WordGraph:
-    graph = WordGraph(words)
+def networkx_graph_of_all_moves(words: list[str]) -> Any:
+    graph, anagrams = networkx_graph(words), defaultdict(list)
+    for word in words:
+        anagrams["".join(sorted(word))].append(word)
+        shorter = (word[:i] + word[i + 1 :] for i in range(len(word)))
+        graph.add_edges_from([(word, other) for other in shorter if other in graph])
+    graph.add_edges_from(pair for bucket in anagrams.values() for pair in combinations(bucket, 2))
+    return graph
+
+
+def built_graph(words: list[str], moves: Iterable[str] = ("change",)) -> WordGraph:
+    graph = WordGraph(words, moves=moves)
     graph.ladder(words[0], words[0])
     return graph
 
@@ -58,6 +75,30 @@ def agree(ours: object, theirs: object) -> None:
         raise SystemExit("wordswarm and NetworkX disagree")
 
 
+def time_all_moves(path: Path, queries: int, draw: random.Random) -> None:
+    """The whole list with every move. Each query is timed alone, to find the slowest."""
+    words = path.read_text("utf-8").split()
+    built_graph(words[:9], list(MOVES))  # loads the kernels
+    graph, ours = timed(lambda: built_graph(words, list(MOVES)), 1)
+    peer, theirs = timed(lambda: networkx_graph_of_all_moves(words), 1)
+    print_row("Build the graph", ours, theirs)
+    largest = sorted(max(nx.connected_components(peer), key=len))
+    times = {}
+    for pair in (tuple(draw.choices(largest, k=2)) for _ in range(queries)):
+        ladder, ours = timed(partial(graph.ladder, *pair), 2)
+        path_of_peer, theirs = timed(partial(nx.shortest_path, peer, *pair), 2)
+        agree(len(ladder), len(path_of_peer))
+        times[pair] = ours, theirs
+    for task, summary in (("mean", statistics.mean), ("slowest", max)):
+        print_row(f"One ladder, the {task}", *map(summary, zip(*times.values(), strict=True)))
+    slowest = max(times, key=times.__getitem__)
+    command = [str(Path(sys.executable).with_name("wordswarm")), "ladder", *slowest, "--local"]
+    command += ["--wordlist", str(path), "--moves", ",".join(MOVES)]
+    run = partial(subprocess.run, command, check=True, capture_output=True)
+    seconds = statistics.median(timeit.repeat(run, number=1, repeat=3))
+    print(f"\nAs a command, the slowest ({' to '.join(slowest)}) takes {seconds:.2f} s.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time ladders beside NetworkX.")
     parser.add_argument("list", type=Path)
@@ -65,10 +106,14 @@ def main() -> None:
     parser.add_argument("--queries", type=int, default=5000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--quick", action="store_true", help="skip NetworkX's plain diameter")
+    parser.add_argument("--all-moves", action="store_true", help="time every move, on all lengths")
     arguments = parser.parse_args()
-    words = [w for w in arguments.list.read_text("utf-8").split() if len(w) == arguments.letters]
-
     print(f"| Task | wordswarm | NetworkX {nx.__version__} | Ratio |\n| --- | ---: | ---: | ---: |")
+    if arguments.all_moves:
+        time_all_moves(arguments.list, arguments.queries, random.Random(arguments.seed))
+        return
+
+    words = [w for w in arguments.list.read_text("utf-8").split() if len(w) == arguments.letters]
     graph, ours = timed(lambda: built_graph(words))
     peer, theirs = timed(lambda: networkx_graph(words))
     print_row("Build the graph", ours, theirs)

@@ -11,8 +11,10 @@ from wordswarm.stopping import checkpoint
 Ints = NDArray[np.int32]
 Numbers = NDArray[np.uint32]  # unsigned, so that a kernel need not allow for negative indexes
 Flags = NDArray[np.bool_]
+Longs = NDArray[np.int64]
 
 OVERRUN = 6  # spare entries at the end of `of_word` and `members`, which a search may read
+_KEY_BITS = 39  # leaves room in 63 bits for the number of a word, or for a letter
 
 
 class Buckets(NamedTuple):
@@ -45,18 +47,27 @@ def bucket_table(codes: Ints) -> Ints:
     count, letters = codes.shape
     shared_prefix = np.zeros(count, np.int64)  # with the word before
     shared_prefix[1:] = (codes[1:] != codes[:-1]).argmax(axis=1)
-    table, suffix = np.empty_like(codes), np.zeros(count, np.int64)
+    table, suffix = np.empty((letters, count), np.int32), np.zeros(count, np.int64)
     for position in reversed(range(letters)):
-        table[:, position] = _pairs(np.cumsum(shared_prefix < position), suffix)
-        suffix = _pairs(suffix, codes[:, position])
-    table[:, 1:] += np.cumsum(table.max(axis=0, initial=0) + 1, dtype=np.int32)[:-1]
-    return table
+        table[position] = ranks(np.cumsum(shared_prefix < position) << _KEY_BITS | suffix)
+        suffix = appended(suffix, codes[:, position])
+    table[1:] += np.cumsum(table.max(axis=1, initial=0) + 1, dtype=np.int32)[:-1, None]
+    return np.ascontiguousarray(table.T)
 
 
-def _pairs(left: NDArray[Any], right: NDArray[Any]) -> NDArray[np.int64]:
-    """A number for each distinct pair, in their order."""
+def appended(keys: Longs, letters: Ints) -> Longs:
+    """A key for each pair of a key and a letter, in their order, which fits `_KEY_BITS`."""
+    if not len(keys):
+        return keys
+    letters = letters - letters.min()
+    keys = keys * (letters.max() + 1) + letters
+    return ranks(keys) if keys.max() >> _KEY_BITS else keys
+
+
+def ranks(keys: Longs) -> Longs:
+    """For each key, how many distinct ones are less."""
     checkpoint()
-    return np.unique(left << 32 | right, return_inverse=True)[1]
+    return np.unique(keys, return_inverse=True)[1]
 
 
 def group(owners: NDArray[Any], count: int = 0) -> tuple[Ints, Ints]:

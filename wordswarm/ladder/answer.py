@@ -34,10 +34,10 @@ def answer(
         limit = min(MAX_LADDERS, _MAX_LISTED_WORDS // len(words) or 1) if words else 0
         fields["ladders"] = list(islice(rungs.each(), limit))
     if request.played:
-        shortest = len(network.rungs([request.start], request.end, kernel).words)
+        shortest = network.rungs([request.start], request.end, kernel).length
         fields["par"] = shortest - 1 if shortest else None
         fields["over_par"] = len(words) - shortest if words else None
-        fields["next"] = rungs.words[len(played)] if len(words) > len(played) else []
+        fields["next"] = rungs.words_at(len(played))
     if not words:
         fields["reason"] = _why_none(played[-1], request, wordlist, network)
     elif request.start not in network.index:

@@ -1,15 +1,27 @@
 """Joins words by their moves, as buckets. Each step goes through one bucket, and only one."""
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordswarm.graph.buckets import Buckets, Ints, Links, bucket_table, connect, shared_links
+from wordswarm.graph.buckets import (
+    Buckets,
+    Ints,
+    Links,
+    appended,
+    bucket_table,
+    connect,
+    ranks,
+    shared_links,
+)
 from wordswarm.ladder.moves import Moves, resizes
 from wordswarm.stopping import checkpoint
+
+_HASH_FACTOR = np.int64(0x61C8864680B583EB)  # odd, and mixes well; products wrap at 64 bits
 
 
 def join(shelves: Sequence[Ints], moves: Moves) -> tuple[Buckets, Buckets]:
@@ -46,24 +58,35 @@ def join(shelves: Sequence[Ints], moves: Moves) -> tuple[Buckets, Buckets]:
 
 def _anagram_table(codes: Ints) -> Ints:
     """[word, 0]: a number for each set of letters."""
-    letters = np.sort(codes, axis=1)
-    number = np.zeros(len(codes), np.int64)
-    for column in letters.T:
-        checkpoint()
-        number = np.unique(number << 32 | column, return_inverse=True)[1]
-    return number.astype(np.int32)[:, None]
+    keys = reduce(appended, np.sort(codes, axis=1).T, np.zeros(len(codes), np.int64))
+    return ranks(keys).astype(np.int32)[:, None]
 
 
 def _additions(codes: Ints, longer_codes: Ints) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Each pair of a word and a word with one letter more, once, as rows of the two shelves."""
+    """Each pair of a word and a word with one letter more, once, as rows of the two shelves.
+
+    Few removals leave a word, and a hash rules out most of the others before any is looked up.
+    """
     words, shorter, longer = _as_strings(codes), [], []
-    # Removing either letter of a pair gives the same word, so only the first is removed.
-    for position, fresh in enumerate(np.diff(longer_codes, prepend=0).T):
+    weights = np.cumprod(np.full(codes.shape[1], _HASH_FACTOR))
+    bits = len(codes).bit_length() + 5  # so that one in 32, at most, passes by chance
+    known = np.zeros(1 << bits, np.bool_)
+    known[(codes @ weights) >> (64 - bits)] = True
+    hashes = longer_codes[:, 1:] @ weights
+    for position in range(longer_codes.shape[1]):
         checkpoint()
-        rest = _as_strings(np.delete(longer_codes, position, axis=1))
+        if position:
+            difference = longer_codes[:, position - 1] - longer_codes[:, position]
+            hashes += difference * weights[position - 1]
+        likely = known[hashes >> (64 - bits)]
+        if position:  # removing either letter of a pair gives the same word
+            likely &= difference != 0
+        rows = np.flatnonzero(likely)
+        rest = _as_strings(np.delete(longer_codes[rows], position, axis=1))
         found = np.searchsorted(words[:-1], rest)
-        longer.append(np.flatnonzero((words[found] == rest) & (fresh != 0)))
-        shorter.append(found[longer[-1]])
+        exact = words[found] == rest
+        shorter.append(found[exact])
+        longer.append(rows[exact])
     return np.concatenate(shorter), np.concatenate(longer)
 
 

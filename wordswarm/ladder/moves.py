@@ -1,13 +1,10 @@
 """The moves that lead from one word to the next."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Literal
 
 Move = Literal["change", "add", "remove", "anagram"]
 Moves = Collection[Move]
-# What some words have in common, as long as the words that a step through it reaches: `c_ld` for a
-# change, `cod+` for an addition, `cod` for a removal, and sorted letters for an anagram.
-Pattern = Sequence[str]
 
 MOVES: dict[Move, str] = {
     "change": "a change of one letter",
@@ -16,15 +13,14 @@ MOVES: dict[Move, str] = {
     "anagram": "an anagram",
 }
 USUAL: list[Move] = ["change"]
-_UNDONE_BY: dict[Move, Move] = {"add": "remove", "remove": "add"}
 
 
 def move_between(before: str, after: str) -> Move | None:
     """The move that turns one word into the other. No two moves can."""
     if len(before) != len(after):
-        if before in _shortened(after):
+        if before in shortened(after):
             return "add"
-        return "remove" if after in _shortened(before) else None
+        return "remove" if after in shortened(before) else None
     changes = sum(a != b for a, b in zip(before, after, strict=True))
     if changes == 1:
         return "change"
@@ -55,36 +51,5 @@ def one_way(moves: Moves) -> bool:
     return ("add" in moves) != ("remove" in moves)
 
 
-def undoing(moves: Moves) -> Moves:
-    """The moves that lead back."""
-    return [_UNDONE_BY.get(move, move) for move in moves]
-
-
-def leaving(word: str, moves: Moves) -> list[Pattern]:
-    """A word steps to another exactly when one of these, and never two, is `entering` the other."""
-    patterns = _in_place(word, moves)
-    if "add" in moves:
-        patterns.append(f"{word}+")
-    if "remove" in moves:
-        patterns += _shortened(word)
-    return patterns
-
-
-def entering(word: str, moves: Moves) -> list[Pattern]:
-    patterns = _in_place(word, moves)
-    if "add" in moves:
-        patterns += [f"{shorter}+" for shorter in _shortened(word)]
-    if "remove" in moves:
-        patterns.append(word)
-    return patterns
-
-
-def _in_place(word: str, moves: Moves) -> list[Pattern]:
-    patterns: list[Pattern] = [tuple(sorted(word))] if "anagram" in moves else []
-    if "change" in moves:
-        patterns += [f"{word[:i]}_{word[i + 1 :]}" for i in range(len(word))]
-    return patterns
-
-
-def _shortened(word: str) -> set[str]:
+def shortened(word: str) -> set[str]:
     return {word[:i] + word[i + 1 :] for i in range(len(word))}

@@ -9,7 +9,7 @@ from wordswarm.caching import MB, cached
 from wordswarm.graph.buckets import Buckets, Ints, code_points
 from wordswarm.graph.search import find_places, viewed
 from wordswarm.ladder.links import join
-from wordswarm.ladder.moves import USUAL, Moves, move_between, resizes
+from wordswarm.ladder.moves import USUAL, Moves, resizes
 from wordswarm.ladder.rungs import Rungs
 from wordswarm.lists.lexicon import Lexicon, folded, of_length
 from wordswarm.lists.wordlist import WordList
@@ -30,7 +30,8 @@ class Network:
         self.words = words = tuple(chain.from_iterable(self._shelves.values()))
         self._counts = tuple(chain.from_iterable(lexicon.counts or () for lexicon in lexicons))
         self.index = dict(zip(heeded(words), count()))
-        codes = [code_points(lexicon.words, lexicon.letters) for lexicon in lexicons]
+        self._codes = {n: code_points(shelf, n) for n, shelf in self._shelves.items()}
+        codes = list(self._codes.values())
         self._alphabet = {chr(c) for each in codes for c in np.bincount(each.ravel()).nonzero()[0]}
         self.buckets, self.backward = join(codes, moves)
         self.arrays = tuple(self.buckets)
@@ -52,19 +53,19 @@ class Network:
 
     def rungs(self, played: Sequence[str], end: str, kernel: Finder | None = None) -> Rungs:
         """The shortest ladders that begin with the played words, of which one is the start."""
-        if (last := self.index.get(end)) is None:
-            return Rungs([], self.moves)
-        starts = self.starts(played[-1])
-        if kernel:
-            place = kernel(self.buckets, self.backward, starts, last)
-        else:
-            views = viewed(self.buckets), viewed(self.backward)
-            place = np.asarray(find_places(*views, starts, last))
-        rungs: list[list[str]] = [[] for _ in range(place[last])]
-        for number in heeded(np.flatnonzero(place > 0).tolist()):
-            rungs[place[number] - 1].append(self.words[number])
-        before = played[:-1] if played[-1] in self.index else played
-        return Rungs(rungs and [*([word] for word in before), *map(sorted, rungs)], self.moves)
+        views = viewed(self.buckets), viewed(self.backward)
+        rungs: list[list[int]] = []
+        if (last := self.index.get(end)) is not None:
+            graphs = (self.buckets, self.backward) if kernel else views
+            place = np.asarray((kernel or find_places)(*graphs, self.starts(played[-1]), last))
+            rungs = [[] for _ in range(place[last])]
+            numbers = np.flatnonzero(place > 0)
+            for number, at in heeded(zip(numbers.tolist(), place[numbers].tolist(), strict=True)):
+                rungs[at - 1].append(number)
+        for rung in rungs:
+            rung.sort(key=self.words.__getitem__)
+        given = played[:-1] if played[-1] in self.index else played
+        return Rungs(given if rungs else [], rungs, self.words, *views)
 
     def starts(self, start: str) -> Ints:
         """The word's number or, if it is absent, those of its neighbours."""
@@ -82,10 +83,10 @@ class Network:
                 yield from (head + letter + rest for letter in self._alphabet)
             if "remove" in self.moves and tail:
                 yield head + rest
-        if "anagram" in self.moves:
-            shelf = self._shelves.get(len(word), ())
-            alike = np.flatnonzero(code_points(shelf, len(word)).sum(1) == sum(map(ord, word)))
-            yield from (shelf[i] for i in heeded(alike) if move_between(word, shelf[i]))
+        if "anagram" in self.moves and (shelf := self._shelves.get(len(word))):
+            codes, own = self._codes[len(word)], np.sort(code_points([word], len(word)))
+            alike = np.flatnonzero(np.einsum("ij->i", codes) == own.sum())
+            yield from (shelf[i] for i in alike[(np.sort(codes[alike]) == own).all(axis=1)])
 
 
 def new_network(wordlist: WordList, options: ListOptions, moves: Moves, letters: int) -> Network:

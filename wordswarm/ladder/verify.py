@@ -7,20 +7,16 @@ from itertools import pairwise
 
 from wordswarm.errors import IllegalAnswerError
 from wordswarm.ladder.models import LadderResult
-from wordswarm.ladder.moves import (
-    USUAL,
-    Moves,
-    Pattern,
-    described,
-    entering,
-    leaving,
-    undoing,
-    why_no_step,
-)
+from wordswarm.ladder.moves import USUAL, Move, Moves, described, shortened, why_no_step
 from wordswarm.ladder.question import with_case
 from wordswarm.lists.lexicon import normalise, of_length
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import ListOptions
+
+# What some words have in common, as long as the words that a step through it reaches: `c_ld` for a
+# change, `cod+` for an addition, `cod` for a removal, and sorted letters for an anagram.
+Pattern = Sequence[str]
+_UNDONE_BY: dict[Move, Move] = {"add": "remove", "remove": "add"}
 
 
 class Referee:
@@ -60,10 +56,10 @@ class Referee:
 
     def spread(self, level: Counter[str], seen: set[str], *, backward: bool) -> Counter[str]:
         """The new words one step on, each with the number of ways to it. They join `seen`."""
-        moves = undoing(self.moves) if backward else self.moves
+        moves = _undoing(self.moves) if backward else self.moves
         into: Counter[Pattern] = Counter()
         for word, ways in level.items():
-            for pattern in leaving(word, moves):
+            for pattern in _leaving(word, moves):
                 into[pattern] += ways
         following: Counter[str] = Counter()
         for pattern, ways in into.items():
@@ -73,11 +69,42 @@ class Referee:
         return following
 
     def _new_buckets(self, letters: int) -> dict[Pattern, list[str]]:
-        buckets, both_ways = defaultdict(list), {*self.moves, *undoing(self.moves)}
+        buckets, both_ways = defaultdict(list), {*self.moves, *_undoing(self.moves)}
         for word in self._lexicon(letters).words:
-            for pattern in entering(word, both_ways):
+            for pattern in _entering(word, both_ways):
                 buckets[pattern].append(word)
         return buckets
+
+
+def _undoing(moves: Moves) -> Moves:
+    """The moves that lead back."""
+    return [_UNDONE_BY.get(move, move) for move in moves]
+
+
+def _leaving(word: str, moves: Moves) -> list[Pattern]:
+    """A word steps to another exactly when one of these, and never two, enters the other."""
+    patterns = _in_place(word, moves)
+    if "add" in moves:
+        patterns.append(f"{word}+")
+    if "remove" in moves:
+        patterns += shortened(word)
+    return patterns
+
+
+def _entering(word: str, moves: Moves) -> list[Pattern]:
+    patterns = _in_place(word, moves)
+    if "add" in moves:
+        patterns += [f"{shorter}+" for shorter in shortened(word)]
+    if "remove" in moves:
+        patterns.append(word)
+    return patterns
+
+
+def _in_place(word: str, moves: Moves) -> list[Pattern]:
+    patterns: list[Pattern] = [tuple(sorted(word))] if "anagram" in moves else []
+    if "change" in moves:
+        patterns += [f"{word[:i]}_{word[i + 1 :]}" for i in range(len(word))]
+    return patterns
 
 
 def verify_ladder(result: LadderResult, wordlist: WordList) -> list[str]:
