@@ -1,7 +1,10 @@
 """What every puzzle's request and result have in common."""
 
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import islice
+from operator import mul
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
@@ -18,17 +21,24 @@ State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 ACTIVE = ("queued", "running")
 REPLY = "reply"  # the context in which a client reads a model, and ignores unknown fields
 
-_UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+_UNITS = {86400: "d|days?", 3600: "h|hrs?|hours?", 60: "m|mins?|minutes?", 1: "s|secs?|seconds?"}
+_AMOUNT = r"\d{1,12}(?:\.\d{0,12}|,\d\d?)?|\.\d{1,12}"  # 1,500 could be either of two numbers
+_DURATION = "".join(rf"(?:({_AMOUNT}) ?(?:{unit})\.?,? ?(?:and )?)?" for unit in _UNITS.values())
+_CLOCK = r"()(\d{1,4}):([0-5]\d):([0-5]\d)"  # as a spreadsheet shows a duration
 
 
 def parse_duration(text: str) -> float:
-    """The seconds in `90`, `10m` or `48h`, or `InputError`."""
-    clean = text.strip().lower()
-    unit = _UNIT_SECONDS.get(clean[-1:])
-    try:
-        return float(clean[:-1]) * unit if unit else float(clean)
-    except ValueError:
-        raise InputError(f"{shown(text)} is not seconds, or a duration such as 10m") from None
+    """The seconds in `90`, `10 min`, `30 seconds`, `1h30m` or `1:30:00`, or `InputError`."""
+    clean = " ".join(text.lower().split())
+    with suppress(ValueError):
+        return float(clean)
+    for form in (_DURATION, _CLOCK, rf"()()()({_AMOUNT})"):
+        if clean and (found := re.fullmatch(form, clean)):
+            amounts = (float(amount.replace(",", ".") or 0) for amount in found.groups(""))
+            return sum(map(mul, amounts, _UNITS), 0.0)
+    with suppress(ValueError, KeyError):  # any of Python's numbers, such as 1e3s or -5m
+        return float(clean[:-1]) * dict(zip("dhms", _UNITS, strict=True))[clean[-1]]
+    raise InputError(f"{shown(text)} is not seconds, or a duration such as 10 min or 1h30m")
 
 
 def _in_seconds(value: object) -> object:

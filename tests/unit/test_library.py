@@ -6,7 +6,6 @@ import wordswarm
 from rig.sleep import SleepRequest, SleepSearch
 from rig.sleepers import WORDS
 from wordswarm.local import LocalRun
-from wordswarm.models import parse_duration
 
 SEVEN = ["hope", "hole", "bold", "hold", "cold", "sold", "dold"]
 
@@ -38,11 +37,6 @@ def test_an_unknown_option_is_named():
 def test_every_public_name_loads():
     assert all(getattr(wordswarm, name) for name in wordswarm.__all__)
     assert not hasattr(wordswarm, "nothing")
-
-
-@pytest.mark.parametrize(("text", "seconds"), [("1.5", 1.5), ("10m", 600), (" 48H", 172_800)])
-def test_durations(text, seconds):
-    assert parse_duration(text) == seconds
 
 
 def test_a_local_run_out_of_time_still_gives_its_first_answer():

@@ -8,7 +8,9 @@ WHERE = "Where it runs"
 
 Letters = Annotated[int | None, Option(metavar="N", help="The length of the words.")]
 Seed = Annotated[int | None, Option(metavar="N", help="Makes the random choices repeatable.")]
-Time = Annotated[str | None, Option(metavar="T", help="Seconds, or a duration such as 10m or 48h.")]
+Time = Annotated[
+    str | None, Option(metavar="T", help="Seconds, or a duration such as 10m or 1h30m.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON value and nothing else.")]
 
 Url = Annotated[

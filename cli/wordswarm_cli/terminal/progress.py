@@ -16,9 +16,14 @@ def number(value: float) -> str:
 
 
 def duration(seconds: float) -> str:
-    if seconds < 120:
+    """In its two largest units, such as 2 min 32 s."""
+    if round(seconds, 1) < 60:
         return f"{seconds:.1f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"
+    if round(seconds) < 3600:
+        (large, small), units = divmod(round(seconds), 60), ("min", "s")
+    else:
+        (large, small), units = divmod(round(seconds / 60), 60), ("h", "min")
+    return f"{large} {units[0]}" + (f" {small} {units[1]}" if small else "")
 
 
 def standing(best: float | None, bound: float | None) -> str:
