@@ -10,10 +10,30 @@ from inspect import Parameter, Signature, signature
 from typing import Any
 
 from typer import Context, Typer
+from typer.core import TyperCommand, TyperGroup
 
 from wordswarm.errors import Fault, InputError
 
 Command = Callable[..., None]
+
+
+class _BareFlags:
+    """Help in which a flag has no `<bool>` beside it, since it takes no value."""
+
+    def get_params(self, ctx: Any) -> Any:
+        parameters = super().get_params(ctx)  # type: ignore[misc]
+        for parameter in parameters:
+            if getattr(parameter, "is_flag", False):
+                parameter.metavar = ""
+        return parameters
+
+
+class Group(_BareFlags, TyperGroup):
+    pass
+
+
+class _Command(_BareFlags, TyperCommand):
+    pass
 
 
 def epilog(*examples: str) -> str:
@@ -31,7 +51,10 @@ def command(app: Typer, *examples: str, name: str | None = None) -> Callable[[Co
         context = Parameter("context", Parameter.KEYWORD_ONLY, annotation=Context)
         run.__signature__ = Signature([context, *_parameters(function).values()])  # type: ignore[attr-defined]
         run.__annotations__ = {}
-        app.command(name or function.__name__, help=function.__doc__, epilog=epilog(*examples))(run)
+        about = function.__doc__
+        app.command(name or function.__name__, cls=_Command, help=about, epilog=epilog(*examples))(
+            run
+        )
         return function
 
     return register

@@ -10,7 +10,7 @@ from wordswarm.client import Client
 from wordswarm.errors import InputError
 from wordswarm.models import State, parse_duration
 from wordswarm.service import Job, JobSummary, Kind
-from wordswarm_cli.commands import command
+from wordswarm_cli.commands import Group, command
 from wordswarm_cli.solving.following import follow, raise_if_failed
 from wordswarm_cli.solving.table import Budgets, Displays
 from wordswarm_cli.terminal import options
@@ -28,7 +28,7 @@ from wordswarm_cli.terminal.output import (
 from wordswarm_cli.terminal.progress import duration, number
 from wordswarm_embedded.service import any_service
 
-app = Typer(no_args_is_help=True, add_completion=False)
+app = Typer(cls=Group, no_args_is_help=True, add_completion=False)
 
 JobId = Annotated[str, Argument(metavar="ID")]
 
