@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import (
+    BaseModel,
     BeforeValidator,
     Field,
     TypeAdapter,
@@ -182,7 +183,15 @@ class ChainExtension(Extension):
     restarts: int | None = Field(None, ge=1, le=MAX_RESTARTS)
 
 
-class ChainResult(Result):
+class Scores(BaseModel):
+    """How a chain's score is made up. A chain that 0.1.0 found has none of this."""
+
+    played_score: float | None = Field(None, description="Of the played words; null without any.")
+    level_scores: list[float] | None = Field(None, description="The points of each level.")
+    notice: str | None = Field(None, description="Names the played words that the list lacks.")
+
+
+class ChainResult(Scores, Result):
     """The best chain found, and a score that no legal chain passes."""
 
     kind: Literal["chain"] = "chain"
@@ -191,6 +200,9 @@ class ChainResult(Result):
     score: float
     upper_bound: float = Field(description="No legal chain scores more.")
     optimal: bool = Field(description="Whether the score is proven to be the best.")
+    bound_note: str | None = Field(
+        None, description="Why the bound has stopped improving; null while it still may."
+    )
     strategy: str = Field(description="The strategy that found the chain.")
     level_length: int = Field(description="Words in a level.")
     levels: list[Rule] = Field(description="The rule of each level that the chain reaches.")

@@ -1,45 +1,45 @@
 """A request and its list as arrays: the words that a chain can reach, and the rules."""
 
-from bisect import bisect_left
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wordswarm.caching import MB, cached
 from wordswarm.chain.models import ChainRequest, Rules
-from wordswarm.chain.rules.scoring import Values, letter_values
+from wordswarm.chain.rules.scoring import Values, letter_values, unlisted_words
 from wordswarm.chain.rules.steps import BAN_FIRST, BAN_STOP, NEW_POSITION, Graph, Ints, Longs
-from wordswarm.graph.buckets import Flags, bucket_table, code_points, group, shared_buckets
+from wordswarm.graph.buckets import Buckets, Flags, bucket_table, code_points, group, shared_buckets
 from wordswarm.graph.kernels import find_sources
 from wordswarm.lists.lexicon import select
 from wordswarm.lists.wordlist import WordList
+from wordswarm.models import ListOptions
+from wordswarm.stopping import checkpoint, heeded
 
 _LONGEST_OPENING = 200  # words; a beam search cannot choose more of them well
 _CAPPED_SHARE = 0.9  # of the words in reach; a looser cap seldom binds
-_PROBLEMS_KEPT = 8  # one for each job that a worker may be taking turns on
-_PROBLEMS: dict[tuple[str, str], "Problem"] = {}  # the one used last comes last
-_SETTLES_THE_PROBLEM = {
-    *("case", "exclude", "fold_accents", "common", "early_folding"),
-    *("start", "played", "letters", "rules", "scoring", "max_words"),
-}
+_CACHE_BYTES = 64 * MB  # of each cache: dozens of ordinary jobs; anything larger is kept alone
+_SETTLES_THE_WORDS = {*ListOptions.model_fields, "letters", "scoring"}
+_SETTLES_THE_PROBLEM = _SETTLES_THE_WORDS | {"start", "played", "rules", "max_words"}
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
     """What every strategy works on. Nothing in it is ever changed."""
 
-    words: tuple[str, ...]
+    words: NDArray[np.str_]  # sorted
     graph: Graph
     given: Ints  # the words that every chain begins with; none if the start is open
     components: Ints  # [word]: one word of its component, the same for them all
     values: Values
     scale: int  # `graph.values` times this are the units of `values`
+    unlisted: tuple[str, ...]  # the played words that the list lacks
 
-    @cached_property
-    def numbers(self) -> dict[str, int]:
-        return {word: number for number, word in enumerate(self.words)}
+    def numbered(self, words: Sequence[str]) -> Ints:
+        return _numbered(words, self.words)
 
     def units(self, chain: Ints) -> int:
         return int(self.graph.values[chain].sum())
@@ -103,8 +103,9 @@ class Problem:
         neighbours in one bucket alone is a loop or an end, and there is room for few of those.
         """
         values, components = self.graph.values, self.components
-        open_words = np.setdiff1d(np.arange(len(values)), self.given)
+        open_words = np.delete(np.arange(len(values)), self.given)
         ranked = open_words[np.lexsort((-values[open_words], components[open_words]))]
+        checkpoint()
         hanging = self.shared[ranked].sum(axis=1) < 2
         room = len(self.loop_indexes) + (1 if len(self.given) else 2)
         ranked = ranked[~hanging | (_running_count(hanging, components[ranked]) <= room)]
@@ -127,56 +128,97 @@ def _running_count(counted: Flags, groups: Ints) -> NDArray[Any]:
     return running
 
 
+class _Words(NamedTuple):
+    """All the words of the length, as jobs share them whatever their start and rules."""
+
+    key: Hashable
+    values: Values
+    alphabet: Ints  # code points, sorted
+    letters: Ints  # [word, position]: places in the alphabet
+    units: Longs  # [word]
+    buckets: Buckets
+
+    def spelt(self, letters: Ints) -> NDArray[np.str_]:
+        return self.alphabet[letters].view(f"U{letters.shape[1]}").ravel()
+
+
+def _key(request: ChainRequest, wordlist: WordList, fields: set[str]) -> Hashable:
+    return wordlist.digest, request.model_dump_json(include=fields)
+
+
+@cached(_CACHE_BYTES, key=lambda request, wordlist: _key(request, wordlist, _SETTLES_THE_PROBLEM))
 def problem_of(request: ChainRequest, wordlist: WordList) -> Problem:
-    """The problem of a prepared request. The last few are kept, without their lists."""
-    key = wordlist.digest, request.model_dump_json(include=_SETTLES_THE_PROBLEM)
-    kept = _PROBLEMS.pop(key, None)
-    problem = _PROBLEMS[key] = kept or _new_problem(request, wordlist)
-    for stale in list(_PROBLEMS)[:-_PROBLEMS_KEPT]:
-        _PROBLEMS.pop(stale, None)
+    """The problem of a prepared request: its words are those that a chain can reach."""
+    unlisted = unlisted_words(request, select(wordlist, request, request.letters))
+    whole, rules = _words_of(request, wordlist, unlisted), request.rule_set
+    most_words = min(request.max_words or rules.most_words, rules.most_words)
+    given, count = _numbered(request.given, whole.spelt(whole.letters)), len(whole.units)
+    sources = given[-1:] if len(given) else np.arange(count, dtype=np.int32)
+    steps = most_words - len(given) if len(given) else count
+    checkpoint()
+    components = find_sources(whole.buckets, sources, given[:-1], steps)
+    if len(given):
+        components[given] = given[-1]
+        keep = components >= 0
+    else:
+        keep = np.bincount(components)[components] > 1
+        keep[whole.units.argmax()] = True  # the only lone word that might be the answer
+    words, graph, scale = _part(whole, keep)
+    most_words, numbers = min(most_words, len(words)), keep.cumsum(dtype=np.int32) - 1
+    table, contained = _rule_table(rules, most_words + 1), rules.ban == "contained"
+    graph = graph._replace(rules=table, contained=contained, most_words=most_words)
+    given, components = numbers[given], numbers[components[keep]]
+    problem = Problem(words, graph, given, components, whole.values, scale, unlisted)
+    checkpoint()
+    _ = problem.ceiling  # makes its larger arrays now, so that the cache counts them
     return problem
 
 
-def _new_problem(request: ChainRequest, wordlist: WordList) -> Problem:
+def _words_key(request: ChainRequest, wordlist: WordList, unlisted: tuple[str, ...]) -> Hashable:
+    return _key(request, wordlist, _SETTLES_THE_WORDS), unlisted
+
+
+@cached(_CACHE_BYTES, key=_words_key)
+def _words_of(request: ChainRequest, wordlist: WordList, unlisted: tuple[str, ...]) -> _Words:
     lexicon = select(wordlist, request, request.letters)
-    values, rules = letter_values(lexicon, request.scoring), request.rule_set
-    most_words = min(request.max_words or rules.most_words, rules.most_words)
-    codes = code_points(lexicon.words, lexicon.letters)
-    alphabet, numbered = np.unique(codes, return_inverse=True)
-    letters = numbered.astype(np.int32).reshape(codes.shape)
+    values = letter_values(lexicon, request.scoring, unlisted)
+    alphabet = np.array(sorted(map(ord, values.letters)), np.int32)
+    codes = code_points(sorted(lexicon.words + unlisted), lexicon.letters)
+    checkpoint()
+    letters = np.searchsorted(alphabet, codes).astype(np.int32)
     units = np.array([values.letters[chr(code)] for code in alphabet], np.int64)[letters].sum(1)
-    given = np.array([bisect_left(lexicon.words, word) for word in request.given], np.int32)
-
-    sources = given[-1:] if len(given) else np.arange(len(units), dtype=np.int32)
-    steps = most_words - len(given) if len(given) else len(units)
-    components = find_sources(shared_buckets(bucket_table(letters)), sources, given[:-1], steps)
-    components[given] = given[-1:]
-    keep = components >= 0 if len(given) else np.bincount(components)[components] > 1
-    keep[given if len(given) else units.argmax()] = True  # the only lone word that might win
-    kept = np.flatnonzero(keep)
-    scale = int(np.gcd.reduce(units[kept])) or 1
-    graph = _graph(letters[kept], units[kept] // scale, rules, min(most_words, len(kept)))
-    words, numbers = tuple(lexicon.words[word] for word in kept), keep.cumsum(dtype=np.int32) - 1
-    return Problem(words, graph, numbers[given], numbers[components[kept]], values, scale)
+    buckets = shared_buckets(bucket_table(letters))
+    key = _words_key(request, wordlist, unlisted)
+    return _Words(key, values, alphabet, letters, units, buckets)
 
 
-def _graph(letters: Ints, values: Longs, rules: Rules, most_words: int) -> Graph:
-    buckets = bucket_table(letters)
+@cached(_CACHE_BYTES, key=lambda whole, keep: (whole.key, np.packbits(keep).tobytes()))
+def _part(whole: _Words, keep: Flags) -> tuple[NDArray[np.str_], Graph, int]:
+    """Those words, their graph without rules, and its scale. Most starts reach the same ones."""
+    letters, units = whole.letters if keep.all() else whole.letters[keep], whole.units[keep]
+    buckets, scale = bucket_table(letters), int(np.gcd.reduce(units)) or 1
     first, places = group(buckets.ravel())
-    members = places // letters.shape[1]
     neighbours = np.zeros((len(letters), letters.shape[1] + 1), np.int32)
-    neighbours[:, 1:] = (np.diff(first)[buckets] - 1).cumsum(axis=1)
-    table, contained = _rule_table(rules, most_words + 1), rules.ban == "contained"
-    return Graph(letters, buckets, first, members, neighbours, values, table, contained, most_words)
+    checkpoint()
+    np.cumsum(np.diff(first)[buckets] - 1, axis=1, out=neighbours[:, 1:])
+    members, no_rules = places // letters.shape[1], np.empty((0, 3), np.int32)
+    arrays = letters, buckets, first, members, neighbours, units // scale, no_rules
+    return whole.spelt(letters), Graph(*arrays, len(whole.alphabet), False, 0), scale
+
+
+def _numbered(words: Sequence[str], among: NDArray[np.str_]) -> Ints:
+    return np.searchsorted(among, np.array(words, among.dtype)).astype(np.int32)
 
 
 def _rule_table(rules: Rules, rows: int) -> Ints:
     index = np.arange(rows)
     level = index // rules.level_length
-    rule = np.array([rules.of_level(number) for number in range(level[-1] + 1)])[level]
-    source = level * rules.level_length - (rules.ban_from == "previous")
-    stop = np.select(
-        [rule == "ban-letter", rule == "ban-every-letter"], [np.minimum(source + 1, index), index]
+    of_level = [rules.of_level(number) for number in heeded(range(level[-1] + 1))]
+    turns, bans_one, bans_all = (
+        np.array([rule == name for rule in of_level])[level]
+        for name in ("new-position", "ban-letter", "ban-every-letter")
     )
+    source = level * rules.level_length - (rules.ban_from == "previous")
+    stop = np.select([bans_one, bans_all], [np.minimum(source + 1, index), index])
     # The first word places no letter, so no ban begins before index 1.
-    return np.column_stack([rule == "new-position", np.maximum(source, 1), stop]).astype(np.int32)
+    return np.column_stack([turns, np.maximum(source, 1), stop]).astype(np.int32)

@@ -1,20 +1,21 @@
 """What a running slice knows: the best chain and bound, checked before they reach the job."""
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Self
-
-import numpy as np
 
 from wordswarm.chain.models import ChainRequest
 from wordswarm.chain.problem import Problem, problem_of
+from wordswarm.chain.rules.scoring import notice_of, scores_of
 from wordswarm.chain.rules.steps import Ints
 from wordswarm.chain.rules.verify import check_chain
-from wordswarm.chain.strategies.restart import Find, Finds, Restart
+from wordswarm.chain.strategies.restart import Find, Restart, Strategy
 from wordswarm.chain.work import Bound, Found, Outcome, Work
 from wordswarm.errors import IllegalAnswerError
 from wordswarm.lists.wordlist import WordList
 from wordswarm.search import Watch
+from wordswarm.stopping import StoppedError, heeding
 
 # One pair of restarts in so many begins afresh. A capped chain has many far-apart good routes.
 _AFRESH_EVERY, _AFRESH_EVERY_IF_CAPPED = 8, 2
@@ -37,18 +38,19 @@ class Record:
     ) -> Self:
         problem, chain = problem_of(request, wordlist), None
         if work.chain:
-            chain = np.array([problem.numbers[word] for word in work.chain.split(" ")], np.int32)
+            chain = problem.numbered(work.chain.split(" "))
         bound = work.bound.units if work.bound else problem.ceiling
         return cls(request, problem, watch, work.best, bound, chain)
 
     def restart(self, number: int) -> Restart:
         """In a timed job, most restarts go on from the best chain."""
-        seed = self.request.seed or 0
+        offer = partial(self.offer, restart=number)
+        restart = Restart.of(self.problem, self.request.seed or 0, number, offer)
         if self.request.time is None or self.best is None:
-            return Restart.of(self.problem, seed, number)
+            return restart
         every = _AFRESH_EVERY_IF_CAPPED if self.problem.capped else _AFRESH_EVERY
         chain = self.chain if number // 2 % every else None
-        return Restart.of(self.problem, seed, number, chain, self.best.strategy)
+        return replace(restart, best=chain, leader=self.best.strategy)
 
     def stopped(self, after_seconds: float) -> bool:
         return self.seconds > after_seconds or self.watch.stopped()
@@ -79,8 +81,10 @@ class Record:
             raise IllegalAnswerError(f"a score of {self.best.score} passes the bound {bound.score}")
         outcome = Outcome(bound=bound, **progress)
         if self.improved and self.chain is not None:
-            words = [self.problem.words[number] for number in self.chain.tolist()]
-            check_chain(words, self.request, self.problem.numbers)
+            words = self.problem.words[self.chain].tolist()
+            check_chain(words, self.request)
+            outcome.scores = scores_of(words, self.request, self.problem.values)
+            outcome.scores.notice = notice_of(self.problem.unlisted)
             outcome.found, outcome.chain = self.best, " ".join(words)
         return outcome
 
@@ -88,13 +92,11 @@ class Record:
         """Whether neither this restart nor any later one can change the answer."""
         return self.optimal and self.best is not None and self.best.restart <= restart
 
-    def follow(self, finds: Finds, restart: int) -> bool:
-        """Records a restart's chains. False if it was stopped before its end."""
-        for find in finds:
-            if find:
-                self.offer(find, restart)
-            if self.settled(restart):
-                break
-            if self.watch.stopped():
-                return False
-        return True
+    def follow(self, strategy: Strategy, restart: Restart, number: int) -> None:
+        """Records a strategy's chains, or raises `StoppedError`. A proof ends it early."""
+        try:
+            with heeding(lambda: self.settled(number) or self.watch.stopped()):
+                self.offer(strategy(restart), number)
+        except StoppedError:
+            if not self.settled(number):
+                raise

@@ -5,10 +5,11 @@ import random
 from collections.abc import Collection
 from functools import partial
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter
 
 from wordswarm.chain import spans
-from wordswarm.chain.models import ChainExtension, ChainRequest, ChainResult
+from wordswarm.chain.bound import DEFAULT_MEGABYTES
+from wordswarm.chain.models import ChainExtension, ChainRequest, ChainResult, Scores
 from wordswarm.chain.rules.scoring import letter_values
 from wordswarm.chain.rules.verify import faults_of, levels_of
 from wordswarm.chain.work import AnyWork, Bound, Found, Outcome, RestartsWork, SolverWork, Work
@@ -16,7 +17,8 @@ from wordswarm.errors import InputError, check_all
 from wordswarm.lists.lexicon import Lexicon, normalise, of_length, select, why_absent
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import Extension, StoppedBy
-from wordswarm.search import Capacity, Report, Search, Slice, Watch
+from wordswarm.search import Capacity, PuzzleSettings, Report, Search, Slice, Watch
+from wordswarm.stopping import StoppedError, heeding
 
 DEFAULT_SECONDS = 10.0
 SLICE_SECONDS = 0.8  # long beside a transaction, and short enough to share a fleet
@@ -25,11 +27,31 @@ SOLVER_KEY = "solver"
 SOLVER_LEAST_SECONDS = 1.0  # with less, starting its process does not pay
 SOLVER_SHARE_OF_ONE_WORKER = 0.35  # the chain matters more than its bound
 SOLVER_SHARE_OF_RESTARTS = 0.08  # so that the restarts asked for are hardly delayed
-_CHAIN_FACT = "chain"
+SOLVER_TRIES = 3  # for one budget: a kill may be chance, but a third failure is not
+_CHAIN_FACT, _SCORES_FACT = "chain", "scores"
+_SOLVED = (
+    "the solver has solved its tightest model, which is looser than the rules; "
+    "more time can only raise the score"
+)
+
+
+class ChainSettings(PuzzleSettings):
+    solver_mb: int = Field(DEFAULT_MEGABYTES, ge=1, le=2**20)
+
+    def apply(self) -> None:
+        ChainSearch.settings = self
+
+
+class SolverFailures(BaseModel):
+    """They count against one budget, so a job that is extended tries again."""
+
+    budget: tuple[float | None, int | None]  # the request's time and restarts
+    count: int
+    last: str
 
 
 class ChainState(BaseModel):
-    """All but the best chain's words, which are a fact."""
+    """All but the best chain's words and the parts of its score, which are facts."""
 
     version: int = 1
     best: Found | None = None
@@ -37,7 +59,9 @@ class ChainState(BaseModel):
     done: list[spans.Span] = []  # the restarts recorded
     restart_seconds: float = 0.0  # that they took, over all workers
     solver_seconds: float = 0.0
-    solver_stage: int | None = 0  # None once the solver has no more to give
+    solver_stage: int | None = 0  # 0.1.0 wrote None for a failure as for success, so that is a 0
+    solver_done: bool = False
+    solver_failures: SolverFailures | None = None
 
 
 class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
@@ -46,6 +70,8 @@ class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
     work_type = TypeAdapter(AnyWork)
     result_type = ChainResult
     extension_type = ChainExtension
+    settings_type = ChainSettings
+    settings = ChainSettings()  # of this process
     has_kernels = True
 
     @classmethod
@@ -88,11 +114,17 @@ class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
         cls, request: ChainRequest, wordlist: WordList, work: AnyWork, watch: Watch[Outcome]
     ) -> Outcome:
         from wordswarm.chain.bound.run import run_solver
+        from wordswarm.chain.record import Record
         from wordswarm.chain.strategies.run import run_restarts
 
-        if isinstance(work, SolverWork):
-            return run_solver(request, wordlist, work, watch)
-        return run_restarts(request, wordlist, work, watch)
+        with heeding(watch.stopped):
+            try:
+                record = Record.of(request, wordlist, work, watch)
+            except StoppedError:
+                return Outcome()
+            if isinstance(work, SolverWork):
+                return run_solver(record, work, cls.settings.solver_mb)
+            return run_restarts(record, work)
 
     def plan(self, capacity: Capacity) -> list[Slice[AnyWork]]:
         if capacity.slices < 1 or self._stopped_by():
@@ -106,15 +138,16 @@ class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
             Slice("{}-{}".format(*span), RestartsWork(**known, span=span)) for span in wanted
         ]
         if seconds:
-            work = SolverWork(**known, stage=self.state.solver_stage or 0, seconds=seconds)
+            stage = self.state.solver_stage or 0
+            work = SolverWork(**known, stage=stage, seconds=seconds, failures=self._failures)
             slices.insert(0, Slice(SOLVER_KEY, work, long=True))
         return slices
 
     def merge(self, key: str, outcome: Outcome, open_keys: frozenset[str]) -> Collection[str]:
         state, new = self.state, outcome
         if new.found and new.found.beats(state.best):
-            state.best = new.found
-            self.facts.put({_CHAIN_FACT: new.chain})
+            state.best, scores = new.found, new.scores and new.scores.model_dump()
+            self.facts.put({_CHAIN_FACT: new.chain, _SCORES_FACT: scores})
         if new.bound and (state.bound is None or new.bound.units < state.bound.units):
             state.bound = new.bound
         if new.done and (done := spans.union([*state.done, new.done])) != state.done:
@@ -122,9 +155,12 @@ class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
             state.restart_seconds += new.seconds
         if key == SOLVER_KEY:
             state.solver_seconds += new.seconds
-            if state.solver_stage is not None:
-                stage = state.solver_stage if new.stage is None else new.stage
-                state.solver_stage = None if new.solved else max(stage, state.solver_stage)
+            state.solver_stage = max(new.stage or 0, state.solver_stage or 0)
+            state.solver_done |= new.solved
+            if new.failure:
+                count = SOLVER_TRIES if new.lasting else self._failures + 1
+                budget = self.request.time, self.request.restarts
+                state.solver_failures = SolverFailures(budget=budget, count=count, last=new.failure)
         return open_keys & {SOLVER_KEY} if self._optimal else ()
 
     def report(self) -> Report:
@@ -134,15 +170,18 @@ class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
         fraction = min(1.0, restarts / budget) if budget else None
         if best is None or bound is None:
             return Report(counters=counters, fraction=fraction)
-        words, rules = (self._chain() or "").split(" "), self.request.rule_set
+        facts = self.facts.get([_CHAIN_FACT, _SCORES_FACT])
+        words, rules = facts[_CHAIN_FACT].split(" "), self.request.rule_set
         answer = {
             "words": words,
             "score": best.score,
             "upper_bound": bound.score,
             "optimal": self._optimal,
+            "bound_note": self._bound_note(),
             "strategy": best.strategy,
             "level_length": rules.level_length,
             "levels": levels_of(len(words), rules),
+            **facts.get(_SCORES_FACT, Scores().model_dump()),
         }
         return Report(answer, best.score, bound.score, counters, fraction, self._stopped_by())
 
@@ -174,6 +213,21 @@ class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
     def _optimal(self) -> bool:
         best, bound = self.state.best, self.state.bound
         return best is not None and bound is not None and best.units >= bound.units
+
+    @property
+    def _failures(self) -> int:
+        failures, budget = self.state.solver_failures, (self.request.time, self.request.restarts)
+        return failures.count if failures and failures.budget == budget else 0
+
+    def _bound_note(self) -> str | None:
+        failures = self.state.solver_failures
+        if self._optimal or not (self.state.solver_done or self._failures):
+            return None
+        if self.state.solver_done or failures is None:
+            return _SOLVED
+        if failures.count < SOLVER_TRIES:
+            return f"the solver failed, and tries again if there is time ({failures.last})"
+        return f"the solver has given up until the job is extended ({failures.last})"
 
     def _stopped_by(self) -> StoppedBy | None:
         best, done = self.state.best, self.state.done
@@ -211,8 +265,8 @@ class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
     def _solver_seconds(self, capacity: Capacity) -> float:
         """How long the solver may run if it starts now; 0 if it should not."""
         state, request = self.state, self.request
-        idle = capacity.long and SOLVER_KEY not in capacity.open and state.solver_stage is not None
-        if not idle or self._optimal or not state.done:
+        over = self._optimal or state.solver_done or self._failures >= SOLVER_TRIES
+        if over or not capacity.long or SOLVER_KEY in capacity.open or not state.done:
             return 0
         seconds = request.time - capacity.seconds_used if request.time else math.inf
         if request.restarts:
@@ -247,11 +301,15 @@ def _check_given(request: ChainRequest, wordlist: WordList, lexicon: Lexicon) ->
     if given and given[0] != start:
         message = f"the played words begin with {given[0]!r}, not the start {start!r}"
         raise InputError(f"{message}; give the game from its first word", field)
+    excluded = set(_normalised(request.played and request.exclude, request, wordlist, "exclude"))
     for word in given:
         if len(word) != lexicon.letters:
             message = f"{word!r} has {len(word)} letters and {start!r} has {lexicon.letters}"
             raise InputError(f"{message}; a chain's words are of equal length", field)
-        if word not in lexicon:
+        # The game's own dictionary is unknown, so a played word that the list lacks is taken.
+        if word == start and word not in lexicon:
             raise InputError(why_absent(word, wordlist, request), field)
-    if given and (fault := next(faults_of(given, request, set(given)), None)):
+        if word in excluded:
+            raise InputError(f"{word!r} is played, but is among the excluded words", field)
+    if given and (fault := next(faults_of(given, request), None)):
         raise InputError(f"the played words break the rules: {fault}", field)

@@ -6,6 +6,7 @@ A chain travels as its words joined by spaces.
 
 from pydantic import BaseModel
 
+from wordswarm.chain.models import Scores
 from wordswarm.chain.spans import Span
 
 
@@ -44,6 +45,7 @@ class RestartsWork(Work):
 class SolverWork(Work):
     stage: int  # the first of the solver's models that is still to be solved
     seconds: float
+    failures: int = 0  # so far; each new try takes another way
 
 
 AnyWork = RestartsWork | SolverWork
@@ -52,8 +54,11 @@ AnyWork = RestartsWork | SolverWork
 class Outcome(BaseModel):
     found: Found | None = None  # only if it beats the best that the slice knew of
     chain: str | None = None
+    scores: Scores | None = None
     bound: Bound | None = None
     done: Span | None = None  # restarts that ran to their end
     seconds: float = 0.0  # that the slice took; only in its last outcome
     stage: int | None = None  # that the solver has reached
-    solved: bool = False  # the solver has no more to give
+    solved: bool = False  # the solver has solved its last model
+    failure: str | None = None  # why it ended short of that
+    lasting: bool = False  # another try would fail in the same way

@@ -20,12 +20,20 @@ from wordswarm_cli.solving.surface import Budgets, Check, Display, Surface, show
 from wordswarm_cli.terminal import options
 from wordswarm_cli.terminal.inputs import given, read_file, read_words
 from wordswarm_cli.terminal.lists import ListChoice
-from wordswarm_cli.terminal.output import counted, marked_words, say
+from wordswarm_cli.terminal.output import counted, marked_words, notice, say
 from wordswarm_cli.terminal.progress import number
 
 SHOWN_WORDS = 40
 SHOWN_LEVELS = 5
 ROW_WORDS = 10
+NEXT_WORDS = 5
+WORTH = {
+    "rarity": "A letter is worth 1 less its share of the letters in the list's words of this "
+    "length, and a word the sum of its letters.",
+    "count": "Each word is worth 1.",
+    "scrabble": "A word is worth the sum of its Scrabble tiles.",
+}
+OWN_WORTH = "A word is worth the sum of the values that you gave its letters."
 
 app = Typer(add_completion=False)
 
@@ -35,18 +43,22 @@ class ChainDisplay(Display):
     all_words: Annotated[bool, Option("--all-words", help="Print the whole chain.")] = False
 
     def show(self, result: ChainResult) -> None:
-        words, size, whole = marked_words(result.words), result.level_length, self.all_words
-        # A player in mid-game wants the words that come next.
+        if result.notice:
+            notice(f"Note: {result.notice}.")
+        if result.request.played:
+            _show_next(result)
+        words, size, whole = result.words, result.level_length, self.all_words
         first = 0 if whole else len(result.request.played) // size * size
         first = min(first, (len(words) - 1) // size * size)
         ahead = len(result.request.played) - first + SHOWN_WORDS
         last = len(words) if whole else min(len(words), first + min(SHOWN_LEVELS * size, ahead))
         for level_start in range(first, last, size):
             level = level_start // size
-            say(Text(f"Level {level + 1}, {result.levels[level]}", "bold"))
+            points = f": {number(result.level_scores[level])} points" if result.level_scores else ""
+            say(Text.assemble((f"Level {level + 1}, {result.levels[level]}", "bold"), points))
             level_end = min(level_start + size, last)
             for start in range(level_start, level_end, ROW_WORDS):
-                row = words[start : min(start + ROW_WORDS, level_end)]
+                row = _marked(words, start, min(start + ROW_WORDS, level_end))
                 say(Text.assemble((f"{start + 1:>5}  ", "dim"), Text(" ").join(row)))
         if last < len(words):
             say(f"  ... and {len(words) - last:,} more; --all-words or --json gives them all.")
@@ -57,7 +69,28 @@ class ChainDisplay(Display):
                 f" in {counted(len(words), 'word')}, found by {result.strategy}. {_gap(result)}",
             )
         )
+        scoring = result.request.scoring
+        say(Text(WORTH[scoring] if isinstance(scoring, str) else OWN_WORTH, "dim"))
+        if result.bound_note:
+            note = result.bound_note.replace("solver_mb", "WORDSWARM_SOLVER_MB")
+            say(Text(f"The bound has stopped improving: {note}.", "dim"))
         show_ending(result)
+
+
+def _marked(words: list[str], first: int, stop: int) -> list[Text]:
+    return marked_words(words[max(first - 1, 0) : stop])[1 if first else 0 :]
+
+
+def _show_next(result: ChainResult) -> None:
+    """What a player in mid-game wants first."""
+    played = len(result.request.played)
+    if ahead := _marked(result.words, played, played + NEXT_WORDS):
+        say(Text.assemble(("Play next: ", "bold"), Text(" ").join(ahead)))
+    else:
+        say(Text("No word can follow." if result.optimal else "No next word was found.", "bold"))
+    if result.played_score is not None:
+        say(f"Played so far: {counted(played, 'word')}, {number(result.played_score)} points.")
+    say()
 
 
 def _gap(result: ChainResult) -> str:

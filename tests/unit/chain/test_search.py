@@ -10,6 +10,7 @@ import pytest
 from tests.unit.chain.reference import random_words, solve
 from wordswarm.chain.models import ChainExtension, ChainRequest
 from wordswarm.chain.search import SOLVER_KEY, ChainSearch
+from wordswarm.chain.work import Outcome
 from wordswarm.errors import InputError
 from wordswarm.lists.wordlist import WordList
 from wordswarm.local import MemoryFacts
@@ -156,6 +157,29 @@ def test_the_solver_waits_until_the_pace_of_restarts_is_known():
     assert SOLVER_KEY not in [planned.key for planned in fleet.plan()]
 
 
+def test_a_solver_that_fails_is_tried_thrice_and_again_when_the_job_is_extended():
+    fleet = Fleet(strategy="random", restarts=10)
+    fleet.finish()
+    fleet.extend(time=60)
+
+    def end_solver(**outcome):
+        fleet.step(lambda search: search.merge(SOLVER_KEY, Outcome(**outcome), frozenset()))
+        return fleet.step(ChainSearch.report).answer["bound_note"]
+
+    assert end_solver() is None
+    for tries in range(3):
+        assert (fleet.plan()[0].work.stage, fleet.plan()[0].work.failures) == (tries, tries)
+        note = end_solver(stage=tries + 1, failure="it broke")
+    assert note == "the solver has given up until the job is extended (it broke)"
+    assert fleet.plan()[0].key != SOLVER_KEY
+    fleet.extend(time=1)
+    assert fleet.step(ChainSearch.report).answer["bound_note"] is None
+    assert fleet.plan()[0].key == SOLVER_KEY
+    assert "solved its tightest model" in end_solver(solved=True)
+    fleet.extend(time=1)
+    assert fleet.plan()[0].key != SOLVER_KEY
+
+
 def test_a_timed_job_starts_its_slices_from_the_best_chain():
     fleet = Fleet(strategy="trail", restarts=1)
     words = fleet.finish().answer["words"]
@@ -181,6 +205,9 @@ def test_the_first_release_s_state_still_opens():
     report = search.report()
     assert (report.answer["words"], report.best, report.bound) == (["ab", "bb"], 2, 3)
     assert [planned.key for planned in search.plan(Capacity(9, 9))] == ["4-5", "5-6"]
+    # It wrote the same for a solver that failed as for one that finished.
+    timed = ChainSearch(ChainRequest(start="ab", letters=2, time=60, seed=1), facts, state)
+    assert timed.plan(Capacity(2, 2))[0].key == SOLVER_KEY
 
 
 _CHEAP_STEPS = """

@@ -11,11 +11,11 @@ import pytest
 from tests.shared import ROOT, shared_words
 from tests.unit.chain.reference import best_score, random_case, random_words
 from wordswarm.chain.bound.child import ScaledProblem
-from wordswarm.chain.bound.program import Program
+from wordswarm.chain.bound.program import Program, SolverError
 from wordswarm.chain.bound.stages import Bounds, tighten
 from wordswarm.chain.models import PRESETS, ChainRequest
 from wordswarm.chain.problem import problem_of
-from wordswarm.chain.search import ChainSearch
+from wordswarm.chain.search import ChainSearch, ChainSettings
 from wordswarm.chain.work import RestartsWork, SolverWork
 from wordswarm.lists.wordlist import WordList
 
@@ -124,8 +124,24 @@ def test_a_stopped_solver_keeps_its_bound_and_leaves_no_process():
 def test_the_search_outlives_a_solver_that_is_killed():
     watch = Watch(stop=lambda _: any(child.kill() for child in solvers()))
     first, outcome = run_solver(SPARSE, watch, start=SPARSE[0], strategy="random")
-    assert outcome.solved
+    assert (outcome.solved, outcome.failure) == (False, "its process was killed by signal 9")
     assert outcome.bound == first.bound
+
+
+def test_a_solver_that_meets_its_cap_says_so(monkeypatch):
+    monkeypatch.setattr(ChainSearch, "settings", ChainSearch.settings)
+    ChainSettings(solver_mb=1).apply()
+    _, outcome = run_solver(SPARSE, Watch(), start=SPARSE[0], strategy="random")
+    assert not outcome.solved
+    assert "1 MB; raise the setting solver_mb" in outcome.failure
+
+
+def test_a_status_other_than_optimal_is_a_failure():
+    scaled = ScaledProblem(problem_for(SPARSE, ChainRequest(start=SPARSE[0])), 0, 0)
+    program = Program(scaled.input, np.zeros(scaled.input.buckets.max() + 2, bool))
+    program.highs.setOptionValue("time_limit", 0.0)
+    with pytest.raises(SolverError, match="Time limit"):
+        Bounds(scaled.input, print).solve_linear(program)
 
 
 _PARENT = """

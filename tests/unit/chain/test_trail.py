@@ -38,7 +38,7 @@ def test_mending_and_annealing_leave_a_connected_trail_with_its_score(rules, see
     request = ChainRequest(start=words[50] if seed % 2 else None, rules=rules)
     problem = problem_of(ChainSearch.prepare(request, wordlist), wordlist)
     search, chance = (
-        TrailSearch(Restart.of(problem, seed, 0), problem.given),
+        TrailSearch(Restart.of(problem, seed, 0, print), problem.given),
         np.random.default_rng(seed),
     )
     anyhow = chance.permuted(problem.graph.buckets, axis=1)[:, :2]
@@ -47,6 +47,6 @@ def test_mending_and_annealing_leave_a_connected_trail_with_its_score(rules, see
     for temperature in (2, 0.5, 0.1, 0):
         before = search.score
         about = chance.integers(len(problem.words), size=3000, dtype=np.int32)
-        list(search.anneal(about, temperature))
+        search.anneal(about, temperature)
         assert_is_a_trail(search)
     assert search.score >= before

@@ -35,7 +35,7 @@ def test_the_checker_agrees_with_the_reference():
     verdicts = []
     for chain, rules in walks():
         request = ChainRequest(rules=rules)
-        verdicts.append(passes(check_chain, IllegalAnswerError, chain, request, WORDS))
+        verdicts.append(passes(check_chain, IllegalAnswerError, chain, request))
         assert verdicts[-1] == is_legal(chain, rules), (chain, rules)
     assert 500 < sum(verdicts) < 2500
 
@@ -70,6 +70,9 @@ def test_verify_says_what_it_checked_and_what_it_could_not():
         ({"upper_bound": 1.0}, "below the score"),
         ({"upper_bound": 99.0}, "called optimal"),
         ({"levels": ["new-position"]}, "levels"),
+        ({"played_score": 1.0}, "played words score 0"),
+        ({"level_scores": [1.0]}, "level 1 scores"),
+        ({"level_scores": []}, "level 1 scores"),
     ],
 )
 def test_verify_refuses_a_result_that_was_altered(change, message):

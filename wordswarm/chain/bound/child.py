@@ -58,19 +58,21 @@ class ScaledProblem:
 
 @contextmanager
 def solving(solver_input: SolverInput) -> Iterator[Callable[[], list[Update]]]:
-    """Runs the solver while the block lasts. The block gets a function for its latest updates.
-
-    A solver that dies has no more to give; the search goes on with the bound that it has.
-    """
+    """Runs the solver while the block lasts. The block gets a function for its latest updates."""
     updates: queue.SimpleQueue[Update] = queue.SimpleQueue()
     search_path = [str(Path(__file__).parents[3]), *filter(None, [os.environ.get("PYTHONPATH")])]
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-m", "wordswarm.chain.bound.solver"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env=os.environ | _ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(search_path)},
-        start_new_session=True,  # Ctrl-C is for the command, which then ends the solver
-    )
+    try:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "wordswarm.chain.bound.solver"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | _ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(search_path)},
+            start_new_session=True,  # Ctrl-C is for the command, which then ends the solver
+        )
+    except OSError as error:
+        failed = Update(failure=f"its process could not start ({error.strerror})")
+        yield lambda: [failed]
+        return
 
     def converse() -> None:
         assert process.stdin and process.stdout
@@ -79,14 +81,14 @@ def solving(solver_input: SolverInput) -> Iterator[Callable[[], list[Update]]]:
             process.stdin.flush()
             while True:
                 updates.put(pickle.load(process.stdout))
-        updates.put(Update(solved=True))
+        status = process.wait()
+        how = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
+        updates.put(Update(failure=f"its process {how}"))
 
     def latest() -> list[Update]:
         with suppress(queue.Empty):
-            return [
-                updates.get(timeout=_WAIT_SECONDS),
-                *(updates.get() for _ in range(updates.qsize())),
-            ]
+            first = updates.get(timeout=_WAIT_SECONDS)
+            return [first, *(updates.get() for _ in range(updates.qsize()))]
         return []
 
     reader = threading.Thread(target=converse, daemon=True)

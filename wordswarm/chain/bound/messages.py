@@ -5,7 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from wordswarm.chain.bound import DEFAULT_MEGABYTES
+
 Numbers = NDArray[np.int64]
+RAISE_IT = "raise the setting solver_mb"
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,8 @@ class SolverInput:
     loop_stretches: int  # how many unbroken stretches of indexes allow a loop
     known: int  # the score of a chain that exists; only better ones matter
     stage: int  # the model to begin with
+    seed: int = 0  # of HiGHS's own choices
+    megabytes: int = DEFAULT_MEGABYTES  # that the process may hold
 
 
 @dataclass(frozen=True)
@@ -31,4 +36,6 @@ class Update:
     # A solution: each word's two buckets, or -1s, and then the buckets at the trail's two ends.
     links: Numbers | None = None
     score: int = 0  # of the solution
-    solved: bool = False
+    solved: bool = False  # the last model too
+    failure: str | None = None  # why the solver ends short of that
+    lasting: bool = False  # another try would fail in the same way

@@ -26,6 +26,10 @@ CORE = 0  # its vertex
 Term = tuple[ArrayLike, ArrayLike, float]  # rows, their columns, and the coefficient
 
 
+class SolverError(Exception):
+    """HiGHS did not do what it was asked."""
+
+
 class Matrix:
     """A HiGHS model to minimise, built whole arrays at a time."""
 
@@ -63,7 +67,7 @@ class Matrix:
 
 def _checked(status: Any) -> None:
     if status == highspy.HighsStatus.kError:
-        raise RuntimeError("HiGHS refused a part of the model")
+        raise SolverError("HiGHS refused a part of the model")
 
 
 def core_buckets(buckets: Numbers, strength: int) -> Flags:

@@ -7,10 +7,10 @@ import threading
 import time
 from pathlib import Path
 
-from wordswarm.chain.bound.messages import Update
+from wordswarm.chain.bound.messages import RAISE_IT, Update
+from wordswarm.chain.bound.program import SolverError
 from wordswarm.chain.bound.stages import tighten
 
-_MOST_BYTES = 230 * 2**20  # so that, with its worker, it stays under 500 MB
 _MEMORY = Path("/proc/self/statm")
 
 
@@ -29,9 +29,10 @@ def main() -> None:
         os._exit(0)
 
     def end_when_too_large() -> None:
-        while int(_MEMORY.read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") < _MOST_BYTES:
+        most_pages = problem.megabytes * 2**20 // os.sysconf("SC_PAGE_SIZE")
+        while int(_MEMORY.read_text().split()[1]) < most_pages:
             time.sleep(0.05)
-        tell(Update(solved=True))
+        tell(Update(failure=f"it met its limit of {problem.megabytes:,} MB; {RAISE_IT}"))
         os._exit(0)
 
     threading.Thread(target=end_with_parent, daemon=True).start()
@@ -41,6 +42,8 @@ def main() -> None:
         tighten(problem, tell)
     except BrokenPipeError:
         os._exit(0)
+    except (SolverError, MemoryError) as error:
+        tell(Update(failure=str(error) or "the machine had no more memory for it"))
 
 
 if __name__ == "__main__":

@@ -7,12 +7,12 @@ from typing import Any
 import highspy
 import numpy as np
 
-from wordswarm.chain.bound.messages import SolverInput, Update
-from wordswarm.chain.bound.program import Floats, Program, core_buckets, edge_count
+from wordswarm.chain.bound.messages import RAISE_IT, SolverInput, Update
+from wordswarm.chain.bound.program import Floats, Program, SolverError, core_buckets, edge_count
 
 # Each stage merges a smaller core than the last. The first is quick on any list.
 _STRENGTHS = (1, 2, 3, 5, 9, 1 << 30)
-_MOST_EDGES = 100_000  # a larger model would not fit a worker's memory
+_EDGES_PER_MEGABYTE = 435  # a larger model would not fit
 _TIGHT_CAP = 4  # words for each place; with more, a chain cannot cross the core for nothing
 _STALLED = 0.01  # of the gap: three rounds of cuts that gain less are not worth a fourth
 _OPTIONS = {
@@ -30,7 +30,7 @@ def tighten(problem: SolverInput, tell: Callable[[Update], None]) -> None:
     first = problem.stage
     if _TIGHT_CAP * problem.most_words < len(problem.values):
         first = next((stage for stage in range(last, 0, -1) if _fits(problem, stage)), 0)
-    solved_core = None
+    solved_core, reached = None, first
     if (problem.buckets[problem.start] < 0).all():  # no step is possible; [None] takes every word
         bounds.lower(problem.known)
     for stage in range(first, last + 1):
@@ -43,13 +43,17 @@ def tighten(problem: SolverInput, tell: Callable[[Update], None]) -> None:
             if stage:
                 bounds.solve_whole(program)
                 solved_core = core
-        tell(Update(stage=stage + 1))
-    tell(Update(solved=True))
+        tell(Update(stage=(reached := stage + 1)))
+    if bounds.met or reached > last:
+        tell(Update(solved=True))
+    else:
+        failure = f"a tighter model would not fit in {problem.megabytes:,} MB; {RAISE_IT}"
+        tell(Update(failure=failure, lasting=True))
 
 
 def _fits(problem: SolverInput, stage: int) -> bool:
     core = core_buckets(problem.buckets, _STRENGTHS[stage])
-    return edge_count(problem.buckets, core) <= _MOST_EDGES
+    return edge_count(problem.buckets, core) <= _EDGES_PER_MEGABYTE * problem.megabytes
 
 
 class Bounds:
@@ -57,6 +61,7 @@ class Bounds:
 
     def __init__(self, problem: SolverInput, tell: Callable[[Update], None]) -> None:
         self.known, self.tell, self.lowest = problem.known, tell, math.inf
+        self.options = _OPTIONS | {"random_seed": problem.seed}
 
     @property
     def met(self) -> bool:
@@ -65,10 +70,11 @@ class Bounds:
     def solve_linear(self, program: Program) -> None:
         """Solves the relaxation, and adds cuts for as long as they pay."""
         highs = program.highs
-        for option, value in (_OPTIONS | {"solve_relaxation": True}).items():
+        for option, value in (self.options | {"solve_relaxation": True}).items():
             highs.setOptionValue(option, value)
         values: list[float] = []
-        while not self.met and (solution := self._run(program)) is not None:
+        while not self.met:
+            solution = self._run(program)
             values.append(-highs.getInfo().objective_function_value)
             self.lower(values[-1])
             gain = values[-4] - values[-1] if len(values) > 3 else math.inf
@@ -90,8 +96,7 @@ class Bounds:
         highs.cbMipImprovingSolution.subscribe(found)
         while not self.met:
             highs.clearSolver()  # or it would try to repair the last solution
-            if (optimum := self._run(program)) is None:
-                return
+            optimum = self._run(program)
             self.lower(-highs.getInfo().mip_dual_bound)
             if not program.add_cuts(optimum):
                 self.tell(Update(links=program.links(optimum), score=int(self.lowest)))
@@ -100,11 +105,13 @@ class Bounds:
                 program.add_cuts(np.pad(solution, (0, highs.getNumCol() - len(solution))))
             solutions.clear()
 
-    def _run(self, program: Program) -> Floats | None:
-        """The optimum, if HiGHS finds one."""
-        program.highs.run()
-        optimal = program.highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
-        return np.array(program.highs.getSolution().col_value) if optimal else None
+    def _run(self, program: Program) -> Floats:
+        """The optimum, or `SolverError`."""
+        highs = program.highs
+        highs.run()
+        if (status := highs.getModelStatus()) != highspy.HighsModelStatus.kOptimal:
+            raise SolverError(f"HiGHS ended with the status '{highs.modelStatusToString(status)}'")
+        return np.array(highs.getSolution().col_value)
 
     def lower(self, bound: float) -> None:
         """Scores are whole, so a bound is rounded down, after a margin for HiGHS's tolerances."""

@@ -13,6 +13,9 @@ Longs = NDArray[np.int64]
 
 NEW_POSITION, BAN_FIRST, BAN_STOP = range(3)  # the columns of `Graph.rules`
 WORD, POSITION = range(2)  # the columns of a list of moves
+STAMP, WORK = range(2)  # the cells of `Path.counters`
+PAUSE_WORK = 2_000_000  # after which a kernel returns, for a look at the stop flag: some 10 ms
+_STEP_WORK = 4  # of a step, beside one for each word or ban that it looks at
 _LOW = 0xFFFFFFFF
 
 
@@ -28,6 +31,7 @@ class Graph(NamedTuple):
     # [index in a chain]: whether the step to it needs a new position, and the span of earlier
     # indexes whose placed letters are banned to it. There is one row more than `most_words`.
     rules: Ints
+    alphabet: int  # how many letters there are
     contained: bool  # a banned letter may be nowhere in the word
     most_words: int
 
@@ -38,12 +42,16 @@ class Path(NamedTuple):
     words: Ints  # [index]
     positions: Ints  # [index]: what the step to it changed; -1 for the first word
     indexes: Ints  # [word]: where it is in the path, or -1
+    banned: Longs  # [letter]: equal to the stamp if `mark_bans` last found it banned
+    counters: Longs  # the stamp, and the work done on the path, which these helpers charge
 
     @classmethod
     def of(cls, graph: Graph, words: Ints) -> Self:
         """A path that begins with these words, and has room for all the others."""
         count = len(graph.values)
-        path = cls(*np.full((3, count + 1), -1, np.int32))
+        in_order, positions, indexes = np.full((3, count + 1), -1, np.int32)
+        banned, counters = np.zeros(graph.alphabet, np.int64), np.zeros(2, np.int64)
+        path = cls(in_order, positions, indexes, banned, counters)
         path.words[: len(words)] = words
         path.indexes[words] = np.arange(len(words))
         changed = graph.letters[words[1:]] != graph.letters[words[:-1]]
@@ -52,19 +60,29 @@ class Path(NamedTuple):
 
 
 @inline
+def mark_bans(graph: Graph, path: Path, index: int, follows: bool) -> None:
+    """Readies `allowed` for an index. If it `follows` the last one marked, only new bans cost."""
+    first, stop = graph.rules[index, BAN_FIRST], graph.rules[index, BAN_STOP]
+    if follows and first == graph.rules[index - 1, BAN_FIRST]:
+        first = max(first, graph.rules[index - 1, BAN_STOP])
+    else:
+        path.counters[STAMP] += 1
+    for source in range(first, stop):
+        letter = graph.letters[path.words[source], path.positions[source]]
+        path.banned[letter] = path.counters[STAMP]
+    path.counters[WORK] += _STEP_WORK + max(0, stop - first)
+
+
+@inline
 def allowed(graph: Graph, path: Path, index: int, word: int, position: int) -> bool:
-    """Whether the rules let `word`, reached by changing `position`, stand at `index`."""
+    """Whether the rules let `word`, reached by changing `position`, stand at the marked `index`."""
     if graph.rules[index, NEW_POSITION]:
         return bool(position != path.positions[index - 1])
-    for source in range(graph.rules[index, BAN_FIRST], graph.rules[index, BAN_STOP]):
-        banned = graph.letters[path.words[source], path.positions[source]]
-        if graph.letters[word, position] == banned:
-            return False
-        if graph.contained:
-            for other in range(graph.letters.shape[1]):
-                if graph.letters[word, other] == banned:
-                    return False
-    return True
+    banned = path.banned[graph.letters[word, position]] == path.counters[STAMP]
+    if graph.contained:
+        for other in range(graph.letters.shape[1]):
+            banned |= path.banned[graph.letters[word, other]] == path.counters[STAMP]
+    return not banned
 
 
 @inline
@@ -82,6 +100,8 @@ def legal_moves(graph: Graph, path: Path, length: int, moves: Ints) -> int:
         last = path.words[length - 1]
         held = path.positions[length - 1] if graph.rules[length, NEW_POSITION] else -1
         bans = graph.rules[length, BAN_FIRST] < graph.rules[length, BAN_STOP]
+        mark_bans(graph, path, length, False)
+        path.counters[WORK] += graph.neighbours[last, -1]
         for position in range(graph.buckets.shape[1]):
             if position != held:
                 bucket = graph.buckets[last, position]
@@ -107,6 +127,7 @@ def first_fault(graph: Graph, path: Path, first: int, stop: int) -> int:
     """The lowest index from `first` whose step is illegal, or `stop`. Sets `positions` up to it."""
     for index in range(max(first, 1), stop):
         position = changed_position(graph, path.words[index - 1], path.words[index])
+        mark_bans(graph, path, index, index > max(first, 1))
         if position < 0 or not allowed(graph, path, index, path.words[index], position):
             return index
         path.positions[index] = position
@@ -157,14 +178,16 @@ def random_move(graph: Graph, rng: Longs, word: int) -> tuple[int, int]:
 
 
 @inline
-def rule_memory(graph: Graph, path: Path, length: int) -> int:
-    """62 bits that stand for all that the rules remember of the path; the same for the same."""
-    if graph.rules[length, NEW_POSITION]:
-        return _hash62(path.positions[length - 1] + (1 << 30))
-    memory = 0
-    for source in range(graph.rules[length, BAN_FIRST], graph.rules[length, BAN_STOP]):
-        letter = graph.letters[path.words[source], path.positions[source]]
-        memory = (memory + _hash62(letter + 1)) & (1 << 62) - 1
+def rule_memory(graph: Graph, path: Path, index: int, first: int, stop: int) -> int:
+    """62 bits for what the rule of an index remembers of the steps from `first` up to `stop`.
+
+    Those of a path's parts combine by XOR.
+    """
+    if graph.rules[index, NEW_POSITION]:
+        return _hash62(path.positions[index - 1] + (1 << 30)) if first < index <= stop else 0
+    memory, first = 0, max(first, graph.rules[index, BAN_FIRST])
+    for source in range(first, min(stop, graph.rules[index, BAN_STOP])):
+        memory ^= _hash62(graph.letters[path.words[source], path.positions[source]] + 1)
     return memory
 
 

@@ -1,10 +1,11 @@
 """Checks a chain against the rules, on plain strings and with none of the search's code."""
 
 import math
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
-from wordswarm.chain.models import ChainRequest, ChainResult, Rule, Rules
-from wordswarm.chain.rules.scoring import letter_values
+from wordswarm.chain.models import ChainRequest, ChainResult, Rule, Rules, Scores
+from wordswarm.chain.rules.scoring import letter_values, notice_of, scores_of, unlisted_words
 from wordswarm.errors import IllegalAnswerError
 from wordswarm.lists.lexicon import select
 from wordswarm.lists.wordlist import WordList
@@ -14,8 +15,14 @@ def verify_chain(result: ChainResult, wordlist: WordList) -> list[str]:
     """Sentences on what was checked and what could not be, or `IllegalAnswerError`."""
     request, words = result.request, result.words
     lexicon = select(wordlist, request, request.letters or len("".join(words[:1])) or None)
-    check_chain(words, request, frozenset(lexicon.words))
-    values = letter_values(lexicon, request.scoring)
+    unlisted = unlisted_words(request, lexicon)
+    usable = set(lexicon.words + unlisted).difference(set(unlisted).intersection(request.exclude))
+    for number, word in enumerate(words, 1):
+        if word not in usable or len(word) != lexicon.letters:
+            message = f"word {number}, {word!r}, is not among the usable words of the list"
+            raise IllegalAnswerError(message)
+    check_chain(words, request)
+    values = letter_values(lexicon, request.scoring, unlisted)
     score = values.points(values.units(words))
     if not _same(score, result.score):
         raise IllegalAnswerError(f"the chain scores {score:,.6f}, not {result.score:,.6f}")
@@ -26,13 +33,26 @@ def verify_chain(result: ChainResult, wordlist: WordList) -> list[str]:
     rules = request.rule_set
     if (result.level_length, result.levels) != (rules.level_length, levels_of(len(words), rules)):
         raise IllegalAnswerError("the result's levels are not those of its rules")
+    _check_parts(result, scores_of(words, request, values))
+    listed = "is in the list or was played" if unlisted else "is in the list"
     return [
-        f"The chain is legal: each of its {len(words):,} words is in the list, is used once, and "
+        f"The chain is legal: each of its {len(words):,} words {listed}, is used once, and "
         "obeys the rule of its level.",
+        *([f"These are {notice_of(unlisted)}."] if unlisted else []),
         f"Its score is {score:,.2f}, as claimed.",
         f"Not checked: that no chain scores above {result.upper_bound:,.2f}. "
         "Only another search can confirm a bound.",
     ]
+
+
+def _check_parts(result: ChainResult, true: Scores) -> None:
+    played, levels = result.played_score, result.level_scores
+    if played is not None and (true.played_score is None or not _same(played, true.played_score)):
+        message = f"the played words score {true.played_score or 0:,.6f}, not {played:,.6f}"
+        raise IllegalAnswerError(message)
+    for level, (claim, points) in enumerate(zip_longest(levels or [], true.level_scores or []), 1):
+        if levels is not None and (claim is None or points is None or not _same(claim, points)):
+            raise IllegalAnswerError(f"level {level:,} scores {points or 0:,.6f}, not {claim}")
 
 
 def levels_of(length: int, rules: Rules) -> list[Rule]:
@@ -40,9 +60,9 @@ def levels_of(length: int, rules: Rules) -> list[Rule]:
     return [rules.of_level(level) for level in range(math.ceil(length / rules.level_length))]
 
 
-def check_chain(words: Sequence[str], request: ChainRequest, usable: Container[str]) -> None:
-    """Raises `IllegalAnswerError`, with the first fault, unless the chain answers the request."""
-    if fault := next(faults_of(words, request, usable), None):
+def check_chain(words: Sequence[str], request: ChainRequest) -> None:
+    """Raises `IllegalAnswerError`, at the first fault, unless the chain obeys the request."""
+    if fault := next(faults_of(words, request), None):
         raise IllegalAnswerError(fault)
 
 
@@ -50,7 +70,7 @@ def _same(a: float, b: float) -> bool:
     return math.isclose(a, b, rel_tol=1e-9)
 
 
-def faults_of(words: Sequence[str], request: ChainRequest, usable: Container[str]) -> Iterator[str]:
+def faults_of(words: Sequence[str], request: ChainRequest) -> Iterator[str]:
     if not words:
         yield "the chain has no words"
     if list(words[: len(request.given)]) != request.given:
@@ -60,9 +80,7 @@ def faults_of(words: Sequence[str], request: ChainRequest, usable: Container[str
     if len(words) > request.rule_set.most_words:
         yield f"there are {len(words):,} words, and the rules stop at {request.rule_set.most_words}"
     seen: set[str] = set()
-    for number, word in enumerate(words, 1):
-        if word not in usable:
-            yield f"word {number}, {word!r}, is not among the usable words of the list"
+    for number, word in enumerate(words if len(set(words)) < len(words) else (), 1):
         if word in seen:
             yield f"word {number}, {word!r}, is used twice"
         seen.add(word)

@@ -7,13 +7,15 @@ import numpy as np
 
 from wordswarm.chain.problem import Problem
 from wordswarm.chain.rules import steps
-from wordswarm.chain.rules.steps import POSITION, WORD, Graph, Ints, Longs, Path
-from wordswarm.chain.strategies.restart import Find, Finds, Pausing, Restart
+from wordswarm.chain.rules.steps import POSITION, WORD, WORK, Graph, Ints, Longs, Path
+from wordswarm.chain.strategies.restart import Find, Restart
 from wordswarm.jit import inline, kernel
+from wordswarm.stopping import checkpoint
 
 PARENT = 2  # the column of `Beam.nodes` after WORD and POSITION
 _KEY, _NODE = range(2)  # the columns of `Beam.table`
 _MOST_CHILDREN = 1 << 18  # of one layer: a few megabytes
+_MOST_WORK = 8 * steps.PAUSE_WORK  # of one layer, which only a few huge buckets reach
 _NODES = 150_000  # of a restart, to three times as many: about a tenth of a second
 _NEIGHBOURS = 40  # a list whose words have more gets a narrower beam
 _LEAST_WIDTH = 8  # a narrower beam soon meets a dead end; nor does one gain by 8 paths to a word
@@ -61,7 +63,7 @@ class Layer:
         return np.concatenate([self.before, np.array(words[::-1], np.int32)])
 
 
-def layered(restart: Restart) -> Finds:
+def layered(restart: Restart) -> Find:
     """One beam search, of a width and with prizes drawn at random."""
     problem, prefix, random = restart.problem, restart.prefix(), restart.random
     most, nodes = problem.graph.most_words, _NODES * 3 ** random.random()
@@ -72,13 +74,11 @@ def layered(restart: Restart) -> Finds:
     mean = problem.mean_value
     stressed = (problem.graph.values / mean) ** random.uniform(1, _MOST_STRESS) * mean
     prizes = restart.noisy_prizes(stressed, _MOST_NOISE * random.random())
-    layer = yield from beam_search(problem, prefix, prizes, width, most)
-    yield Find(layer.chain(int(layer.scores.argmax())), "layered")
+    layer = beam_search(problem, prefix, prizes, width, most)
+    return Find(layer.chain(int(layer.scores.argmax())), "layered")
 
 
-def beam_search(
-    problem: Problem, prefix: Ints, prizes: Longs, width: int, most: int
-) -> Pausing[Layer]:
+def beam_search(problem: Problem, prefix: Ints, prizes: Longs, width: int, most: int) -> Layer:
     """Goes on from the prefix to `most` words, keeping the `width` paths with the best prizes."""
     graph, path = problem.graph, Path.of(problem.graph, prefix)
     children = min(width * problem.most_moves, _MOST_CHILDREN)
@@ -104,7 +104,7 @@ def beam_search(
         if end == stop:
             break
         first, stop = stop, _keep_best(beam, stop, end, width)
-        yield
+        checkpoint()
     return Layer(beam, slice(first, stop), prefix[:-1])
 
 
@@ -127,6 +127,7 @@ def _load_path(path: Path, beam: Beam, node: int, index: int) -> None:
             path.indexes[path.words[index]] = -1
         steps.place(path, index, beam.nodes[node, WORD], beam.nodes[node, POSITION])
         beam.loaded[index] = node
+        path.counters[WORK] += 1
         node, index = beam.nodes[node, PARENT], index - 1
 
 
@@ -135,15 +136,18 @@ def next_layer(graph: Graph, path: Path, beam: Beam, length: int, first: int, st
     """Stores after `stop` the children of the nodes from `first`, whose paths are `length` long.
 
     Of the children with one last word and rule memory, only the best is kept. Returns the node
-    after the last; children that there is no room for are left out.
+    after the last; children that there is no room or time for are left out.
     """
-    end = stop
+    end, give_up_at = stop, path.counters[WORK] + _MOST_WORK
     for parent in range(first, stop):
+        if path.counters[WORK] > give_up_at:
+            break
         _load_path(path, beam, parent, length - 1)
+        older = steps.rule_memory(graph, path, length + 1, 0, length) ^ (stop << 30)
         for move in range(steps.legal_moves(graph, path, length, beam.moves)):
             word, position = beam.moves[move, WORD], beam.moves[move, POSITION]
             path.words[length], path.positions[length] = word, position
-            key = steps.rule_memory(graph, path, length + 1) ^ int(word) ^ (stop << 30)
+            key = older ^ steps.rule_memory(graph, path, length + 1, length, length + 1) ^ int(word)
             slot = steps.hash32(key ^ (key >> 30) * 31) & (len(beam.table) - 1)
             score, node = beam.scores[parent] + beam.prizes[word], beam.table[slot, _NODE]
             if beam.table[slot, _KEY] != key or not stop <= node < end:

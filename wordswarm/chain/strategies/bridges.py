@@ -4,15 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordswarm.chain.rules.steps import POSITION, WORD, Graph, Ints, Longs, Path, legal_moves, place
-from wordswarm.chain.strategies.restart import Find, Finds, Restart
+from wordswarm.chain.rules import steps
+from wordswarm.chain.rules.steps import PAUSE_WORK, POSITION, WORD, WORK, Graph, Ints, Longs, Path
+from wordswarm.chain.strategies.restart import Find, Restart
 from wordswarm.jit import inline, kernel
+from wordswarm.stopping import checkpoint
 
 _ROUTES = 2000  # about as many are searched for each bridge
 _LONGEST = 4  # words in a route; a longer one finds no better word
 _FINE = 0.75  # the share of words that are too poor to aim for
 _NOISE = 0.1  # of a word's value: enough for restarts to differ
-_BETWEEN_PAUSES = 16  # bridges: a few milliseconds
 _PLENTY = 100  # neighbours; a route that ends at a word with more is taken to go on
 
 
@@ -26,7 +27,7 @@ class Routes(NamedTuple):
     best: Ints  # [depth, 2]
 
 
-def bridges(restart: Restart) -> Finds:
+def bridges(restart: Restart) -> Find:
     problem, graph = restart.problem, restart.problem.graph
     first = problem.given if len(problem.given) else np.array([restart.start()], np.int32)
     branching = max(2.0, graph.neighbours[:, -1].mean())
@@ -40,10 +41,10 @@ def bridges(restart: Restart) -> Finds:
         best=np.empty((depth, 2), np.int32),
     )
     path, length = Path.of(graph, first), len(first)
-    while (longer := build_bridges(graph, path, length, routes, _BETWEEN_PAUSES)) > length:
+    while (longer := build_bridges(graph, path, length, routes)) > length:
         length = longer
-        yield None
-    yield Find(path.words[:length], "bridge")
+        checkpoint()
+    return Find(path.words[:length], "bridge")
 
 
 @inline
@@ -54,8 +55,11 @@ def _best_route(graph: Graph, path: Path, length: int, routes: Routes) -> int:
     the highest mean prize.
     """
     best_size, best_merit, depth, total = 0, (False, False, 0.0), 0, 0
-    routes.left[0] = legal_moves(graph, path, length, routes.moves[0])
-    while depth or routes.left[0]:
+    give_up_at = path.counters[WORK] + PAUSE_WORK  # a few huge buckets hide in a low mean
+    routes.left[0] = steps.legal_moves(graph, path, length, routes.moves[0])
+    while depth or (routes.left[0] and path.counters[WORK] <= give_up_at):
+        if depth and path.counters[WORK] > give_up_at:
+            routes.left[depth] = 0
         if routes.left[depth] == 0 or depth == len(routes.best):
             depth -= 1
             total -= routes.prizes[path.words[length + depth]]
@@ -63,12 +67,13 @@ def _best_route(graph: Graph, path: Path, length: int, routes: Routes) -> int:
             continue
         routes.left[depth] -= 1
         move = routes.moves[depth, routes.left[depth]]
-        place(path, length + depth, move[WORD], move[POSITION])
+        steps.place(path, length + depth, move[WORD], move[POSITION])
+        path.counters[WORK] += 1
         depth, total = depth + 1, total + routes.prizes[move[WORD]]
         if depth == len(routes.best) and graph.neighbours[move[WORD], -1] > _PLENTY:
             routes.left[depth] = _PLENTY
         else:
-            routes.left[depth] = legal_moves(graph, path, length + depth, routes.moves[depth])
+            routes.left[depth] = steps.legal_moves(graph, path, length + depth, routes.moves[depth])
         goes_on = routes.left[depth] > 1 or length + depth == graph.most_words
         merit = (goes_on, routes.prizes[move[WORD]] >= routes.target, total / depth)
         if best_size == 0 or merit > best_merit:
@@ -80,11 +85,12 @@ def _best_route(graph: Graph, path: Path, length: int, routes: Routes) -> int:
 
 
 @kernel
-def build_bridges(graph: Graph, path: Path, length: int, routes: Routes, count: int) -> int:
-    """Adds up to `count` best routes to the path, and gives its new length."""
-    for _ in range(count):
+def build_bridges(graph: Graph, path: Path, length: int, routes: Routes) -> int:
+    """Adds best routes to the path until it is time to pause, and gives its new length."""
+    size, pause_at = 1, path.counters[WORK] + PAUSE_WORK
+    while size and path.counters[WORK] < pause_at:
         size = _best_route(graph, path, length, routes)
         for step in range(size):
-            place(path, length + step, routes.best[step, WORD], routes.best[step, POSITION])
+            steps.place(path, length + step, routes.best[step, WORD], routes.best[step, POSITION])
         length += size
     return length

@@ -5,19 +5,19 @@ from typing import NamedTuple
 import numpy as np
 
 from wordswarm.chain.rules import steps
-from wordswarm.chain.rules.steps import POSITION, WORD, Graph, Ints, Longs, Path
-from wordswarm.chain.strategies.restart import Find, Finds, Restart
+from wordswarm.chain.rules.steps import PAUSE_WORK, POSITION, WORD, WORK, Graph, Ints, Longs, Path
+from wordswarm.chain.strategies.restart import Find, Restart
 from wordswarm.jit import inline, kernel
+from wordswarm.stopping import checkpoint
 
 SMALL = 300  # words; with more in reach, only a tight cap lets an exhaustive search end
 _TIGHT = 10  # words still to choose
-_PAUSE_WORK = 500_000  # a few milliseconds
-_MOST_WORK = 160_000_000  # a second or two
-_EXHAUSTIVE_WORK = {0: 4_000_000, 3: 32_000_000, 31: _MOST_WORK}  # by restart
-_WORK_PER_MEMORY = 50  # about what a position costs, so that the table holds those searched
+_RESTART_WORK = 2_000_000  # enough to backtrack near the chain's end, where alone it pays
+_MOST_WORK = 320_000_000  # a second or two
+_EXHAUSTIVE_WORK = {0: 8_000_000, 3: 64_000_000, 31: _MOST_WORK}  # by restart
+_WORK_PER_MEMORY = 100  # about what a position costs, so that the table holds those searched
 _LUCK = 3  # neighbours' worth of chance in the order of equal words, so that restarts differ
-_STEP_WORK = 4  # of listing a word's moves, beside one for each
-LENGTH, SCORE, BEST_LENGTH, BEST_SCORE, WORK = range(5)  # the cells of `DepthFirst.counters`
+LENGTH, SCORE, BEST_LENGTH, BEST_SCORE = range(4)  # the cells of `DepthFirst.counters`
 UNTRIED = 1 << 62
 
 
@@ -43,25 +43,24 @@ class DepthFirst(NamedTuple):
     counters: Longs
 
 
-def most_neighbours(restart: Restart) -> Finds:
+def most_neighbours(restart: Restart) -> Find:
     """Depth first, preferring the word with the most legal moves on from it."""
-    return _depth_first(restart, _first_words(restart), "most-neighbours", 1, 2 * _PAUSE_WORK)
+    return _depth_first(restart, _first_words(restart), "most-neighbours", 1, _RESTART_WORK)
 
 
-def most_points(restart: Restart) -> Finds:
+def most_points(restart: Restart) -> Find:
     """Depth first, preferring the word that scores most, and then one with few neighbours."""
-    return _depth_first(restart, _first_words(restart), "most-points", 0, 2 * _PAUSE_WORK)
+    return _depth_first(restart, _first_words(restart), "most-points", 0, _RESTART_WORK)
 
 
-def exhaustive(restart: Restart) -> Finds:
+def exhaustive(restart: Restart) -> None:
     """Where that may end, tries every chain: at three early restarts, each time for longer."""
     problem, work = restart.problem, _EXHAUSTIVE_WORK.get(restart.number)
-    if work and (
-        len(problem.words) <= SMALL or problem.graph.most_words - len(problem.given) <= _TIGHT
-    ):
+    to_choose = problem.graph.most_words - len(problem.given)
+    if work and (len(problem.words) <= SMALL or to_choose <= _TIGHT):
         # The words with the fewest moves on come first, which is the way to a long chain.
         onward = 0 if problem.capped else -1
-        yield from _depth_first(restart, problem.given, "layered", onward, work)
+        restart.offer(_depth_first(restart, problem.given, "layered", onward, work))
 
 
 def _first_words(restart: Restart) -> Ints:
@@ -70,19 +69,17 @@ def _first_words(restart: Restart) -> Ints:
     return prefix if len(prefix) or not restart.number else np.array([restart.start()], np.int32)
 
 
-def _depth_first(restart: Restart, prefix: Ints, name: str, onward: int, work: int) -> Finds:
+def _depth_first(restart: Restart, prefix: Ints, name: str, onward: int, work: int) -> Find:
     """Searches on from the prefix for that much work, or for much more until a first dead end."""
-    problem = restart.problem
-    search = _new_search(
-        restart, prefix, onward, work // _WORK_PER_MEMORY if name == "layered" else 0
-    )
+    problem, memory = restart.problem, work // _WORK_PER_MEMORY if name == "layered" else 0
+    search = _new_search(restart, prefix, onward, memory)
     path, counters, ended = Path.of(problem.graph, prefix), search.counters, False
-    while not ended and counters[WORK] < (work if counters[BEST_LENGTH] else _MOST_WORK):
-        ended = descend(problem.graph, path, search, _PAUSE_WORK)
-        yield None
+    while not ended and path.counters[WORK] < (work if counters[BEST_LENGTH] else _MOST_WORK):
+        checkpoint()
+        ended = descend(problem.graph, path, search)
     best = search.best[: counters[BEST_LENGTH]]
     proven = ended and len(prefix) == len(problem.given)
-    yield Find(best if len(best) else path.words[: counters[LENGTH]], name, proven)
+    return Find(best if len(best) else path.words[: counters[LENGTH]], name, proven)
 
 
 def _new_search(restart: Restart, prefix: Ints, onward: int, memory: int) -> DepthFirst:
@@ -91,6 +88,7 @@ def _new_search(restart: Restart, prefix: Ints, onward: int, memory: int) -> Dep
     graph, count = problem.graph, len(problem.words)
     luck = _LUCK * random.random(count)
     order = np.lexsort((luck,) if onward > 0 else (luck - graph.neighbours[:, -1], graph.values))
+    checkpoint()
     return DepthFirst(
         given=len(prefix),
         onward=onward,
@@ -104,39 +102,41 @@ def _new_search(restart: Restart, prefix: Ints, onward: int, memory: int) -> Dep
         moves=np.empty((2, problem.most_moves, 2), np.int32),
         reached=np.zeros((2, count), np.int32),
         best=np.empty(count, np.int32),
-        counters=np.array([len(prefix), problem.units(prefix), 0, -1, 0]),
+        counters=np.array([len(prefix), problem.units(prefix), 0, -1]),
     )
 
 
 @inline
-def _next_move(graph: Graph, path: Path, search: DepthFirst, length: int) -> tuple[int, int, int]:
-    """The best move not yet tried at this depth, or -1s; and the work that choosing it took."""
+def _next_move(graph: Graph, path: Path, search: DepthFirst, length: int) -> tuple[int, int]:
+    """The best move not yet tried at this depth, or -1s."""
     moves, words = search.moves[0], len(graph.values)
     count = steps.legal_moves(graph, path, length, moves) if length else words
-    chosen, chosen_position, top, work = -1, -1, -UNTRIED, _STEP_WORK + count
+    chosen, chosen_position, top = -1, -1, -UNTRIED
+    path.counters[WORK] += 0 if length else words
     for move in range(count):
         word, position = (moves[move, WORD], moves[move, POSITION]) if length else (move, -1)
-        key = search.ranks[word]
-        if search.onward:
+        onward = graph.neighbours[word, -1]  # stands for its legal moves where they cost too much
+        if search.onward and count * np.int64(onward) < PAUSE_WORK:
             steps.place(path, length, word, position)
             onward = steps.legal_moves(graph, path, length + 1, search.moves[1])
             path.indexes[word] = -1
-            key, work = key + search.onward * onward * words, work + _STEP_WORK + onward
+        key = search.ranks[word] + search.onward * np.int64(onward) * words
         if top < key < search.tried[length]:
             chosen, chosen_position, top = word, position, key
     search.tried[length] = top
-    return chosen, chosen_position, work
+    return chosen, chosen_position
 
 
 @inline
-def _within_reach(graph: Graph, path: Path, search: DepthFirst, last: int) -> tuple[int, int]:
-    """The most that the unused words connected to `last` can add, and the work of finding out.
+def _may_gain(graph: Graph, path: Path, search: DepthFirst, last: int, short: int) -> bool:
+    """Whether the unused words connected to `last` may add more than `short`. In doubt, they may.
 
     A word with one neighbour left can only end the chain, so only the best of those counts.
     """
     queue, marks = search.reached[0], search.reached[1]
-    queue[0], head, tail, total, best_end, work = last, 0, 1, 0, 0, 0
-    while head < tail:
+    queue[0], head, tail, total, best_end = last, 0, 1, 0, 0
+    give_up_at = path.counters[WORK] + PAUSE_WORK
+    while head < tail and total + best_end <= short and path.counters[WORK] < give_up_at:
         word, neighbours = queue[head], 0
         for position in range(graph.buckets.shape[1]):
             bucket = graph.buckets[word, position]
@@ -150,10 +150,11 @@ def _within_reach(graph: Graph, path: Path, search: DepthFirst, last: int) -> tu
             total += graph.values[word]
         elif head:
             best_end = max(best_end, graph.values[word])
-        head, work = head + 1, work + _STEP_WORK + neighbours
+        head += 1
+        path.counters[WORK] += graph.buckets.shape[1] + graph.neighbours[word, -1]
     for index in range(tail):
         marks[queue[index]] = 0
-    return total + best_end, work
+    return bool(head < tail or total + best_end > short)
 
 
 @inline
@@ -164,7 +165,8 @@ def _seen_before(graph: Graph, path: Path, search: DepthFirst, length: int) -> b
     """
     last = path.words[length - 1]
     search.sets[length] = search.sets[length - 1] ^ search.hashes[last]
-    key = search.sets[length] ^ (search.hashes[last] >> 1) ^ steps.rule_memory(graph, path, length)
+    memory = steps.rule_memory(graph, path, length, 0, length)
+    key = search.sets[length] ^ (search.hashes[last] >> 1) ^ memory
     slot = steps.hash32(key ^ (key >> 31)) & (len(search.seen) - 1)
     seen = bool(search.seen[slot] == key)
     search.seen[slot] = key
@@ -172,14 +174,13 @@ def _seen_before(graph: Graph, path: Path, search: DepthFirst, length: int) -> b
 
 
 @kernel
-def descend(graph: Graph, path: Path, search: DepthFirst, work: int) -> bool:
-    """Searches on for about that much work. True once every chain has been seen or ruled out."""
+def descend(graph: Graph, path: Path, search: DepthFirst) -> bool:
+    """Searches until it is time to pause. True once every chain has been seen or ruled out."""
     counters = search.counters
     length, score = counters[LENGTH], counters[SCORE]
-    pause_at = counters[WORK] + work
-    while counters[WORK] < pause_at:
-        word, position, cost = _next_move(graph, path, search, length)
-        counters[WORK] += cost
+    pause_at = path.counters[WORK] + PAUSE_WORK
+    while path.counters[WORK] < pause_at:
+        word, position = _next_move(graph, path, search, length)
         if word >= 0:
             steps.place(path, length, word, position)
             length, score = length + 1, score + graph.values[word]
@@ -188,13 +189,12 @@ def descend(graph: Graph, path: Path, search: DepthFirst, work: int) -> bool:
             hopeful = search.best_sums[graph.most_words - length] > short
             if hopeful and search.proving:
                 hopeful = not _seen_before(graph, path, search, length)
-                if hopeful and short >= 0:
-                    most, cost = _within_reach(graph, path, search, word)
-                    hopeful, counters[WORK] = most > short, counters[WORK] + cost
+                hopeful = hopeful and _may_gain(graph, path, search, word, short)
             if hopeful:
                 continue
         if score > counters[BEST_SCORE] and length:
             counters[BEST_LENGTH], counters[BEST_SCORE] = length, score
+            path.counters[WORK] += length >> 3  # a copy is that much quicker than a search
             for index in range(length):
                 search.best[index] = path.words[index]
         if length == search.given:

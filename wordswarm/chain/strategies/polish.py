@@ -5,15 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from wordswarm.chain.rules import steps
-from wordswarm.chain.rules.steps import Graph, Ints, Longs, Path
-from wordswarm.chain.strategies.restart import Pausing, Restart
+from wordswarm.chain.rules.steps import WORK, Graph, Ints, Longs, Path
+from wordswarm.chain.strategies.restart import Restart
 from wordswarm.jit import inline, kernel
+from wordswarm.stopping import checkpoint
 
 LENGTH, BEST_LENGTH, BEST_SCORE, PRICE = range(4)  # the cells of `Polish.counters`
 PRICE_SCALE = 1 << 16
 _FIRST_PRICE = PRICE_SCALE * 3 // 4  # of a full chain: near where it settles
 _LONGEST_ROUTE = 5  # words; a longer random one is seldom a gain
 _LONGEST_GAP = 10  # words that a route may replace; more are reversed, and so kept
+_MOVE_WORK = 32  # of drawing and judging a move, beside the words that it looks at
 _MOST_MOVES = 600_000  # about a tenth of a second
 _MOVES_PER_PAIR = 40  # of places in a short chain: enough to try each change of it
 _TEMPERATURES = np.geomspace(0.14, 0.045, 40)  # of a word; hotter unravels a chain, colder freezes
@@ -45,7 +47,7 @@ class _Move(NamedTuple):
     rest: int
 
 
-def polished(restart: Restart, chain: Ints) -> Pausing[Ints]:
+def polished(restart: Restart, chain: Ints) -> Ints:
     """The best chain that annealing meets on its way from this one."""
     problem, count = restart.problem, len(restart.problem.words)
     graph, path = problem.graph, Path.of(problem.graph, chain)
@@ -58,8 +60,8 @@ def polished(restart: Restart, chain: Ints) -> Pausing[Ints]:
     # A full chain can only swap words, so it is their differences that set the scale.
     scale = min(problem.mean_value, 3 * graph.values.std()) if full else problem.mean_value
     for temperature in _TEMPERATURES * scale:
-        anneal(graph, path, polish, temperature, moves)
-        yield
+        anneal(graph, path, polish, temperature, 2 * _MOVE_WORK * moves)
+        checkpoint()
     return best[: counters[BEST_LENGTH]]
 
 
@@ -75,11 +77,8 @@ def _in_route(polish: Polish, size: int, word: int) -> bool:
 def _draw_route(graph: Graph, path: Path, polish: Polish, keep: int) -> int:
     """Walks a few unused words on from index `keep` - 1, favouring the better, and counts them."""
     rng, size = polish.rng, 0
-    for _ in range(
-        min(
-            steps.random_below(rng, _LONGEST_ROUTE + 1), steps.random_below(rng, _LONGEST_ROUTE + 2)
-        )
-    ):
+    longest = steps.random_below(rng, _LONGEST_ROUTE + 1)
+    for _ in range(min(longest, steps.random_below(rng, _LONGEST_ROUTE + 2))):
         if keep + size == 0:
             word = steps.random_below(rng, len(graph.values))
         else:
@@ -101,6 +100,7 @@ def _draw_route(graph: Graph, path: Path, polish: Polish, keep: int) -> int:
 def _later_neighbour(graph: Graph, path: Path, rng: Longs, word: int, first: int) -> int:
     """The index, from `first` on, of a random neighbour of the word in the path; or -1."""
     chosen, count = -1, 0
+    path.counters[WORK] += graph.neighbours[word, -1]
     for position in range(graph.buckets.shape[1]):
         bucket = graph.buckets[word, position]
         for slot in range(graph.first[bucket], graph.first[bucket + 1]):
@@ -180,9 +180,9 @@ def _apply(graph: Graph, path: Path, polish: Polish, move: _Move, length: int, n
 
 @kernel
 def anneal(graph: Graph, path: Path, polish: Polish, temperature: float, work: int) -> None:
-    """Tries about `work` moves, and keeps the best chain that it meets in `polish.best`."""
-    counters = polish.counters
-    while work > 0:
+    """Tries moves for about that much work, and keeps the best chain in `polish.best`."""
+    counters, stop_at = polish.counters, path.counters[WORK] + work
+    while path.counters[WORK] < stop_at:
         length = counters[LENGTH]
         counters[PRICE] = max(0, counters[PRICE] + (2 if length == graph.most_words else -1))
         counters[PRICE] = min(counters[PRICE], 2 * PRICE_SCALE)
@@ -190,12 +190,12 @@ def anneal(graph: Graph, path: Path, polish: Polish, temperature: float, work: i
         new, score = _effect(graph, polish, move, length)
         price = counters[PRICE] / PRICE_SCALE * polish.sums[length] / length
         loss = polish.sums[length] - score + price * (new - length)
-        work -= 1
+        path.counters[WORK] += _MOVE_WORK
         if not 0 < new <= graph.most_words or (move.route == 0 and move.rest == move.keep):
             continue
         if loss > 0 and loss > steps.accepted_loss(polish.rng, temperature):
             continue
-        work -= (length - move.keep) >> 5
+        path.counters[WORK] += length - move.keep
         if _apply(graph, path, polish, move, length, new) == new:
             counters[LENGTH] = new
             if score > counters[BEST_SCORE]:

@@ -1,8 +1,12 @@
-"""What one restart of a strategy works with, and what it gives."""
+"""What one restart of a strategy works with, and what it gives.
 
-from collections.abc import Generator, Iterator
+A strategy passes a `checkpoint` every few milliseconds, where it may be stopped. So none needs a
+clock, and none depends on one.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,13 +27,6 @@ class Find:
     proven: bool = False  # none is better
 
 
-T = TypeVar("T")
-# A strategy is a generator. It yields what it finds, and None every few milliseconds, which is
-# when its caller may stop it. So no strategy needs a clock, and none depends on one.
-Finds = Iterator[Find | None]
-Pausing = Generator[None, None, T]
-
-
 @dataclass(frozen=True)
 class Restart:
     """One restart: all its chance comes from the seed and its number."""
@@ -38,15 +35,14 @@ class Restart:
     number: int
     random: np.random.Generator
     rng: Longs  # [1]: the kernels' own generator of random numbers
-    best: Ints | None  # the chain to improve on, in a timed job
+    offer: Callable[[Find], None]  # takes a chain that is found before the strategy ends
+    best: Ints | None = None  # the chain to improve on, in a timed job
     leader: str = ""  # the strategy that found it
 
     @classmethod
-    def of(
-        cls, problem: Problem, seed: int, number: int, best: Ints | None = None, leader: str = ""
-    ) -> Self:
+    def of(cls, problem: Problem, seed: int, number: int, offer: Callable[[Find], None]) -> Self:
         random = np.random.default_rng([seed, number])
-        return cls(problem, number, random, random.integers(1 << 32, 1 << 61, 1), best, leader)
+        return cls(problem, number, random, random.integers(1 << 32, 1 << 61, 1), offer)
 
     def prefix(self) -> Ints:
         """The words to go on from: the given ones, or the best chain without its end."""
@@ -66,3 +62,6 @@ class Restart:
         mean = self.problem.mean_value
         noise = self.random.random(len(prizes)) * share
         return np.array((prizes / mean + noise) * PRIZE_SCALE, np.int64)
+
+
+Strategy = Callable[[Restart], Find]

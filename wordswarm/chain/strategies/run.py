@@ -1,6 +1,6 @@
 """Runs a slice of restarts: the strategies by name, and the mix of them that `auto` runs."""
 
-from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 
 from wordswarm.chain.models import ChainRequest
@@ -11,60 +11,52 @@ from wordswarm.chain.strategies.bridges import bridges
 from wordswarm.chain.strategies.depth_first import SMALL, exhaustive, most_neighbours, most_points
 from wordswarm.chain.strategies.polish import polished
 from wordswarm.chain.strategies.random_walk import random_restarts
-from wordswarm.chain.strategies.restart import Find, Finds, Restart
+from wordswarm.chain.strategies.restart import Find, Restart, Strategy
 from wordswarm.chain.trail.strategy import trail
 from wordswarm.chain.work import Outcome, RestartsWork
 from wordswarm.lists.wordlist import WordList
-from wordswarm.search import Watch
-
-Strategy = Callable[[Restart], Finds]
+from wordswarm.stopping import StoppedError
 
 _LONGEST_SECONDS = 1.2  # a slice begins no restart that would likely end later
-_RANDOM_STEPS = 1_000_000  # at most, between two looks at the watch
+_RANDOM_STEPS = 1_000_000  # at most, between two looks at the clock
 _HUGE = 30_000  # words; with more, a depth-first chain is far ahead of a trail's first drafts
 _TIGHT_CAP = 10  # words in reach for each place; with more, a trail finds no good chain
 
 
-def run_restarts(
-    request: ChainRequest, wordlist: WordList, work: RestartsWork, watch: Watch[Outcome]
-) -> Outcome:
+def run_restarts(record: Record, work: RestartsWork) -> Outcome:
     """Runs the span's restarts in order, until they are done or the slice has run long."""
-    record = Record.of(request, wordlist, work, watch)
-    problem, (first, stop) = record.problem, work.span
+    request, problem, (first, stop) = record.request, record.problem, work.span
     number = first
-    while number < stop:
-        if request.strategy == "random":
-            last = min(stop, number + 1 + _RANDOM_STEPS // problem.graph.most_words)
-            record.offer(*random_restarts(problem, request.seed or 0, number, last))
-            number = last
-        elif record.follow(STRATEGIES[request.strategy](record.restart(number)), number):
-            number += 1
-        else:
-            break
-        done = number - first
-        if record.settled(number) or record.stopped(_LONGEST_SECONDS * done / (done + 1)):
-            break
+    with suppress(StoppedError):
+        while number < stop:
+            if request.strategy == "random":
+                last = min(stop, number + 1 + _RANDOM_STEPS // problem.graph.most_words)
+                record.offer(*random_restarts(problem, request.seed or 0, number, last))
+                number = last
+            else:
+                record.follow(STRATEGIES[request.strategy], record.restart(number), number)
+                number += 1
+            done = number - first
+            if record.settled(number) or record.stopped(_LONGEST_SECONDS * done / (done + 1)):
+                break
     return record.outcome(done=(first, number), seconds=record.seconds)
 
 
-def _then_polished(strategy: Strategy, restart: Restart) -> Finds:
-    for find in strategy(restart):
-        yield find
-        if find:
-            yield Find((yield from polished(restart, find.words)), find.strategy)
+def _then_polished(strategy: Strategy, restart: Restart) -> Find:
+    restart.offer(find := strategy(restart))
+    return Find(polished(restart, find.words), find.strategy)
 
 
-def _bridge(restart: Restart) -> Finds:
+def _bridge(restart: Restart) -> Find:
     """Builds a chain of bridges, or takes the best chain, and tries other routes for its parts."""
     if restart.best is None:
-        yield from _then_polished(bridges, restart)
-    else:
-        yield Find((yield from polished(restart, restart.best)), "bridge")
+        return _then_polished(bridges, restart)
+    return Find(polished(restart, restart.best), "bridge")
 
 
-def _layered(restart: Restart) -> Finds:
-    yield from exhaustive(restart)
-    yield from layered(restart)
+def _layered(restart: Restart) -> Find:
+    exhaustive(restart)
+    return layered(restart)
 
 
 def _mix(problem: Problem) -> dict[str, Strategy]:
@@ -79,21 +71,21 @@ def _mix(problem: Problem) -> dict[str, Strategy]:
     return {"trail": trail, "most-points": most_points}
 
 
-def _auto(restart: Restart) -> Finds:
+def _auto(restart: Restart) -> Find:
     """Any of the mix at odd restarts; at even ones the likeliest, or the one that leads."""
     problem, mix = restart.problem, _mix(restart.problem)
-    yield from exhaustive(restart)
+    exhaustive(restart)
     slow_trail = len(problem.words) > _HUGE or (
         "trail" in mix and (problem.capped or not problem.any_order_will_do)
     )
     if restart.number == 0 and slow_trail:
-        yield from most_points(restart)
+        restart.offer(most_points(restart))
     names = list(mix)
     if restart.number % 2:
         name = names[restart.random.integers(len(names)) if restart.number > 1 else -1]
     else:
         name = restart.leader if restart.best is not None and restart.leader in mix else names[0]
-    yield from mix[name](restart)
+    return mix[name](restart)
 
 
 # `random` is not here: its restarts are too short to run one at a time.
@@ -113,5 +105,4 @@ def warm() -> None:
     problem = problem_of(ChainRequest(start="aa", letters=2), WordList.of(["aa", "ab", "bb", "ba"]))
     random_restarts(problem, 0, 0, 1)
     for strategy in STRATEGIES.values():
-        for _ in strategy(Restart.of(problem, 0, 0)):
-            pass
+        strategy(Restart.of(problem, 0, 0, lambda _: None))

@@ -66,6 +66,7 @@ def _change_degree(graph: Graph, trail: Trail, bucket: int, change: int) -> None
     before = trail.degrees[bucket]
     trail.degrees[bucket] = before + change
     if trail.loops and (before == 0 or before + change == 0):
+        trail.counters[WORK] += graph.first[bucket + 1] - graph.first[bucket]
         for slot in range(graph.first[bucket], graph.first[bucket + 1]):
             word = graph.members[slot]
             if trail.covers[word] == 0 or trail.covers[word] + change == 0:

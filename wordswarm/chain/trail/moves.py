@@ -36,7 +36,7 @@ _DROP_NOISE = 384  # 256ths of a drop's cost: enough for every drop to have its 
 _REFILLS = 24  # words tried in vain after a kick, before it is judged
 _REFILL_CREDIT = 4  # tries given back for a word that fits, since more may then do
 _STEPS_PER_KICK = 48  # a kick and its refill cost about as much as so many moves
-_PAUSE_WORK = 600_000  # some 20 ms
+PAUSE_WORK = 600_000  # some 20 ms
 
 
 @kernel
@@ -47,7 +47,7 @@ def anneal(
 
     The start may move among the buckets `starts` or, if there are none, anywhere.
     """
-    pause_at = trail.counters[WORK] + _PAUSE_WORK
+    pause_at = trail.counters[WORK] + PAUSE_WORK
     for index in range(len(words)):
         if trail.counters[WORK] > pause_at:
             return index
@@ -138,16 +138,17 @@ def _move_end(graph: Graph, trail: Trail, scratch: Scratch, side: int, bucket: i
 @inline
 def _refill(graph: Graph, trail: Trail, scratch: Scratch) -> None:
     """Tries the missed words beside each logged change, and beside the changes that this makes."""
-    row, tries, most_work = 0, 0, trail.counters[WORK] + 2 * _PAUSE_WORK
-    while row < trail.counters[LOGGED] and tries < _REFILLS and trail.counters[WORK] < most_work:
+    row, tries, stop_at = 0, 0, trail.counters[WORK] + 2 * PAUSE_WORK
+    while row < trail.counters[LOGGED] and tries < _REFILLS and trail.counters[WORK] < stop_at:
         changed = trail.log[row, ROW]
         for end in range(4):  # its two buckets now, and its two before
             bucket = trail.links[changed, end] if end < 2 else trail.log[row, end - 1]
             if bucket < 0:
                 continue
+            trail.counters[WORK] += graph.first[bucket + 1] - graph.first[bucket]
             for slot in range(graph.first[bucket], graph.first[bucket + 1]):
                 word = graph.members[slot]
-                if tries < _REFILLS and _is_missed(trail, word):
+                if _is_missed(trail, word) and tries < _REFILLS and trail.counters[WORK] < stop_at:
                     if _try_word(graph, trail, scratch, word, trail.counters[SCORE] + 1.0):
                         tries = max(0, tries - _REFILL_CREDIT)
                     else:

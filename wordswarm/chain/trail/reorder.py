@@ -1,30 +1,30 @@
 """Makes a run of neighbours obey the rules, by reordering it from left to right."""
 
 from wordswarm.chain.rules import steps
-from wordswarm.chain.rules.steps import Graph, Ints, Longs, Path
-from wordswarm.chain.strategies.restart import Pausing, Restart
+from wordswarm.chain.rules.steps import WORK, Graph, Ints, Longs, Path
+from wordswarm.chain.strategies.restart import Restart
 from wordswarm.jit import helper, inline, kernel
+from wordswarm.stopping import checkpoint
 
 _FURTHEST_BACK = 40  # that a change may begin before a fault
 _TRIES = 4000  # for one fault; after half of them it may cost a word
 _TRIES_PER_STEP_BACK = 16  # so that the changes nearest a fault come first
-_REPAIRS_BETWEEN_PAUSES = 32  # a few milliseconds
 
 
-def reordered(restart: Restart, words: Ints, given: int) -> Pausing[tuple[Ints, int]]:
+def reordered(restart: Restart, words: Ints, given: int) -> tuple[Ints, int]:
     """The run of neighbours with as long a legal beginning as can be found, and its length."""
     graph = restart.problem.graph
-    path, length = Path.of(graph, words), len(words)
-    while True:
-        fault, length, ended = legalise(graph, path, restart.rng, given, length)
-        if ended:
-            return path.words[:length], fault
-        given = max(given, fault - _FURTHEST_BACK)
-        yield
+    path, length, tried = Path.of(graph, words), len(words), 0
+    fault = min(given, length)
+    while fault < min(length, graph.most_words) and tried < _TRIES:
+        checkpoint()
+        fault, length, tried = legalise(graph, path, restart.rng, given, fault, length, tried)
+    return path.words[:length], fault
 
 
 @helper
 def _reverse(path: Path, first: int, last: int) -> None:
+    path.counters[WORK] += last - first
     while first < last:
         a, b = path.words[first], path.words[last]
         path.words[first], path.words[last] = b, a
@@ -36,6 +36,7 @@ def _reverse(path: Path, first: int, last: int) -> None:
 def _shift(path: Path, source: int, target: int) -> None:
     """Moves one word, and those between make way."""
     word, step = path.words[source], 1 if target > source else -1
+    path.counters[WORK] += abs(target - source)
     for index in range(source, target, step):
         path.words[index] = path.words[index + step]
         path.indexes[path.words[index]] = index
@@ -97,21 +98,19 @@ def _leave_out(graph: Graph, path: Path, length: int, index: int, fault: int) ->
 
 @kernel
 def legalise(
-    graph: Graph, path: Path, rng: Longs, given: int, length: int
-) -> tuple[int, int, bool]:
-    """Repairs the path's faults in turn, and leaves its first `given` words as they are.
+    graph: Graph, path: Path, rng: Longs, given: int, fault: int, length: int, tried: int
+) -> tuple[int, int, int]:
+    """Repairs faults in turn until it is time to pause, and leaves the first `given` words alone.
 
-    A stubborn fault may cost a word. Returns how many words are legal, how many there are, and
-    whether it has ended rather than paused: no fault is left, or one has outlasted every try.
+    The words before `fault` are legal, and it has been `tried` so often. A stubborn one may cost
+    a word. Returns the new `fault`, `length` and `tried`.
     """
-    fault, tried, repairs = (
-        steps.first_fault(graph, path, given, min(length, graph.most_words)),
-        0,
-        0,
-    )
+    pause_at = path.counters[WORK] + steps.PAUSE_WORK
+    fault = steps.first_fault(graph, path, fault, min(length, graph.most_words))
     while fault < min(length, graph.most_words) and tried < _TRIES:
-        if repairs == _REPAIRS_BETWEEN_PAUSES:
-            return fault, length, False
+        if path.counters[WORK] > pause_at:
+            break
+        path.counters[WORK] += 1
         reach = min(fault - given, 1 + tried // _TRIES_PER_STEP_BACK, _FURTHEST_BACK)
         index = fault - steps.random_below(rng, 1 + reach)
         stubborn = 2 * tried > _TRIES and fault - index < 3
@@ -121,5 +120,4 @@ def legalise(
         else:
             later = _reorder(graph, path, rng, length, index, fault)
             fault, tried = later, tried + 1 if later == fault else 0
-        repairs += int(tried == 0)
-    return fault, length, True
+    return fault, length, tried

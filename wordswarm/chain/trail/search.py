@@ -1,11 +1,12 @@
 """A chain as an opening, whose order is fixed, and a trail, whose order is still open."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from wordswarm.chain.rules.steps import NEW_POSITION, WORD, Graph, Ints, Longs, Path, random_below
-from wordswarm.chain.strategies.restart import Pausing, Restart
+from wordswarm.chain.rules.steps import NEW_POSITION, WORD, Graph, Ints, Longs, Path, hash32
+from wordswarm.chain.strategies.restart import Restart
 from wordswarm.chain.trail.links import (
     BARRED,
     END_A,
@@ -16,6 +17,7 @@ from wordswarm.chain.trail.links import (
     SCORE,
     START,
     UNUSED,
+    WORK,
     Scratch,
     Trail,
     drop_unreached,
@@ -23,8 +25,9 @@ from wordswarm.chain.trail.links import (
     set_links,
     undo,
 )
-from wordswarm.chain.trail.moves import ANY_LOSS, anneal, join
+from wordswarm.chain.trail.moves import ANY_LOSS, PAUSE_WORK, anneal, join
 from wordswarm.jit import inline, kernel
+from wordswarm.stopping import checkpoint
 
 _FINEST_VALUE = 1 << 20  # the best word, in parts of a unit, so that a price can move finely
 _LOOP_SHARE = 2 / 3  # of its value where only some steps allow a loop: an edge is surer of a place
@@ -37,6 +40,15 @@ class Saved(NamedTuple):
     degrees: Ints
     covers: Ints
     trail_score: int
+
+
+class Tour(NamedTuple):
+    """Room for putting a trail in order."""
+
+    links: Ints  # a copy, in which each word is barred once it is taken
+    scanned: Ints  # [bucket]: how many of its members have been looked at; one more once it is done
+    stack: Ints  # [depth, 2]
+    order: Ints
 
 
 class TrailSearch:
@@ -58,6 +70,7 @@ class TrailSearch:
         self.scratch = Scratch.of(graph, restart.rng)
         self.opening: Ints = taken[:0]
         self.parts_of_unit = max(1, _FINEST_VALUE // (1 + int(graph.values.max())))
+        self.on_pause: Callable[[TrailSearch], None] = lambda _: None  # the trail is whole then
         self.set_price(0)
 
     def set_price(self, price: float) -> None:
@@ -91,17 +104,17 @@ class TrailSearch:
 
     def restore(self, saved: Saved) -> None:
         trail = self.trail
-        self.opening, trail.links[:], trail.degrees[:], trail.covers[:], trail.counters[SCORE] = (
-            saved
-        )
+        self.opening, *arrays, trail.counters[SCORE] = saved
+        trail.links[:], trail.degrees[:], trail.covers[:] = arrays
 
-    def anneal(self, words: Ints, temperature: float) -> Pausing[None]:
+    def anneal(self, words: Ints, temperature: float) -> None:
         """One move about each word."""
         heat = temperature * self.problem.mean_value * self.parts_of_unit
         while len(words):
             made = anneal(self.graph, self.trail, self.scratch, words, self._exits(), heat)
             words = words[made:]
-            yield
+            checkpoint()
+            self.on_pause(self)
 
     def take(self, opening: Ints, links: Ints) -> None:
         """Takes an opening, and after it a trail as near to `links` as can be. Changes `links`."""
@@ -115,7 +128,9 @@ class TrailSearch:
         if links[-1, FINISH] < 0:
             links[-1, FINISH] = links[-1, START]
         rows = np.flatnonzero(links.view(np.int64) != self.trail.links.view(np.int64))
-        mend(self.graph, self.trail, self.scratch, rows.astype(np.int32), links[rows])
+        while not mend(self.graph, self.trail, self.scratch, rows.astype(np.int32), links[rows]):
+            checkpoint()
+            rows = rows[:0]
 
     def take_run(self, words: Ints, opening_size: int) -> None:
         """Takes the opening and the trail of a run of neighbours."""
@@ -148,7 +163,8 @@ class TrailSearch:
         links = self.trail.links.copy()
         links[:-1][(links[:-1, END_A] == UNUSED) & (self.graph.values < self.price)] = BARRED
         stack, order = np.empty_like(links), np.empty(len(links), np.int32)
-        count = tour(self.graph, links, self.trail.loops, self.restart.rng, stack, order)
+        room = Tour(links, np.zeros_like(self.trail.degrees), stack, order)
+        count = tour(self.graph, room, self.trail.loops, self.restart.random.integers(1 << 31))
         return np.concatenate([self.opening, order[:count]])
 
     def _exits(self) -> Ints:
@@ -167,6 +183,7 @@ class TrailSearch:
 def _next_odd(trail: Trail, bucket: int) -> int:
     while bucket < len(trail.degrees) and not trail.degrees[bucket] & 1:
         bucket += 1
+        trail.counters[WORK] += int(bucket % 16 == 0)  # a scan is that much quicker than a search
     return bucket
 
 
@@ -184,12 +201,14 @@ def _shorten(graph: Graph, trail: Trail, bucket: int, other: int) -> None:
 
 
 @kernel
-def mend(graph: Graph, trail: Trail, scratch: Scratch, rows: Ints, links: Ints) -> None:
-    """Sets those rows of the links, makes every bucket even, and drops what is cut off."""
+def mend(graph: Graph, trail: Trail, scratch: Scratch, rows: Ints, links: Ints) -> bool:
+    """Sets those rows of the links, evens every bucket and drops what is cut off; or pauses."""
     for index in range(len(rows)):
         set_links(graph, trail, rows[index], links[index, END_A], links[index, END_B])
-    a, failures = _next_odd(trail, 0), 0
+    a, failures, pause_at = _next_odd(trail, 0), 0, trail.counters[WORK] + PAUSE_WORK
     while a < len(trail.degrees):
+        if trail.counters[WORK] > pause_at and failures not in (1, 2):
+            return False
         trail.counters[LOGGED] = 0
         b = _next_odd(trail, a + 1)
         if join(graph, trail, scratch, a, b, ANY_LOSS):
@@ -201,37 +220,38 @@ def mend(graph: Graph, trail: Trail, scratch: Scratch, rows: Ints, links: Ints) 
             _shorten(graph, trail, b if failures & 1 else a, a if failures & 1 else b)
             a = _next_odd(trail, 0)
     drop_unreached(graph, trail, scratch)
+    return True
 
 
 @kernel
-def tour(graph: Graph, links: Ints, loops: bool, rng: Longs, stack: Ints, order: Ints) -> int:
-    """Writes the trail's words to `order`, by Hierholzer's method, and counts them.
+def tour(graph: Graph, room: Tour, loops: bool, salt: int) -> int:
+    """Writes the trail's words to `room.order`, by Hierholzer's method, and counts them.
 
-    With `loops`, an unused word joins at the first visit to one of its buckets. Overwrites
-    `links`; `stack` is room for a word and a bucket for each of its rows.
+    With `loops`, an unused word joins at the first visit to one of its buckets. The salt says
+    where in each bucket its one scan begins.
     """
+    links, scanned, stack, order = room
     stack[0, WORD], stack[0, _BUCKET] = -1, links[len(links) - 1, FINISH]  # the method reverses
     depth, count = 1, 0
     while depth:
         here = stack[depth - 1, _BUCKET]
-        first, size = graph.first[here], graph.first[here + 1] - graph.first[here]
-        turn, stuck = random_below(rng, size), True
-        for slot in range(size):
-            word = graph.members[first + (slot + turn) % size]
+        first, size = graph.first[here], np.int64(graph.first[here + 1] - graph.first[here])
+        if scanned[here] < size:
+            word = graph.members[first + (hash32(salt ^ int(here)) % size + scanned[here]) % size]
             x, y = links[word, END_A], links[word, END_B]
+            scanned[here] += 1
             if either(here, x, y):
                 stack[depth, WORD], stack[depth, _BUCKET] = word, x + y - here
                 links[word, END_A] = links[word, END_B] = BARRED
-                depth, stuck = depth + 1, False
-                break
-        if stuck:
-            for slot in range(first, first + size if loops else first):
-                if links[graph.members[slot], END_A] == UNUSED:
-                    links[graph.members[slot], END_A] = BARRED
-                    order[count] = graph.members[slot]
-                    count += 1
-            depth -= 1
-            if depth:
-                order[count] = stack[depth, WORD]
+                depth += 1
+            continue
+        for slot in range(first, first + size if loops and scanned[here] == size else first):
+            if links[graph.members[slot], END_A] == UNUSED:
+                links[graph.members[slot], END_A] = BARRED
+                order[count] = graph.members[slot]
                 count += 1
+        scanned[here], depth = size + 1, depth - 1
+        if depth:
+            order[count] = stack[depth, WORD]
+            count += 1
     return count

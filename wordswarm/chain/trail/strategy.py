@@ -3,18 +3,18 @@
 Temperatures are shares of the mean value of a word.
 """
 
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Callable
 
 import numpy as np
 
 from wordswarm.chain.rules.steps import Ints, Longs
 from wordswarm.chain.strategies.beam import beam_search
-from wordswarm.chain.strategies.restart import PRIZE_SCALE, Find, Finds, Pausing, Restart
+from wordswarm.chain.strategies.restart import PRIZE_SCALE, Find, Restart
 from wordswarm.chain.trail.links import AS_EDGE, END_A, WORK
 from wordswarm.chain.trail.reorder import reordered
 from wordswarm.chain.trail.search import TrailSearch
 from wordswarm.graph.buckets import Flags
+from wordswarm.stopping import checkpoint
 
 _HOT, _WARM, _COLD = 0.2, 0.12, 0.02  # to reshape a new trail, to shake a good one, to settle
 _CAPPED_HOT, _CAPPED_COLD = 0.4, 0.05  # shares of the values' spread: a cap only swaps words
@@ -36,38 +36,43 @@ _FAIR_LOSS = 3  # words' worth for one repair; after more, it is tried from furt
 _STEPS_BACK = (1, 2, 4, 8, 16, 64)
 
 
-def trail(restart: Restart) -> Finds:
+def trail(restart: Restart) -> Find:
     """Fills a trail and anneals it, or anneals that of the best chain."""
     problem, best = restart.problem, restart.best
     search = TrailSearch(restart, problem.given)
     if problem.capped:
-        yield from _meet_cap(search)
+        _meet_cap(search)
     elif best is None:
-        steps = chain(_fill(search), _improve(search, _FRESH_SWEEPS, _HOT, openings=1))
-        yield from _with_drafts(search, steps)
+        if problem.any_order_will_do:
+            search.on_pause = _offering_drafts()
+        _fill(search)
+        _improve(search, _FRESH_SWEEPS, _HOT, openings=1)
     elif problem.any_order_will_do:
         search.take_run(best, problem.opening_size)
         if restart.random.random() < _FRESH_OPENINGS:
-            yield from _reopen(search, 0, np.inf)
-        yield from _improve(search, _LATER_SWEEPS, _WARM, openings=3)
+            _reopen(search, 0, np.inf)
+        _improve(search, _LATER_SWEEPS, _WARM, openings=3)
     else:  # ordering loses words mostly near the end, so only the end is made anew
         search = TrailSearch(restart, restart.prefix())
         search.take_run(best, len(search.taken))
-        yield from _improve(search, _END_SWEEPS, _HOT, openings=0)
-    yield Find((yield from ordered(search)), "trail")
+        _improve(search, _END_SWEEPS, _HOT, openings=0)
+    return Find(ordered(search), "trail")
 
 
-def _with_drafts(search: TrailSearch, pauses: Iterable[None]) -> Finds:
-    """Gives a chain now and then on a large list, so that a short time does not end with none."""
+def _offering_drafts() -> Callable[[TrailSearch], None]:
+    """Offers a chain now and then on a large list, so that a short time does not end with none."""
     due = _WORK_OF_A_DRAFT
-    for _ in pauses:
-        yield None
-        if search.trail.counters[WORK] > due and search.problem.any_order_will_do:
+
+    def on_pause(search: TrailSearch) -> None:
+        nonlocal due
+        if search.trail.counters[WORK] > due:
             due = 3 * search.trail.counters[WORK] // 2
-            yield Find((yield from ordered(search)), "trail")
+            search.restart.offer(Find(ordered(search), "trail"))
+
+    return on_pause
 
 
-def from_solution(restart: Restart, links: Longs) -> Pausing[Ints]:
+def from_solution(restart: Restart, links: Longs) -> Ints:
     """A chain as near as can be to a solution of the solver's, with the best chain's opening."""
     problem = restart.problem
     search = TrailSearch(restart, problem.given)
@@ -77,14 +82,14 @@ def from_solution(restart: Restart, links: Longs) -> Pausing[Ints]:
     for _ in range(_MENDS):
         search.take_solution(links)
         mended.append((search.score, search.saved()))
-        yield
+        checkpoint()
     search.restore(max(mended, key=lambda scored: scored[0])[1])
     if not problem.capped:
-        yield from _improve(search, _FRESH_SWEEPS, 2 * _COLD, openings=1)
-    return (yield from ordered(search))
+        _improve(search, _FRESH_SWEEPS, 2 * _COLD, openings=1)
+    return ordered(search)
 
 
-def _fill(search: TrailSearch) -> Pausing[None]:
+def _fill(search: TrailSearch) -> None:
     """Takes a first opening, and grows a trail from it by moves that lose nothing.
 
     With an open start the trail comes first, so that both its ends can find their places.
@@ -94,30 +99,30 @@ def _fill(search: TrailSearch) -> Pausing[None]:
         word = search.restart.start()
         links[-1] = problem.graph.buckets[word, problem.shared[word].argmax()]
     elif problem.opening_size > len(opening):
-        opening = yield from _draw_opening(search, 0, problem.shared, opening[:0])
+        opening = _draw_opening(search, 0, problem.shared, opening[:0])
     search.take(opening, links)
     for _ in range(_FILLS):
-        yield from _sweep(search, 0.0)
+        _sweep(search, 0.0)
     if problem.opening_size and not len(opening):
-        yield from _improve(search, _FRESH_SWEEPS // 2, _HOT, openings=0)
+        _improve(search, _FRESH_SWEEPS // 2, _HOT, openings=0)
         words = search.random_tour()
         search.take_run(words if len(words) else np.array([word], np.int32), problem.opening_size)
 
 
-def _improve(search: TrailSearch, sweeps: int, hot: float, openings: int) -> Pausing[None]:
+def _improve(search: TrailSearch, sweeps: int, hot: float, openings: int) -> None:
     """Anneals, trying that many other openings after each sweep, and ends in the best trail met."""
     best, best_score, size = search.saved(), search.score, search.problem.opening_size
     sweeps = min(sweeps, 2 + _MOVES_OF_A_RESTART // (1 + len(search.missed())))
     for temperature in np.geomspace(hot, _COLD, sweeps):
-        yield from _sweep(search, temperature)
+        _sweep(search, temperature)
         for kept in search.restart.random.integers(-size // 3, size + 1, openings):
-            yield from _reopen(search, kept, _OPENING_TEMPERATURE)
+            _reopen(search, kept, _OPENING_TEMPERATURE)
         if search.score >= best_score:
             best, best_score = search.saved(), search.score
     search.restore(best)
 
 
-def _meet_cap(search: TrailSearch) -> Pausing[None]:
+def _meet_cap(search: TrailSearch) -> None:
     """Anneals a trail whose words cost a price, which moves until their number meets the cap."""
     restart, problem, values = search.restart, search.problem, search.graph.values
     most = search.graph.most_words
@@ -125,18 +130,15 @@ def _meet_cap(search: TrailSearch) -> Pausing[None]:
     rank = min(len(values), int(_FIRST_PRICE_RANK * most))
     search.set_price(max(0, np.sort(values)[-rank] - spread / 10))
     if restart.best is None:
-        yield from _fill(search)
+        _fill(search)
     else:
         search.take_run(restart.best, problem.opening_size)
     best = -1, search.price, search.saved()
     sweeps = min(_MOST_CAPPED_SWEEPS, _FEWEST_CAPPED_SWEEPS + 2 * _MOVES_OF_A_RESTART // most)
-    for temperature in (
-        np.geomspace(_CAPPED_HOT, _CAPPED_COLD, sweeps) * spread / problem.mean_value
-    ):
-        yield from _sweep(search, temperature)
-        yield from _reopen(
-            search, int(restart.random.integers(problem.opening_size + 1)), temperature
-        )
+    scale = spread / problem.mean_value
+    for temperature in np.geomspace(_CAPPED_HOT, _CAPPED_COLD, sweeps) * scale:
+        _sweep(search, temperature)
+        _reopen(search, int(restart.random.integers(problem.opening_size + 1)), temperature)
         words = search.random_tour()
         if (units := problem.units(words[:most])) > best[0]:
             best = units, search.price, search.saved()
@@ -146,7 +148,7 @@ def _meet_cap(search: TrailSearch) -> Pausing[None]:
     search.set_price(best[1])
 
 
-def _sweep(search: TrailSearch, temperature: float) -> Pausing[None]:
+def _sweep(search: TrailSearch, temperature: float) -> None:
     """A move about each missed word, each edge that is not worth its price, and a few others."""
     random, missed = search.restart.random, search.missed()
     others = random.integers(len(search.problem.words), size=8 + len(missed) // 3, dtype=np.int32)
@@ -154,49 +156,48 @@ def _sweep(search: TrailSearch, temperature: float) -> Pausing[None]:
         (search.trail.links[:, END_A] >= 0) & (search.trail.worth[:, AS_EDGE] < 0)
     )
     words = np.concatenate([missed, others, dear, dear]).astype(np.int32)
-    yield from search.anneal(random.permutation(words), temperature)
+    search.anneal(random.permutation(words), temperature)
 
 
-def _reopen(search: TrailSearch, kept: int, temperature: float) -> Pausing[None]:
+def _reopen(search: TrailSearch, kept: int, temperature: float) -> None:
     """Tries an opening that differs after its first `kept` words, and mends the trail to suit."""
     problem, random = search.problem, search.restart.random
     if problem.opening_size <= max(len(problem.given), kept):
         return
     saved, score, missed = search.saved(), search.score, search.missed()
     busy = search.trail.degrees[problem.graph.buckets] >= _BUSY_DEGREE
-    opening = yield from _draw_opening(search, kept, busy, missed)
+    opening = _draw_opening(search, kept, busy, missed)
     if np.array_equal(opening, search.opening):
         return
     search.take(opening, search.trail.links.copy())
     lost = np.setdiff1d(search.missed(), missed, assume_unique=True)
     if len(lost) < 3 * problem.opening_size:  # or a whole region is gone, and the trial with it
-        yield from search.anneal(np.tile(lost, 3), 0.0)
+        search.anneal(np.tile(lost, 3), 0.0)
     if search.score < score - temperature * problem.mean_value * random.exponential():
         search.restore(saved)
 
 
-def _draw_opening(search: TrailSearch, kept: int, busy: Flags, missed: Ints) -> Pausing[Ints]:
+def _draw_opening(search: TrailSearch, kept: int, busy: Flags, missed: Ints) -> Ints:
     """An opening that picks up missed words, and else keeps to those that the trail can spare.
 
     `busy[word, position]` tells whether the trail has many ways through that bucket.
     """
     restart, problem, values = search.restart, search.problem, search.graph.values
     spare, (caution, loyalty, noise) = busy.sum(axis=1) >= 2, restart.random.random(3)
-    shares = np.where(
-        spare, 0.0, -_MOST_CAUTION * caution
-    )  # of its value, that taking a word would gain
+    # The share of its value that taking a word would gain.
+    shares = np.where(spare, 0.0, -_MOST_CAUTION * caution)
     shares[values < search.price] = shares[missed] = 1
     shares[search.opening[~spare[search.opening]]] = loyalty
     gains = shares * np.where(shares > 0, values - search.price, values)
     prizes = restart.noisy_prizes(gains, _MOST_NOISE * noise)
     prefix = search.opening[:kept] if kept > len(problem.given) else problem.given
-    layer = yield from beam_search(problem, prefix, prizes, _OPENING_WIDTH, problem.opening_size)
+    layer = beam_search(problem, prefix, prizes, _OPENING_WIDTH, problem.opening_size)
     ways_out = busy[layer.words]
     ways_out[np.arange(len(ways_out)), layer.positions] = False
     return layer.chain(int((layer.scores + _EXIT_PRIZE * ways_out.any(axis=1)).argmax()))
 
 
-def ordered(search: TrailSearch) -> Pausing[Ints]:
+def ordered(search: TrailSearch) -> Ints:
     """A legal chain of the trail's words, less those that no place could be found for."""
     restart, problem = search.restart, search.problem
     words, given = search.random_tour(), max(len(search.taken), 1)
@@ -204,18 +205,16 @@ def ordered(search: TrailSearch) -> Pausing[Ints]:
         return np.array([problem.graph.values.argmax()], np.int32)
     best, refused = words[:given], words[:0]
     for _ in range(_MOST_REPAIRS):
-        words, fault = yield from reordered(restart, words, given)
+        words, fault = reordered(restart, words, given)
         best = max(best, words[:fault], key=problem.units)
         if fault == problem.graph.most_words or problem.units(best) >= problem.units(words):
             break
         refused = np.append(refused, words[fault])
-        words = yield from _rerouted(restart, words, given, fault, refused)
+        words = _rerouted(restart, words, given, fault, refused)
     return best
 
 
-def _rerouted(
-    restart: Restart, words: Ints, given: int, fault: int, refused: Ints
-) -> Pausing[Ints]:
+def _rerouted(restart: Restart, words: Ints, given: int, fault: int, refused: Ints) -> Ints:
     """The run up to a little before its fault, and on by a trail that avoids the refused words."""
     problem, runs = restart.problem, []
     for back in _STEPS_BACK:
@@ -223,7 +222,7 @@ def _rerouted(
         search = TrailSearch(restart, np.concatenate([words[:size], refused]))
         search.take_run(words, size)
         runs.append(search.random_tour())
-        yield
+        checkpoint()
         if problem.units(runs[-1]) >= problem.units(words) - _FAIR_LOSS * problem.mean_value:
             break
     return max(runs, key=problem.units)

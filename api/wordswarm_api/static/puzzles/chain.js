@@ -1,15 +1,26 @@
 // Chains: the form and the figures.
 
-import { counted, number, numberAbove } from "../base/format.js";
+import { h, redraw, setText } from "../base/dom.js";
+import { counted, number, numberAbove, sentence } from "../base/format.js";
 import { Problem } from "../base/http.js";
 import { choice, lines, orOwn, text, valuesOf, whole } from "../parts/fields.js";
 import { levels, RULES } from "./levels.js";
+import { markedWords } from "./steps.js";
 
 const PRESETS = ["classic", "cycle", "free", "new-position"];
 const SCORINGS = ["rarity", "count", "scrabble"];
 const STRATEGIES = [
   "auto", "trail", "bridge", "layered", "most-neighbours", "most-points", "random",
 ];
+const WORTH = {
+  rarity:
+    "A letter is worth 1 less its share of the letters in the list's words of this length, " +
+    "and a word the sum of its letters.",
+  count: "Each word is worth 1.",
+  scrabble: "A word is worth the sum of its Scrabble tiles.",
+  own: "A word is worth the sum of the values that you give its letters.",
+};
+const NEXT_WORDS = 5;
 
 const named = (values) => Object.fromEntries(values.map((value) => [value, value]));
 
@@ -46,7 +57,9 @@ function letterValues(typed = "") {
 
 function scoringField() {
   const values = lines("values", "Letter values", "Such as q = 10, z = 8. Others are worth 0.");
-  const scoring = choice("scoring", "Scoring", "What a word is worth.", named(SCORINGS));
+  const scoring = choice("scoring", "Scoring", WORTH.rarity, named(SCORINGS));
+  const hint = scoring.node.querySelector(".hint");
+  scoring.input.addEventListener("change", () => setText(hint, WORTH[scoring.read()]));
   return orOwn(scoring, "my own…", [values], () => letterValues(values.read()));
 }
 
@@ -91,12 +104,38 @@ function gap(score, bound) {
   return `${numberAbove(bound ? Math.max(0, 100 * (1 - score / bound)) : 0)}%`;
 }
 
-function figures({ score, upper_bound: bound, optimal, words, strategy }) {
+function figures({ score, upper_bound: bound, optimal, words, strategy, played_score, request }) {
+  const played = ["Played so far", number(played_score), counted(request.played.length, "word")];
   return [
     ["Score", number(score), `${counted(words.length, "word")}, found by ${strategy}`],
     ["Upper bound", optimal ? number(score) : numberAbove(bound), "no chain scores more"],
     optimal ? ["Gap", "0%", "proven best"] : ["Gap", gap(score, bound), "from the best, at most"],
+    ...(played_score == null ? [] : [played]),
   ];
+}
+
+/** What a player in mid-game wants first. */
+function nextWords({ words, optimal, request: { played } }) {
+  const ahead = words.slice(played.length, played.length + NEXT_WORDS);
+  if (!played.length) return [];
+  if (!ahead.length) return [optimal ? "No word can follow." : "No next word has been found."];
+  return [h("strong", {}, "Play next"), h("ol.words", {}, markedWords(ahead, played.at(-1)))];
+}
+
+function answer() {
+  const [next, byLevel] = [h("div.stack.next"), levels()];
+  const [notice, worth, bound] = [h("p.notice"), h("p.hint"), h("p.hint")];
+  function update(result) {
+    const { words, optimal, bound_note, request: { played, scoring } } = result;
+    const shown = [optimal, words.slice(played.length, played.length + NEXT_WORDS)].join();
+    redraw(next, shown, () => nextWords(result));
+    setText(notice, result.notice ? sentence(result.notice) : "");
+    setText(worth, WORTH[typeof scoring === "string" ? scoring : "own"]);
+    const note = bound_note?.replace("solver_mb", "WORDSWARM_SOLVER_MB");
+    setText(bound, note ? `The bound has stopped improving: ${note}.` : "");
+    byLevel.update(result);
+  }
+  return { node: h("div.stack", {}, next, notice, worth, bound, byLevel.node), update };
 }
 
 export const chain = {
@@ -118,6 +157,6 @@ export const chain = {
     showBound: (bound, best) => (bound === best ? number(bound) : numberAbove(bound)),
   },
   answerTitle: "The chain",
-  answer: levels,
+  answer,
   files: [["Text", ".txt", ({ words }) => words.join("\n")]],
 };

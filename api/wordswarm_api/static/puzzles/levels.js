@@ -9,10 +9,16 @@ const MORE_WORDS = 10_000;
 
 export const RULES = {
   free: "any step",
-  "ban-letter": "one letter is banned for the level",
-  "ban-every-letter": "each letter placed is banned for the level",
+  "ban-letter": "the letter shown may not be placed again in the level",
+  "ban-every-letter": "no letter may be placed twice in the level",
   "new-position": "never the same position twice running",
 };
+const CONTAINED = {
+  "ban-letter": "no later word of the level may hold the letter shown",
+  "ban-every-letter": "no later word of the level may hold a letter placed in it",
+};
+
+const meaning = (rule, { rules }) => (rules.ban === "contained" && CONTAINED[rule]) || RULES[rule];
 
 /** The letter that a ban-letter level forbids; none if no step made the word that it comes from. */
 function bannedLetter({ words, request }, start) {
@@ -26,19 +32,21 @@ function firstLevels(result, wordCount) {
     const start = index * size;
     const banned = rule === "ban-letter" ? bannedLetter(result, start) : "";
     const own = words.slice(start, Math.min(start + size, wordCount));
-    return { index, rule, banned, before: words[start - 1], words: own };
+    const [title, points] = [meaning(rule, result.request), result.level_scores?.[index]];
+    return { index, rule, title, banned, points, before: words[start - 1], words: own };
   });
 }
 
-function ruleTag(rule, banned) {
-  return h("span.rule", { "data-rule": rule, title: RULES[rule] }, rule, banned && `: ${banned}`);
+function ruleTag(rule, title, banned) {
+  return h("span.rule", { "data-rule": rule, title }, rule, banned && `: ${banned}`);
 }
 
 function levelRow() {
   const node = h("li");
-  const draw = ({ index, rule, banned, before, words }) => [
-    h("div.level", {}, h("span", {}, `Level ${number(index + 1)}`), ruleTag(rule, banned)),
+  const draw = ({ index, rule, title, banned, points, before, words }) => [
+    h("div.level", {}, h("span", {}, `Level ${number(index + 1)}`), ruleTag(rule, title, banned)),
     h("ol.words", {}, markedWords(words, before)),
+    h("span.points.hint", {}, points == null ? "" : `${number(points)} points`),
   ];
   return { node, update: (level) => redraw(node, JSON.stringify(level), () => draw(level)) };
 }
@@ -56,7 +64,7 @@ export function levels() {
   function update(current) {
     result = current;
     const rules = [...new Set(result.levels)];
-    const explained = (rule) => h("span", {}, ruleTag(rule), RULES[rule]);
+    const explained = (rule) => h("span", {}, ruleTag(rule), meaning(rule, result.request));
     redraw(key, rules.join(), () => rules.map(explained));
     const { words, level_length: size, request } = result;
     const [total, shown] = [words.length, wanted + Math.ceil(request.played.length / size) * size];
