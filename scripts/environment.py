@@ -16,6 +16,10 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
 OLDEST_PYTHON = (3, 11)
 PIPS = min(os.cpu_count() or 1, 4)  # a pip keeps a core busy, mostly with reading the index
+SERVICE_ONLY = (  # so the kernels can compile without them
+    "alembic", "amqp", "billiard", "celery", "click", "fastapi", "kombu", "mako", "markupsafe",
+    "prom", "psycopg", "pygments", "redis", "rich", "sqlalchemy", "starlette", "uvicorn", "wcwidth",
+)  # fmt: skip
 
 
 def prepare(command: str, *more_requirements: str) -> Path:
@@ -38,18 +42,19 @@ def _install(files: list[str], command: str) -> None:
     """Compiling the kernels takes longest, so all that it does not need runs beside it."""
     print(f"Setting up {VENV}. This happens once, and can take a minute.", file=sys.stderr)
     lines = [line for name in files for line in (ROOT / name).read_text().splitlines()]
-    pins = [line for line in lines if line[:1].isalnum()]
+    pins = [line for line in lines if line[:1].isalnum() and not line.startswith(SERVICE_ONLY)]
+    later = [line for line in lines if line.startswith(SERVICE_ONLY)]
     pip = [*_pip(), "install", "-q", "--disable-pip-version-check", "--no-deps", "--no-compile"]
-    project = [_start("nice", *pip, "-e", ".")] if "requirements.txt" in files else []
+    rest = [_start("nice", *pip, *later, "-e", ".")] if "requirements.txt" in files else []
     failed = _wait([_start(*pip, *pins[first::PIPS]) for first in range(PIPS)])
-    if not failed:  # whatever these two leave undone, the command does for itself
-        # The project's own install is still under way, so its folders are named.
-        path = [str(ROOT), *(str(package.parent) for package in ROOT.glob("*/wordswarm_*"))]
-        ahead = _start(PYTHON, "scripts/head_start.py", command, PYTHONPATH=os.pathsep.join(path))
-        bytecode = _start("nice", PYTHON, "-Wignore", "-m", "compileall", "-qqx", "/tests/", ".")
-        _wait([ahead, bytecode])
-    if _wait(project) or failed:
+    # The project's own install is still under way, so its folders are named.
+    path = os.pathsep.join(map(str, [ROOT, *(it.parent for it in ROOT.glob("*/wordswarm_*"))]))
+    ahead = [] if failed else [_start(PYTHON, "scripts/head_start.py", command, PYTHONPATH=path)]
+    if _wait(rest) or failed:
+        _wait(ahead)
         sys.exit("pip could not install wordswarm's dependencies; its message is above")
+    bytecode = ["-Wignore", "-m", "compileall", f"-j{PIPS}", "-qqx", "/tests/", "."]
+    _wait([*ahead, _start("nice", PYTHON, *bytecode)])  # what these leave undone, the command does
 
 
 def _pip() -> list[str | Path]:
