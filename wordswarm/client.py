@@ -5,6 +5,7 @@ import math
 import os
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote
@@ -12,7 +13,7 @@ from urllib.parse import quote
 import httpx
 
 from wordswarm.connection import Connection
-from wordswarm.errors import InputError, JobFailedError, UnavailableError
+from wordswarm.errors import InputError, JobFailedError, NotReadyError, UnavailableError
 from wordswarm.models import Json, State
 from wordswarm.service import (
     AnyResult,
@@ -190,12 +191,21 @@ class RemoteJob:
         return self._connection.call(History, "GET", f"{self._path}/history")
 
     def artefact(self, name: str) -> Any:
-        """What the job's puzzle offers under that name beside its result, as JSON."""
-        return self._connection.fetch("GET", f"{self._path}/{_segment(name)}").json()
+        """What the job's puzzle offers under that name beside its result, as JSON.
+
+        One that has to be made is waited for, until the service gives it up.
+        """
+        while True:
+            with suppress(NotReadyError):
+                return self._connection.fetch("GET", f"{self._path}/{_segment(name)}").json()
 
     def tree(self) -> Any:
         """Short for `artefact("tree")`."""
         return self.artefact("tree")
+
+    def proof(self) -> Any:
+        """Short for `artefact("proof")`."""
+        return self.artefact("proof")
 
     def delete(self) -> None:
         """Removes a job that has ended."""

@@ -9,9 +9,16 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_random_exponential
 
-from wordswarm.errors import BusyError, Fault, InputError, UnavailableError, WordswarmError
+from wordswarm.errors import (
+    BusyError,
+    Fault,
+    InputError,
+    NotReadyError,
+    UnavailableError,
+    WordswarmError,
+)
 from wordswarm.models import REPLY, Json
-from wordswarm.web import PROBLEM_MEDIA_TYPE, STATUS_CODES, header_text, is_loopback
+from wordswarm.web import NOT_READY, PROBLEM_MEDIA_TYPE, STATUS_CODES, header_text, is_loopback
 
 T = TypeVar("T", bound=BaseModel)
 
@@ -118,6 +125,8 @@ def _error_in(response: httpx.Response) -> Exception:
     if response.headers.get("content-type") != PROBLEM_MEDIA_TYPE:
         return _stranger(response)
     kind, problem = _ERRORS.get(response.status_code, WordswarmError), response.json()
+    if problem.get("type") == NOT_READY:
+        kind = NotReadyError
     if issubclass(kind, InputError):
         faults = problem.get("errors") or [problem]
         return kind.of(Fault(fault.get("field"), fault.get("detail")) for fault in faults)

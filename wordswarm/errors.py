@@ -59,6 +59,10 @@ class IllegalAnswerError(WordswarmError):
     """An answer breaks a rule of its puzzle, or claims more than it achieves."""
 
 
+class UnprovenError(IllegalAnswerError):
+    """A proof does not show what is claimed, which may yet be true."""
+
+
 class NotFoundError(WordswarmError):
     """No job or word list has that id."""
 
@@ -73,6 +77,10 @@ class BusyError(WordswarmError):
 
 class UnavailableError(WordswarmError):
     """The service or its database cannot be used just now."""
+
+
+class NotReadyError(UnavailableError):
+    """The service is at work on what was asked for, and goes on if it is asked again."""
 
 
 class JobFailedError(WordswarmError):

@@ -177,7 +177,10 @@ class Search(ABC, Generic[RequestT, StateT, WorkT, OutcomeT]):
         return self.request.parse(self.request.model_dump() | {"time": seconds})
 
     def artefact(self, name: str, wordlist: WordList) -> Any:
-        """The JSON value of one of `artefacts`, for a search that has an answer."""
+        """The JSON value of one of `artefacts`, for a search that has an answer.
+
+        The service calls this within a snapshot, so one that takes long is given as a `Making`.
+        """
         raise InputError(f"a {self.request.kind} job has no {name}")
 
 

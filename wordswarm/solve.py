@@ -13,6 +13,7 @@ from wordswarm.ladder.models import LadderResult
 from wordswarm.lists.default import wordlist_of
 from wordswarm.lists.wordlist import WordList
 from wordswarm.local import LocalRun
+from wordswarm.making import finished
 from wordswarm.models import Json
 from wordswarm.puzzles import search_of
 
@@ -29,12 +30,19 @@ def solve_chain(start: str | None = None, words: Words = None, **options: Any) -
     return cast(ChainResult, _run("chain", words, options | {"start": start}).solve())
 
 
-def solve_hangman(words: Words = None, *, tree: bool = False, **options: Any) -> HangmanResult:
-    """The value of hangman against a host who cheats, or bounds on it; with `tree`, a strategy."""
+def solve_hangman(
+    words: Words = None, *, tree: bool = False, proof: bool = False, **options: Any
+) -> HangmanResult:
+    """The value of hangman against a host who cheats, or bounds on it.
+
+    With `tree` comes a strategy that achieves the upper bound, and with `proof` the lower's proof.
+    """
     run = _run("hangman", words, options)
     result = cast(HangmanResult, run.solve())
     if tree:
         result.tree = run.search.artefact("tree", run.wordlist)
+    if proof:
+        result.proof = finished(run.search.artefact("proof", run.wordlist))
     return result
 
 

@@ -5,6 +5,7 @@ import ipaddress
 from wordswarm import errors
 
 PROBLEM_MEDIA_TYPE = "application/problem+json"
+NOT_READY = "urn:wordswarm:not-ready"  # the `type` of a `NotReadyError`'s problem
 STATUS_CODES: dict[type[Exception], int] = {
     errors.NotFoundError: 404,
     errors.ConflictError: 409,

@@ -10,7 +10,7 @@ from wordswarm.errors import InputError, UnavailableError
 from wordswarm.models import Json
 from wordswarm.version import VERSION
 from wordswarm.web import is_loopback
-from wordswarm_api import dashboard, health, jobs, problems, wordlists
+from wordswarm_api import dashboard, health, jobs, play, problems, wordlists
 from wordswarm_api.guards import OwnPagesOnly, token_check
 from wordswarm_api.incoming import Context
 from wordswarm_api.methods import HeadAsGet
@@ -37,7 +37,7 @@ def create_app(settings: Settings, dispatcher: Dispatcher) -> FastAPI:
     token = settings.plain_token
     guards = [Depends(token_check(token))] if token else []
     errors = problems.documented(401 if token else 403, 422, 503)
-    for router in (jobs.router, wordlists.router, health.router):
+    for router in (jobs.router, play.router, wordlists.router, health.router):
         app.include_router(router, dependencies=guards, responses=errors)
     app.include_router(health.probes)
     if not token:

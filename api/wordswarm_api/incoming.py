@@ -19,6 +19,7 @@ from wordswarm.limits import (
 )
 from wordswarm.models import Json
 from wordswarm.search import RequestT
+from wordswarm_api.makings import Makings
 from wordswarm_storage.jobs import IdempotencyKey
 from wordswarm_workers.dispatcher import Dispatcher
 
@@ -30,6 +31,9 @@ class Context:
     dispatcher: Dispatcher
     max_waiting_jobs: int
     closing: bool = False  # once set, clients that wait are answered, so that the process can end
+
+    def __post_init__(self) -> None:
+        self.makings = Makings(lambda: self.closing)
 
 
 async def _context(request: Request) -> Context:

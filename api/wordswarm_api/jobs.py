@@ -15,6 +15,7 @@ from pydantic import TypeAdapter
 from wordswarm.errors import InputError, NotFoundError, WordswarmError
 from wordswarm.lists.default import wordlist_of
 from wordswarm.lists.wordlist import WordList
+from wordswarm.making import Making
 from wordswarm.models import ACTIVE, Json, Request, State
 from wordswarm.puzzles import PUZZLES, search_of
 from wordswarm.service import (
@@ -39,6 +40,7 @@ from wordswarm_api.incoming import (
     keyed,
     storable,
 )
+from wordswarm_api.makings import WAIT_SECONDS
 from wordswarm_api.problems import documented
 from wordswarm_storage import jobs, views, wordlists
 from wordswarm_storage.database import Database
@@ -52,6 +54,7 @@ BODIES: dict[str, TypeAdapter[Any]] = {
 }
 MAX_SAMPLES = 500
 MAX_WAIT_SECONDS = 300
+Wait = Annotated[float, Query(ge=0, le=MAX_WAIT_SECONDS, description="Seconds.")]
 POLL_SECONDS = 0.25  # how often a waiting client's job is read, once it has waited a little
 
 
@@ -120,7 +123,7 @@ def list_jobs(
 async def show(
     service: Service,
     job_id: Id,
-    wait: Annotated[float, Query(ge=0, le=MAX_WAIT_SECONDS, description="Seconds.")] = 0,
+    wait: Wait = 0,
 ) -> Json:
     """The job with its best answer so far. With `wait`, as soon as it ends or that time passes."""
     if wait:
@@ -185,8 +188,13 @@ def history(service: Service, job_id: Id) -> Json:
 
 def _offer(name: str, about: str) -> None:
     @router.get(f"/{{job_id}}/{name}", name=name, description=about, responses=documented(404, 409))
-    def artefact(service: Service, job_id: Id) -> JSONResponse:
-        return JSONResponse(searches.artefact(service.dispatcher.database, job_id, name))
+    async def artefact(service: Service, job_id: Id, wait: Wait = WAIT_SECONDS) -> JSONResponse:
+        value = await run_in_threadpool(
+            searches.artefact, service.dispatcher.database, job_id, name
+        )
+        if isinstance(value, Making):
+            value = await service.makings.made(value, wait)
+        return await run_in_threadpool(JSONResponse, value)
 
 
 for _artefact in ARTEFACTS.items():

@@ -10,10 +10,10 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
-from wordswarm.errors import Fault, WordswarmError
+from wordswarm.errors import Fault, NotReadyError, WordswarmError
 from wordswarm.faults import input_error
+from wordswarm.web import NOT_READY, STATUS_CODES
 from wordswarm.web import PROBLEM_MEDIA_TYPE as MEDIA_TYPE
-from wordswarm.web import STATUS_CODES
 from wordswarm_api.methods import allowed
 
 RETRY_AFTER_SECONDS = 5
@@ -33,9 +33,13 @@ class Problem(BaseModel):
 
 
 def problem(
-    status: int, detail: str, faults: Sequence[Fault] = (), headers: Mapping[str, str] | None = None
+    status: int,
+    detail: str,
+    faults: Sequence[Fault] = (),
+    headers: Mapping[str, str] | None = None,
+    kind: str = "about:blank",
 ) -> Response:
-    document = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
+    document = Problem(type=kind, title=HTTPStatus(status).phrase, status=status, detail=detail)
     if faults:
         document.field, document.errors = faults[0].field, [fault._asdict() for fault in faults]
     retry = {"Retry-After": str(RETRY_AFTER_SECONDS)} if status in (429, 503) else {}
@@ -52,7 +56,8 @@ def install(app: FastAPI) -> None:
     @app.exception_handler(WordswarmError)
     async def ours(_: Request, error: WordswarmError) -> Response:
         status = next((STATUS_CODES[k] for k in type(error).__mro__ if k in STATUS_CODES), 500)
-        return problem(status, str(error), getattr(error, "faults", ()))
+        kind = NOT_READY if isinstance(error, NotReadyError) else "about:blank"
+        return problem(status, str(error), getattr(error, "faults", ()), kind=kind)
 
     @app.exception_handler(RequestValidationError)
     async def bad_parameter(request: Request, error: RequestValidationError) -> Response:

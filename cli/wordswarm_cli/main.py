@@ -14,7 +14,13 @@ from typer import Exit, Option, Typer
 from typer.core import TyperGroup
 from typer.main import get_command
 
-from wordswarm.errors import IllegalAnswerError, InputError, NotFoundError, WordswarmError
+from wordswarm.errors import (
+    IllegalAnswerError,
+    InputError,
+    NotFoundError,
+    UnprovenError,
+    WordswarmError,
+)
 from wordswarm.puzzles import PUZZLES
 from wordswarm.version import VERSION
 from wordswarm_cli.commands import epilog
@@ -27,6 +33,7 @@ _COMMANDS = {
         if find_spec(f"wordswarm_cli.puzzles.{kind}")
     },
     "tools.puzzles": "Make ladder puzzles, with no end word repeated.",
+    "tools.play": "Play hangman against a host who cheats.",
     "tools.words": "Show what a list holds, what was skipped, and its graph's figures.",
     "tools.verify": "Check a saved answer against the list. Exit 1 if it is wrong.",
     "service.up": "Run the whole service on this machine, with its dashboard, until Ctrl-C.",
@@ -91,6 +98,7 @@ def main() -> None:
             sys.stdout.flush()
     except WordswarmError as error:
         heading = "Wrong" if isinstance(error, IllegalAnswerError) else "Error"
+        heading = "Not proven" if isinstance(error, UnprovenError) else heading
         faults = [f"{heading}: {fault}" for fault in getattr(error, "faults", [error])]
         _give_up(faults, 2 if isinstance(error, InputError | NotFoundError) else 1)
     except OSError as error:  # such as a full disk under standard output

@@ -40,9 +40,18 @@ class HangmanResult(Result):
     guess: str | None = Field(description="Opens that strategy. Null when one candidate is left.")
     candidates: int = Field(description="How many words fit the position.")
     words: list[str] = Field(description="The first hundred candidates.")
+    reason: str | None = Field(
+        None, description="Why the lower bound holds, where one family or board is enough."
+    )
     tree: Json | str | None = Field(
         None,
         exclude_if=lambda tree: tree is None,
         repr=False,
         description="The strategy, from `solve_hangman(..., tree=True)` alone.",
+    )
+    proof: Json | None = Field(
+        None,
+        exclude_if=lambda proof: proof is None,
+        repr=False,
+        description="The lower bound's proof, from `solve_hangman(..., proof=True)` alone.",
     )

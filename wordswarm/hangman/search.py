@@ -13,6 +13,7 @@ from pydantic import Field, TypeAdapter
 
 from wordswarm.hangman.models import HangmanRequest, HangmanResult
 from wordswarm.hangman.position import candidates, prepared
+from wordswarm.hangman.proof.artefact import proof_of
 from wordswarm.hangman.state import (
     HangmanState,
     OpeningWork,
@@ -53,7 +54,12 @@ class HangmanSearch(Search[HangmanRequest, HangmanState, Work, Outcome]):
     result_type = HangmanResult
     settings_type = HangmanSettings
     has_kernels = True
-    artefacts = MappingProxyType({"tree": "A hangman job's strategy, which achieves its answer."})
+    artefacts = MappingProxyType(
+        {
+            "tree": "A hangman job's strategy, which achieves its answer.",
+            "proof": "The proof of a hangman job's lower bound, made when it is asked for.",
+        }
+    )
 
     slice_steps = 100_000_000  # about half a second
 
@@ -66,6 +72,13 @@ class HangmanSearch(Search[HangmanRequest, HangmanState, Work, Outcome]):
         from wordswarm.hangman import slices
 
         slices.warm()
+
+    @classmethod
+    def compile(cls) -> None:
+        from wordswarm.hangman.proof import maker
+
+        cls.warm()
+        maker.warm()
 
     @classmethod
     def run(
@@ -94,6 +107,7 @@ class HangmanSearch(Search[HangmanRequest, HangmanState, Work, Outcome]):
     def merge(self, key: str, outcome: Outcome, open_keys: frozenset[str]) -> Collection[str]:
         state = self.state
         state.nodes += outcome.nodes
+        state.reason = max(filter(None, [state.reason, outcome.reason]), default=None)
         if outcome.costly_bounds:
             self._share(outcome.costly_bounds)
         if key in (_OPENING, _SCOUT):
@@ -126,6 +140,7 @@ class HangmanSearch(Search[HangmanRequest, HangmanState, Work, Outcome]):
             "guess": state.guess,
             "candidates": state.candidates,
             "words": state.words,
+            "reason": state.reason[1] if state.reason and state.reason[0] == state.lower else None,
         }
         return Report(
             answer, state.upper, state.lower, counters, None, "proof" if optimal else None
@@ -134,6 +149,8 @@ class HangmanSearch(Search[HangmanRequest, HangmanState, Work, Outcome]):
     def artefact(self, name: str, wordlist: WordList) -> object:
         if name not in self.artefacts:
             return super().artefact(name, wordlist)
+        if name == "proof":
+            return proof_of(self.request, wordlist, self.state.lower)
         (strategy,) = self.facts.get([f"strategy:{self.state.upper}"]).values()
         return spelt(unfold(strategy, candidates(self.request, wordlist)), self.request.case)
 

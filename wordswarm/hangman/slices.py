@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from wordswarm.hangman import memo
 from wordswarm.hangman.models import Objective
+from wordswarm.hangman.proof.reason import reason_for
 from wordswarm.hangman.state import (
     OpeningWork,
     Outcome,
@@ -26,14 +27,19 @@ _MAX_WIDTH = 255
 def run(words: tuple[str, ...], objective: Objective, work: Work, watch: Watch[Outcome]) -> Outcome:
     kept = kept_game(words, objective)
     if isinstance(work, OpeningWork):
-        return _opening(words, SubsetSearch(kept, None, memo.table(), watch.stopped))
-    search = SubsetSearch(kept, kept.lines(watch.stopped), memo.table(), watch.stopped)
+        outcome = _opening(words, SubsetSearch(kept, None, memo.table(), watch.stopped))
+        outcome.reason = reason_for(words, kept, None)
+        if outcome.upper == outcome.lower > (outcome.reason or (0,))[0]:  # no other slice will run
+            outcome.reason = reason_for(words, kept, kept.lines(watch.stopped))
+        return outcome
+    search = SubsetSearch(kept, lines := kept.lines(watch.stopped), memo.table(), watch.stopped)
     for bounds in work.costly_bounds:
         search.learn(base64.b64decode(bounds))
     if isinstance(work, ScoutWork):
         outcome = _scout(search, work, kept.game.hits.size)
     else:
         outcome = _Split(search, work).outcome()
+    outcome.reason = reason_for(words, kept, lines)
     outcome.nodes, outcome.steps = search.nodes, search.steps
     outcome.costly_bounds = base64.b64encode(search.costly_bounds(_COSTLY_BOUNDS)).decode()
     return outcome

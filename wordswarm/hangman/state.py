@@ -39,6 +39,7 @@ class HangmanState(BaseModel):
     guess: str | None = None
     candidates: int = 0
     words: list[str] = []
+    reason: tuple[int, str] | None = None  # the best bound that a sentence shows, and that
     subtrees: dict[str, Subtree] = {}
     width: int = 0  # at which the scout goes on
     scout_steps: int = 0
@@ -80,6 +81,7 @@ class Outcome(BaseModel):
     lower: int = 0
     upper: int | None = None
     strategy: str = ""  # that meets `upper`
+    reason: tuple[int, str] | None = None
     width: int = 0
     verdict: Verdict | None = None  # on a subtree; without one, it has verdicts on some parts
     verdicts: dict[str, Verdict] = {}

@@ -4,6 +4,7 @@
 import { fleetPage } from "./pages/fleet.js";
 import { jobPage } from "./pages/job.js";
 import { jobsPage } from "./pages/jobs.js";
+import { playPage } from "./pages/play.js";
 import { submitPage } from "./pages/submit.js";
 
 const main = document.querySelector("main");
@@ -14,6 +15,9 @@ function route() {
   const [, section, id] = path.split("/");
   if (section === "new") return ["new", "New job", submitPage];
   if (section === "fleet") return ["fleet", "Fleet", fleetPage];
+  if (section === "play") {
+    return ["play", "Play", (signal) => playPage(signal, id, new URLSearchParams(query))];
+  }
   if (section === "jobs" && id) return ["jobs", "Job", (signal) => jobPage(signal, id)];
   return ["jobs", "Jobs", (signal) => jobsPage(signal, new URLSearchParams(query))];
 }

@@ -25,7 +25,7 @@ from wordswarm_cli.terminal.output import (
     say,
     table,
 )
-from wordswarm_cli.terminal.progress import duration, number
+from wordswarm_cli.terminal.progress import duration, number, waiting
 from wordswarm_embedded.service import any_service
 
 app = Typer(cls=Group, no_args_is_help=True, add_completion=False)
@@ -158,7 +158,8 @@ def _show_job(client: Client, job: Job, displays: Displays, as_json: bool) -> No
     for display in vars(displays).values():
         for name, file in display.files.items():
             check_writable(file)
-            save_json(client.job(job.id).artefact(name), file)
+            with waiting(f"Making the {name}"):
+                save_json(client.job(job.id).artefact(name), file)
     if as_json:
         print_json(job.model_dump(mode="json"))
         return

@@ -12,6 +12,7 @@ from typer import Option
 
 from wordswarm.errors import InputError, JobFailedError, WordswarmError
 from wordswarm.local import LocalRun
+from wordswarm.making import finished
 from wordswarm.models import Json, Request, Result
 from wordswarm.puzzles import search_of
 from wordswarm.search import Report, budget_fraction
@@ -21,7 +22,7 @@ from wordswarm_cli.terminal import options
 from wordswarm_cli.terminal.inputs import Source, check_writable, given
 from wordswarm_cli.terminal.lists import ListChoice
 from wordswarm_cli.terminal.output import notice, print_json, save_json, say
-from wordswarm_cli.terminal.progress import ProgressBar
+from wordswarm_cli.terminal.progress import ProgressBar, waiting
 from wordswarm_embedded.home import running_service
 from wordswarm_embedded.processes import CannotStartError
 from wordswarm_embedded.service import embedded_service
@@ -74,7 +75,8 @@ def solve(
     def deliver(result: Result, artefact: Callable[[str], object]) -> None:
         try:
             for name, file in display.files.items():
-                save_json(artefact(name), file)
+                with waiting(f"Making the {name}"):
+                    save_json(finished(artefact(name)), file)
         finally:
             print_json(result.model_dump(mode="json")) if as_json else display.show(result)
 

@@ -62,11 +62,19 @@ def read_file(name: str) -> bytes:
 
 
 def read_json(name: str) -> Any:
-    data = read_file(name)
+    return json_in(read_file(name), name)
+
+
+def json_in(data: bytes, name: str) -> Any:
     try:
         return json.loads(data)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{name} is not the JSON that wordswarm saves: {error}") from error
+        if re.match(rb"\W*?[\[{]", data[:100]):
+            raise InputError(f"{name} is not the JSON that wordswarm saves: {error}") from error
+        raise InputError(
+            f"{name} is not the JSON that wordswarm saves. A text download, like a command's usual "
+            "output, is for reading and cannot be checked; download the JSON, or save with --json"
+        ) from error
 
 
 def source_in(

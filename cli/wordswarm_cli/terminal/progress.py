@@ -1,6 +1,9 @@
 """Shows on standard error how a search is going."""
 
-from collections.abc import Mapping
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Self
 
 from rich.progress import BarColumn, Progress, TextColumn
@@ -31,6 +34,24 @@ def standing(best: float | None, bound: float | None) -> str:
     if best is None:
         return "no answer yet"
     return f"best {number(best)}" + ("" if bound is None else f", bound {number(bound)}")
+
+
+@contextmanager
+def waiting(doing: str) -> Iterator[None]:
+    """Says what is being done if it takes a while, and again now and then."""
+    done, began = threading.Event(), time.monotonic()
+
+    def tell() -> None:
+        pause = 2.0
+        while not done.wait(pause):
+            notice(f"{doing}… {duration(time.monotonic() - began)}")
+            pause = 2 * LINE_SECONDS
+
+    threading.Thread(target=tell, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
 
 
 class ProgressBar:

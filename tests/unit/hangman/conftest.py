@@ -1,6 +1,8 @@
 import pytest
 
 from wordswarm.hangman import memo
+from wordswarm.hangman.proof import maker
+from wordswarm.hangman.subsets import KeptGame
 
 
 @pytest.fixture(params=["guesses", "misses"])
@@ -19,3 +21,15 @@ def no_scouts(monkeypatch):
     """Leaves every bound to the subtrees."""
     monkeypatch.setattr("wordswarm.hangman.search._SCOUTS_LEAD", 0)
     monkeypatch.setattr("wordswarm.hangman.search._SCOUTS_SHARE", 0)
+
+
+@pytest.fixture
+def weak_lines(monkeypatch):
+    """One line settles most small lists, which would leave the rest of a proof's maker untried."""
+
+    class Weakened(KeptGame):
+        def lines(self, stopped):
+            lines = super().lines(stopped)
+            return type(lines)(*(part[len(self.game.hits) % 8 :] for part in lines))
+
+    monkeypatch.setattr(maker, "KeptGame", Weakened)

@@ -1,0 +1,157 @@
+"""What `verify` does with hangman's results, strategies and proofs."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from typer import Option
+
+from wordswarm.errors import IllegalAnswerError, InputError, UnprovenError
+from wordswarm.hangman import origin
+from wordswarm.hangman.models import HangmanRequest, HangmanResult
+from wordswarm.hangman.position import BLANK, candidates, prepared
+from wordswarm.hangman.proof.artefact import check_proof, is_proof, read_proof
+from wordswarm.hangman.proof.checker import Proof
+from wordswarm.hangman.verify import verify_tree
+from wordswarm.lists.lexicon import of_length
+from wordswarm.lists.spelling import unspelt
+from wordswarm.lists.wordlist import WordList
+from wordswarm.models import Json
+from wordswarm_cli.solving.surface import Check
+from wordswarm_cli.terminal import options
+from wordswarm_cli.terminal.inputs import given, read_json
+from wordswarm_cli.terminal.output import counted
+
+UNITS = {"guesses": ("guess", "guesses"), "misses": ("miss", "misses")}
+NO_PROOF = "Not checked: the lower bound. That takes its proof, with --proof."
+NO_TREE = "Not checked: the upper bound. That takes its strategy, with --tree."
+
+
+@dataclass(frozen=True)
+class Position:
+    letters: options.Letters = None
+    board: Annotated[str | None, Option(metavar="_a__", help="The letters shown so far.")] = None
+    missed: Annotated[str | None, Option(metavar="xyz", help="The letters guessed in vain.")] = None
+
+
+@dataclass(frozen=True)
+class HangmanCheck(Check):
+    position: Position  # of a bare tree; a result or a proof holds its own
+    tree: Annotated[str | None, Option(metavar="FILE", help="A hangman result's strategy.")] = None
+    proof: Annotated[str | None, Option(metavar="FILE", help="Its lower bound's proof.")] = None
+
+    def result(self, result: HangmanResult, wordlist: WordList) -> list[str]:
+        tree, saved = _read(self.tree, result.tree), _read(self.proof, result.proof)
+        if tree is None and saved is None:
+            raise InputError("a hangman result is checked by --tree, --proof or both; name a file")
+        request, lower, upper = result.request, result.lower_bound, result.upper_bound
+        bound, below = 0, [NO_PROOF] if lower else []
+        if saved is not None:
+            bound, below = _proven(read_proof(saved), request, wordlist)
+            if bound < lower:
+                raise UnprovenError(f"the result's lower bound is {lower}, but the proof's {bound}")
+        cost, above = None, [NO_TREE]
+        if tree is not None:
+            cost, above = _achieved(tree, request, wordlist, words_known=True)
+            if not lower <= cost <= upper:
+                takes = f"the strategy takes {cost} {request.objective}"
+                raise IllegalAnswerError(f"{takes}, but the result {lower} to {upper}")
+            above.append("It achieves the upper bound.")
+            if isinstance(tree, dict) and unspelt(tree["guess"], request.case) != result.guess:
+                above.append("Not checked: the result's guess. This strategy opens with another.")
+        _check_fields(result, bound, wordlist)
+        whole = cost is not None and bound >= lower
+        return above + below + (_in_full(lower, upper, request) if whole else [])
+
+    def other(self, saved: object, list_options: Json, wordlist: WordList) -> list[str] | None:
+        if is_proof(saved):
+            tree, proof = _read(self.tree, None), saved
+        elif isinstance(saved, str) or (isinstance(saved, dict) and "then" in saved):
+            tree, proof = saved, _read(self.proof, None)
+        else:
+            return None
+        fields = given(**vars(self.position)) | list_options
+        if proof is None:
+            request = HangmanRequest.parse(fields)
+            return [*_achieved(tree, request, wordlist, words_known=False)[1], NO_PROOF]
+        read = read_proof(proof)
+        own = given(objective=read.objective, board=read.board, missed=read.missed, case=read.case)
+        request = HangmanRequest.parse(own | fields)
+        if fields.keys() & vars(self.position):
+            request = prepared(request, wordlist)
+        bound, below = _proven(read, request, wordlist)
+        if tree is None:
+            return [*below, NO_TREE]
+        cost, above = _achieved(tree, request, wordlist, words_known=False)
+        return above + below + _in_full(bound, cost, request)
+
+
+def _read(file: str | None, otherwise: object) -> object:
+    return read_json(file) if file else otherwise
+
+
+def _proven(proof: Proof, request: HangmanRequest, wordlist: WordList) -> tuple[int, list[str]]:
+    check_proof(proof, request, wordlist)
+    forced = counted(proof.bound, *UNITS[proof.objective])
+    parts = f"{counted(len(proof.claims), 'claim')} about {counted(len(proof.words), 'word')}"
+    return proof.bound, [f"The proof holds: the host can force {forced}. It has {parts}."]
+
+
+def _achieved(
+    tree: object, request: HangmanRequest, wordlist: WordList, *, words_known: bool
+) -> tuple[int, list[str]]:
+    """A strategy's cost. Unless `words_known`, the list may not be the one it was made for."""
+    if is_proof(tree):
+        raise InputError("this is a proof, and goes with --proof", "tree")
+    try:
+        guesses, misses = verify_tree(tree, request, wordlist)
+    except IllegalAnswerError as error:
+        if doubt := _doubt(unspelt(tree, request.case), request, wordlist, words_known):
+            raise InputError(doubt) from error
+        raise
+    worst = f"in at worst {guesses} guesses and {misses} misses"
+    cost = guesses if request.objective == "guesses" else misses
+    return cost, [f"The strategy identifies every word, {worst}."]
+
+
+def _doubt(tree: object, request: HangmanRequest, wordlist: WordList, known: bool) -> str | None:
+    """What may be missing, if a strategy that fails here is right for another game."""
+    if (own := origin.own_words(tree)) is None:
+        return None
+    same_length = of_length(wordlist, request, len(own[0])).words
+    if position := origin.position_of(own, same_length):
+        board, missed = position
+        flags = f"--board {board}" if board.strip(BLANK) else f"--letters {len(board)}"
+        flags += f" --missed {missed}" if missed else ""
+        if known:
+            return f"this strategy is for another game than the result's, such as {flags}"
+        return f"this strategy is for another position; say which, as with {flags}"
+    if known:
+        return None
+    if not (request.letters or request.board):
+        request = request.model_copy(update={"letters": len(own[0])})
+    how = origin.other_words(tree, own, candidates(prepared(request, wordlist), wordlist))
+    return how and (
+        f"this strategy is sound for its own {counted(len(own), 'word')}, but {how}; give the "
+        "--wordlist, --board, --missed and list options that it was made with, or its result"
+    )
+
+
+def _check_fields(result: HangmanResult, bound: int, wordlist: WordList) -> None:
+    """Checks what follows from the bounds and the list."""
+    lower, upper = result.lower_bound, result.upper_bound
+    if max(lower, bound) > upper:
+        raise IllegalAnswerError(f"the upper bound, {upper}, is below {max(lower, bound)}")
+    words = candidates(prepared(result.request, wordlist), wordlist)
+    truth = {"optimal": lower == upper, "value": upper if lower == upper else None}
+    if result.wordlist == wordlist.digest:
+        truth |= {"candidates": len(words)}
+        if tuple(result.words) != words[: len(result.words)]:
+            raise IllegalAnswerError("the words listed are not the first of the candidates")
+    for field, value in truth.items():
+        if (claimed := getattr(result, field)) != value:
+            raise IllegalAnswerError(f"{field} is given as {claimed}, but it should be {value}")
+
+
+def _in_full(lower: int, upper: int, request: HangmanRequest) -> list[str]:
+    value = counted(upper, *UNITS[request.objective])
+    return [f"Fully checked: the value is {value if lower == upper else f'{lower} to {value}'}."]

@@ -1,0 +1,206 @@
+"""Makes the proof of a lower bound that a search has reached.
+
+The search keeps no record, so that it costs nothing. It is asked again here, from the top down,
+and only where no claim in hand and no line settles the matter. It has tables of its own, so the
+same words and bound give the same proof in every process.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+
+from wordswarm.errors import ConflictError
+from wordswarm.hangman import memo, tables
+from wordswarm.hangman.models import Objective
+from wordswarm.hangman.proof import kernels
+from wordswarm.hangman.proof.boards import family_of, line_of
+from wordswarm.hangman.proof.checker import Line, Spelling, Words
+from wordswarm.hangman.proof.claims import Claim, Claims, HeldLine, union, written
+from wordswarm.hangman.subsets import Failure, KeptGame, Subset, SubsetSearch
+from wordswarm.hangman.tables import BITS, MISS, Array
+from wordswarm.models import Json
+from wordswarm.stopping import checkpoint
+
+MAX_CLAIMS = 250_000  # under 20 MB of JSON
+_MEMO_ENTRIES = 2**21  # 48 MB, if the words are enough to fill it
+_PAIRED = 8  # words among which the closest two are sought
+
+
+def make(words: tuple[str, ...], objective: Objective, bound: int) -> Json:
+    """The `lines` and `claims` that prove a true bound on these words. It has checkpoints."""
+    maker = _Maker(words, objective)
+    return written(maker.prove(maker.search.subset(), bound, 0), maker.spelling)
+
+
+def warm() -> None:
+    """Calls every kernel once."""
+    make(("ab", "ac", "de", "df", "gb", "gf"), "guesses", 3)
+
+
+def _heeded() -> bool:
+    checkpoint()
+    return False
+
+
+class _Maker:
+    """Letters go by the checker's numbers here, and by the game's only where they meet a kernel."""
+
+    def __init__(self, words: tuple[str, ...], objective: Objective) -> None:
+        kept = KeptGame(words, objective)
+        game, lines = kept.game, kept.lines(_heeded) or tables.no_lines(kept.game)
+        self._game, self._words, self._lines = game, words, lines
+        self._memo = memo.empty(min(_MEMO_ENTRIES, 64 * len(words) ** 2))
+        self.search = SubsetSearch(kept, lines, self._memo, _heeded)
+        self.spelling = Spelling(len(words[0]), kept.alphabet)
+        self._alphabet = sorted(kept.alphabet)
+        self._in_game = [kept.alphabet.index(letter) for letter in self._alphabet]
+        self._bits = [1 << letter % BITS for letter in self._in_game]
+        self._commonest = [self.spelling.numbers[letter] for letter in kept.alphabet]
+        self._claims = Claims(self.spelling, len(words[0]), game.misses)
+        self._scratch, self._status = tables.new_scratch(game), np.zeros(1, tables.STATUS)
+        self._tallies = np.zeros((len(game.hit_letter) + len(kept.alphabet) + 1, 3), np.int64)
+        self._counts = np.zeros(len(self._scratch.families), np.int64)
+        self._spelt = cache(lambda word: self.spelling.bits(words[word]))
+        self._line = cache(lambda line: self._held(*line_of(game, words, lines, line)))
+        self._family = cache(lambda family: self._held(*family_of(game, words, family)))
+
+    def prove(self, subset: Subset, needs: int, wish: int) -> Claim:
+        """A claim on some of a subset that truly needs that much.
+
+        It is the more useful for each letter in `wish` that it answers.
+        """
+        checkpoint()
+        if self._claims.count > MAX_CLAIMS:
+            raise ConflictError(f"the proof would pass the limit of {MAX_CLAIMS:,} claims")
+        guessed = [self.spelling.numbers[letter] for letter in subset.guessed]
+        word = self._spelt(int(subset.words[0]))
+        if claim := self._claims.find(guessed, word, needs, wish=wish):
+            return claim
+        if needs == 0:
+            return self._one_word(int(subset.words[0]))
+        if claim := self._by_family(subset, guessed, needs, wish):
+            return claim
+        if needs == 1 and not self._game.misses:
+            return self._two_words(subset.words, wish)
+        if claim := self._by_line(subset.lines, guessed, needs, wish):
+            return claim
+        return self._by_replies(subset, guessed, word, needs, wish)
+
+    def _by_replies(
+        self, subset: Subset, guessed: list[int], word: int, needs: int, wish: int
+    ) -> Claim:
+        known = np.empty((len(self._alphabet), 2, 2), np.int64)
+        kernels.hardest_replies(self._game, subset.words, self._memo, self._tallies, known)
+        replies = known[self._in_game].tolist()
+        splitting = 0
+        for letter, pair in enumerate(replies):
+            for hit, lower in pair:
+                splitting |= (lower >= 0) << letter
+                if lower >= needs:  # a part of the words needs as much as is asked of them all
+                    return self.prove(self._reply(subset, letter, hit), needs, wish)
+        parts: list[Claim] = []
+        left = splitting
+        while left:
+            letter = next(letter for letter in self._commonest if left >> letter & 1)
+            part = self._claims.find(guessed, word, needs - 1, letter, left)
+            part = part or self._line_after(subset, guessed, letter, needs - 1, left)
+            if part is None:
+                reply = self._hard_reply(subset, letter, needs, replies[letter])
+                part = self.prove(reply, needs - reply.cost, left if reply.cost else wish)
+            if part.needs >= needs:
+                return part
+            parts.append(part)
+            left = self._claims.splitting(union(parts)) or splitting
+            for part in parts:
+                left &= ~part.answers
+        return self._claims.join(self._fewest(parts), needs)
+
+    def _fewest(self, parts: list[Claim]) -> list[Claim]:
+        """Without the parts that later ones made needless."""
+        for needless in parts[:-1]:
+            others = [part for part in parts if part is not needless]
+            if left := self._claims.splitting(union(others)):
+                for part in others:
+                    left &= ~part.answers
+                parts = parts if left else others
+        return parts
+
+    def _hard_reply(
+        self, subset: Subset, letter: int, needs: int, known: list[list[int]]
+    ) -> Subset:
+        """A reply to a letter after which, with its own cost, the words still need that much."""
+        for hit, lower in known:
+            if lower >= needs - 1 and (hit == MISS or not self._game.misses):
+                return self._reply(subset, letter, hit)
+        for reply in list(self.search.replies(subset, self._alphabet[letter])):
+            if len(reply.words) > needs - reply.cost:
+                found = self.search.search(reply, needs - reply.cost - 1, 2**62)
+                if found is Failure.REFUTED:
+                    return reply
+        raise ConflictError("the lower bound does not hold for these words; search again")
+
+    def _reply(self, subset: Subset, letter: int, hit: int) -> Subset:
+        replies = self.search.replies(subset, self._alphabet[letter])
+        return next(reply for reply in replies if reply.hit == hit)
+
+    def _line_after(
+        self, subset: Subset, guessed: list[int], letter: int, needs: int, wish: int
+    ) -> Claim | None:
+        among = subset.lines
+        if self._game.misses:
+            among = among[self._lines.reply[among, self._in_game[letter]] == MISS]
+        return self._by_line(among, [*guessed, letter], needs, wish) if needs > 1 else None
+
+    def _by_line(self, among: Array, guessed: list[int], needs: int, wish: int) -> Claim | None:
+        played = sum({self._bits[letter] for letter in guessed})
+        wished = np.array([self._bits[letter] for letter in self._wished_first(wish)])
+        line, played = kernels.find_line(
+            self._lines,
+            among,
+            played,
+            needs,
+            self._game.misses,
+            wished,
+            self._scratch,
+            self._status,
+        )
+        if line < 0:
+            return None
+        after = [letter for letter, bit in enumerate(self._bits) if played & bit]
+        return self._on_line(self._line(line), after, needs)
+
+    def _by_family(self, subset: Subset, guessed: list[int], needs: int, wish: int) -> Claim | None:
+        family, size = kernels.largest_family(self._game, subset.words, self._counts)
+        if size <= needs:
+            return None
+        line, after = self._family(family), list(guessed)
+        for letter in self._wished_first(wish):
+            if line.read.without([*after, letter]).bit_count() > needs:
+                after.append(letter)
+        return self._on_line(line, after, needs)
+
+    def _on_line(self, line: HeldLine, after: list[int], needs: int) -> Claim:
+        after = sorted({letter for letter in after if line.read.rules_out[letter]})
+        words = line.read.words(line.read.without(after))
+        spelt = "".join(self._alphabet[letter] for letter in after)
+        return self._claims.add(Claim(needs, words, line=line, after=spelt))
+
+    def _one_word(self, word: int) -> Claim:
+        bits = self._spelt(word)
+        return self._claims.add(Claim(0, Words(bits, bits), self._words[word]))
+
+    def _two_words(self, words: Array, wish: int) -> Claim:
+        def splitting(pair: tuple[int, int]) -> tuple[int, int]:
+            letters = self.spelling.letters(self._spelt(pair[0]) ^ self._spelt(pair[1]))
+            return (letters & wish).bit_count(), letters.bit_count()
+
+        pair = min(combinations(words[:_PAIRED].tolist(), 2), key=splitting)
+        return self._claims.join([self._one_word(word) for word in pair], 1)
+
+    def _wished_first(self, wish: int) -> list[int]:
+        return sorted(self._commonest, key=lambda letter: ~wish >> letter & 1)
+
+    def _held(self, board: str, words: Sequence[str]) -> HeldLine:
+        return HeldLine(board, words, Line(board, words, self.spelling))
