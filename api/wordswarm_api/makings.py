@@ -75,29 +75,27 @@ class Makings:
                 if len(self._open) >= MAX_OPEN:
                     raise BusyError(f"{MAX_OPEN} other things are being made; ask again later")
                 job = self._open[key] = _Open()
-                Thread(target=self._make, args=(key, making, job), daemon=True).start()
+                Thread(None, self._make, "making", (key, making, job), daemon=True).start()
             return self._open[key]
 
     def _make(self, key: Hashable, making: Making[Any], job: _Open) -> None:
         def stopped() -> bool:
             return self._closing() or time.monotonic() - job.asked > UNASKED_SECONDS
 
-        size = 0
+        size, value = 0, None
+        failure: Exception | None = None
         try:
             with self._turns:
                 job.outcome.set_running_or_notify_cancel()
                 size = bytes_in(value := making.finish(stopped))
-            job.outcome.set_result(value)
         except StoppedError:
-            job.outcome.set_exception(
-                UnavailableError(f"the {making.name} was given up; ask again")
-            )
+            failure = UnavailableError(f"the {making.name} was given up; ask again")
         except ConflictError as error:  # past a limit, as it would be the next time
-            size = MB
-            job.outcome.set_exception(ConflictError(str(error)))
+            size, failure = MB, ConflictError(str(error))  # its traceback holds the work
         except Exception as error:
-            job.outcome.set_exception(error)
+            failure = error
         with self._lock:
             del self._open[key]
             if size:
                 self._kept[key] = job, size
+        job.outcome.set_exception(failure) if failure else job.outcome.set_result(value)

@@ -7,9 +7,9 @@ const READ_TIMEOUT_MS = 15_000;
 
 /** A refusal or a failure. `status` is 0 when no answer came; `errors` has each field's fault. */
 export class Problem extends Error {
-  constructor(detail, { status = 0, errors = [] } = {}) {
+  constructor(detail, { status = 0, errors = [], type } = {}) {
     super(detail);
-    Object.assign(this, { status, errors });
+    Object.assign(this, { status, errors, type });
   }
 }
 
@@ -29,8 +29,8 @@ async function send(path, { headers, timeout, ...options }, bearer) {
 
 function problemIn({ status, headers }, text) {
   const ours = headers.get("Content-Type")?.startsWith("application/problem+json");
-  const { detail, errors } = ours ? parse(text) : { detail: `The service answered ${status}` };
-  return new Problem(detail, { status, errors });
+  const { detail, ...rest } = ours ? parse(text) : { detail: `The service answered ${status}` };
+  return new Problem(detail, { ...rest, status });
 }
 
 /** The answer's JSON, or a `Problem`. A request that lacked the token is sent again with it. */

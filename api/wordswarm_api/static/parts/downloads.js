@@ -16,7 +16,14 @@ export function downloads(puzzle) {
   const files = [["JSON", ".json", () => stringify(result, 2)], ...puzzle.files];
   const buttons = files.map(([label, ending, write]) => {
     const download = async () => save(`${result.kind}-${result.job}${ending}`, await write(result));
-    const made = button(label, () => attempt("The file was not saved", download));
+    const made = button(label, async () => {
+      if (made.ariaBusy) return;
+      made.ariaBusy = "true";
+      const slow = setTimeout(() => (made.textContent = `Making the ${label.toLowerCase()}…`), 500);
+      await attempt("The file was not saved", download);
+      clearTimeout(slow);
+      [made.ariaBusy, made.textContent] = [null, label];
+    });
     made.ariaLabel = `Download ${label}`;
     return made;
   });

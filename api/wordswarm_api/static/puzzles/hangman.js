@@ -3,6 +3,7 @@
 import { counted, number } from "../base/format.js";
 import { choice, text, whole } from "../parts/fields.js";
 import { fetchStrategy, game } from "./game.js";
+import { proofFile, withReason } from "./proof.js";
 
 const UNITS = { guesses: ["guess", "guesses"], misses: ["miss", "misses"] };
 const OBJECTIVES = { guesses: "guesses", misses: "misses" };
@@ -59,9 +60,10 @@ export const hangman = {
   figures,
   chart: { names: { best: "Best strategy", bound: "Lower bound" }, finest: 1 },
   answerTitle: "Play against the strategy",
-  answer: game,
+  answer: () => withReason(game()),
   files: [
     ["Strategy", "-strategy.json", async ({ job }) => JSON.stringify(await fetchStrategy(job))],
+    proofFile,
     ["Text", ".txt", async ({ job }) => outlineOf(await fetchStrategy(job))],
   ],
 };
