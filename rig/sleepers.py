@@ -9,8 +9,10 @@ from typing import Self
 
 from rig.sleep import SleepRequest
 from wordswarm.lists.wordlist import WordList
+from wordswarm.models import Json, Priority
+from wordswarm.preparing import prepare_all
 from wordswarm.puzzles import PUZZLES, Registration
-from wordswarm_storage import jobs
+from wordswarm_storage import batches, jobs
 from wordswarm_storage.database import Database
 from wordswarm_storage.fleet import Parent
 from wordswarm_workers.dispatcher import Dispatcher
@@ -26,6 +28,14 @@ def submit_sleep(database: Database, fleet: str = SHARED_FLEET, **fields: object
     return jobs.submit(database, SleepRequest.parse(fields), WORDS, fleet=fleet, max_waiting=10**6)
 
 
+def submit_sleeps(
+    database: Database, rows: Sequence[Json], priority: Priority | None = None
+) -> str:
+    """A batch, with these fields in its requests."""
+    batch = prepare_all([{"kind": "sleep", **row} for row in rows], lambda _: WORDS, priority)
+    return batches.submit(database, batch, None, SHARED_FLEET, 10**6)
+
+
 class SleepFleet:
     """The real runner and sweeper, with a pipe in place of Redis. Its workers are threads.
 
@@ -37,7 +47,9 @@ class SleepFleet:
         self._messages: SimpleQueue[int | None] = context.SimpleQueue()
         self.dispatcher = Dispatcher(database, self, SHARED_FLEET)
         parent = Parent("sleepers", "localhost", SHARED_FLEET)
-        self._sweeper = Sweeper(self.dispatcher, parent, lambda: range(workers))
+        self._sweeper = Sweeper(
+            self.dispatcher, parent, lambda: dict.fromkeys(range(workers), False)
+        )
         self._ids = [parent.worker_id(number) for number in range(workers)]
         kind, count = (context.Process, forks) if forks else (threading.Thread, 1)
         self._hosts = [kind(target=self._host, args=(self._ids[n::count],)) for n in range(count)]

@@ -19,20 +19,22 @@ from wordswarm.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from wordswarm.chain.models import ChainResult
-    from wordswarm.client import Client, RemoteJob
+    from wordswarm.client import Client, RemoteBatch, RemoteJob
     from wordswarm.hangman.models import HangmanResult
     from wordswarm.ladder.graph import WordGraph
     from wordswarm.ladder.models import LadderResult
     from wordswarm.lists.reader import read_wordlist
-    from wordswarm.service import Job
+    from wordswarm.service import Batch, Job
     from wordswarm.solve import solve_chain, solve_hangman, solve_ladder
 
 _MODULES = {
+    "Batch": "service",
     "ChainResult": "chain.models",
     "Client": "client",
     "HangmanResult": "hangman.models",
     "Job": "service",
     "LadderResult": "ladder.models",
+    "RemoteBatch": "client",
     "RemoteJob": "client",
     "WordGraph": "ladder.graph",
     "read_wordlist": "lists.reader",
@@ -42,6 +44,7 @@ _MODULES = {
 }
 
 __all__ = [
+    "Batch",
     "BusyError",
     "ChainResult",
     "Client",
@@ -52,6 +55,7 @@ __all__ = [
     "JobFailedError",
     "LadderResult",
     "NotFoundError",
+    "RemoteBatch",
     "RemoteJob",
     "UnavailableError",
     "WordGraph",

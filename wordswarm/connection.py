@@ -129,7 +129,7 @@ def _error_in(response: httpx.Response) -> Exception:
         kind = NotReadyError
     if issubclass(kind, InputError):
         faults = problem.get("errors") or [problem]
-        return kind.of(Fault(fault.get("field"), fault.get("detail")) for fault in faults)
+        return kind.of(Fault(*map(fault.get, Fault._fields)) for fault in faults)
     return kind(problem.get("detail"))
 
 

@@ -15,9 +15,11 @@ class Fault(NamedTuple):
 
     field: str | None
     detail: str
+    row: int | None = None  # of the request in a batch, from 1
 
     def __str__(self) -> str:
-        return f"{self.field}: {self.detail}" if self.field else self.detail
+        place = ", ".join(filter(None, [f"row {self.row}" if self.row else None, self.field]))
+        return f"{place}: {self.detail}" if place else self.detail
 
 
 class InputError(WordswarmError, ValueError):
@@ -34,7 +36,7 @@ class InputError(WordswarmError, ValueError):
     def of(cls, faults: Iterable[Fault]) -> Self:
         first, *others = faults
         error = cls(first.detail, first.field)
-        error.faults += others
+        error.faults = [first, *others]
         return error
 
 
@@ -64,11 +66,11 @@ class UnprovenError(IllegalAnswerError):
 
 
 class NotFoundError(WordswarmError):
-    """No job or word list has that id."""
+    """No job, batch or word list has that id."""
 
 
 class ConflictError(WordswarmError):
-    """The job or word list is in a state that does not allow this."""
+    """The job, batch or word list is in a state that does not allow this."""
 
 
 class BusyError(WordswarmError):

@@ -8,3 +8,4 @@ MAX_JSON_FIELDS = 500_000  # in a request, with its arrays and objects
 MAX_JSON_VALUES = MAX_WORDS + MAX_JSON_FIELDS
 MAX_STORED_BYTES = 2**20  # of a request without its list, which every step of its job reads
 MAX_SECONDS = 30 * 24 * 3600  # of a job's budget, extensions included
+MAX_BATCH = 10_000  # requests

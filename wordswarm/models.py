@@ -18,6 +18,7 @@ from wordswarm.limits import MAX_LETTERS, MAX_SECONDS, MAX_WORDS
 Json = dict[str, Any]
 StoppedBy = str  # proof, cancel, or the request field of the budget that ran out, such as time
 State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+Priority = Literal["low", "normal", "high"]
 ACTIVE = ("queued", "running")
 REPLY = "reply"  # the context in which a client reads a model, and ignores unknown fields
 
@@ -106,7 +107,7 @@ class ListOptions(Input):
 
 
 class Request(ListOptions):
-    """One puzzle to solve. `wordlist`, `words` and `label` matter to the service alone."""
+    """One puzzle to solve. `wordlist`, `words`, `label` and `priority` are for the service."""
 
     kind: str
     wordlist: str | None = Field(
@@ -116,6 +117,7 @@ class Request(ListOptions):
         None, exclude=True, repr=False, description="The list itself, in place of `wordlist`."
     )
     label: Label | None = Field(None, description="A name for the job.")
+    priority: Priority = later_field("normal", description="Who takes the next free worker.")
 
     @property
     def budget_seconds(self) -> float | None:

@@ -23,7 +23,7 @@ WorkT = TypeVar("WorkT", bound=BaseModel)
 OutcomeT = TypeVar("OutcomeT", bound=BaseModel)
 ReportedT = TypeVar("ReportedT", bound=BaseModel, contravariant=True)
 
-_CHOOSE_THE_WORDS = Request.model_fields.keys() - {"label"}
+_CHOOSE_THE_WORDS = Request.model_fields.keys() - {"label", "priority"}
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,7 @@ class Capacity:
     open: frozenset[str] = frozenset()  # keys of the job's slices that wait or run
     long: bool = True  # whether one long slice may be among them
     seconds_used: float = 0.0  # by the job's clock
+    stretch: float = 1.0  # make slices so many times as long, for a fleet too large for short ones
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What the service says about its jobs, lists and fleet. The API and the client share these."""
+"""What the service says of its jobs, batches, lists and fleet, for the API and the client alike."""
 
 from datetime import datetime
 from functools import reduce
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from pydantic import BaseModel, Field, create_model
 
 from wordswarm.lists.reader import Column, Skipped
-from wordswarm.models import ACTIVE, Extension, State, StoppedBy
+from wordswarm.models import ACTIVE, Extension, Priority, State, StoppedBy
 from wordswarm.puzzles import PUZZLES, search_of
 
 _SEARCHES = [search_of(kind) for kind in PUZZLES]
@@ -26,6 +26,8 @@ else:
     _OWN = dict.fromkeys(s.extension_type for s in _SEARCHES if s.extension_type is not Extension)
     AnyExtension = create_model("Extension", __base__=(*_OWN, Extension))
 
+_STALLED = "Why it cannot move, such as that no worker is running; null if it can."
+
 
 class Progress(BaseModel):
     """How far a job has come."""
@@ -36,6 +38,7 @@ class Progress(BaseModel):
     bound: float | None = Field(description="The proven limit that `best` moves toward.")
     slices: int = Field(description="Slices recorded.")
     counters: dict[str, int] = Field(description="Work done, by name.")
+    stalled: str | None = Field(None, description=_STALLED)
 
 
 class JobSummary(BaseModel):
@@ -51,10 +54,16 @@ class JobSummary(BaseModel):
     error: str | None
     created_at: datetime
     ended_at: datetime | None
+    priority: Priority = "normal"
+    batch: str | None = Field(None, description="The id of the batch that it is in.")
 
     @property
     def ended(self) -> bool:
         return self.state not in ACTIVE
+
+    @property
+    def stalled(self) -> str | None:
+        return self.progress.stalled
 
 
 class Job(JobSummary):
@@ -67,6 +76,39 @@ class JobPage(BaseModel):
     """Jobs, newest first."""
 
     jobs: list[JobSummary]
+    next: int | None = Field(description="Pass as `before` for the next page; null on the last.")
+
+
+class BatchSummary(BaseModel):
+    """A batch without its jobs' ids."""
+
+    id: str
+    label: str | None
+    priority: Priority
+    state: State = Field(
+        description="Once all its jobs have ended: cancelled if one was, else failed if one did."
+    )
+    size: int = Field(description="How many jobs it has.")
+    counts: dict[State, int] = Field(description="Its jobs in each of the five states.")
+    stalled: str | None = Field(description=_STALLED)
+    created_at: datetime
+    ended_at: datetime | None
+
+    @property
+    def ended(self) -> bool:
+        return self.state not in ACTIVE
+
+
+class Batch(BatchSummary):
+    """Many requests as one piece of work."""
+
+    jobs: list[str] = Field(description="The ids, in the order of the requests.")
+
+
+class BatchPage(BaseModel):
+    """Batches, newest first."""
+
+    batches: list[BatchSummary]
     next: int | None = Field(description="Pass as `before` for the next page; null on the last.")
 
 
@@ -96,13 +138,14 @@ class History(BaseModel):
 
 
 class RunningSlice(BaseModel):
-    """A slice that a worker holds."""
+    """A slice that a worker runs."""
 
     id: int
     job: str
     kind: Kind
     key: str
     attempt: int
+    withdrawn: bool = Field(False, description="It is no longer wanted, and has yet to stop.")
 
 
 class Worker(BaseModel):
@@ -116,23 +159,30 @@ class Worker(BaseModel):
     slice: RunningSlice | None
 
 
-class Fleet(BaseModel):
+class Backlog(BaseModel):
+    """What waits for a worker."""
+
+    jobs_waiting: int = Field(0, description="Unfinished jobs that have no worker now.")
+    longest_wait_seconds: float = Field(description="Of those jobs, and of waiting slices.")
+    workers_wanted: int = Field(0, description="The number for an autoscaler to aim for.")
+
+
+class Fleet(Backlog):
     """The live workers, and what waits for them."""
 
     workers: list[Worker]
     slices_waiting: int
     jobs_queued: int
-    longest_wait_seconds: float = Field(description="Of a job or slice that has no worker yet.")
 
 
-class Status(BaseModel):
+class Status(Backlog):
     """Whether the service can do work."""
 
     database: bool
     redis: bool
     workers: int
-    longest_wait_seconds: float
     problems: list[str] = Field(description="Empty when all is well.")
+    read_only: bool = Field(False, description="Whether the token that asked may only look.")
 
 
 class StoredList(BaseModel):

@@ -2,20 +2,29 @@
 
 import socket
 from types import FrameType
+from typing import Any
 
 import uvicorn
 from fastapi import Depends, FastAPI
+from pydantic import TypeAdapter
 
 from wordswarm.errors import InputError, UnavailableError
 from wordswarm.models import Json
+from wordswarm.service import AnyExtension, AnyRequest
 from wordswarm.version import VERSION
 from wordswarm.web import is_loopback
-from wordswarm_api import dashboard, health, jobs, play, problems, wordlists
+from wordswarm_api import batches, dashboard, health, jobs, play, problems, wordlists
 from wordswarm_api.guards import OwnPagesOnly, token_check
 from wordswarm_api.incoming import Context
 from wordswarm_api.methods import HeadAsGet
 from wordswarm_workers.dispatcher import Dispatcher
 from wordswarm_workers.settings import Settings
+
+_BODIES: dict[str, TypeAdapter[Any]] = {
+    "Request": TypeAdapter(AnyRequest),
+    "Extension": TypeAdapter(AnyExtension),
+    "BatchRequest": TypeAdapter(batches.BatchRequest),
+}
 
 
 class _Api(FastAPI):
@@ -24,7 +33,7 @@ class _Api(FastAPI):
         document = super().openapi()
         schemas = document["components"]["schemas"]
         schemas["Problem"] = problems.Problem.model_json_schema()
-        for name, adapter in jobs.BODIES.items():
+        for name, adapter in _BODIES.items():
             body = adapter.json_schema(ref_template="#/components/schemas/Input{model}")
             for part, schema in (*body.pop("$defs", {}).items(), (name, body)):
                 schemas[f"Input{part}"] = schema
@@ -35,9 +44,9 @@ def create_app(settings: Settings, dispatcher: Dispatcher) -> FastAPI:
     app = _Api(title="wordswarm", version=VERSION, redoc_url=None, redirect_slashes=False)
     app.state.context = Context(dispatcher, settings.max_waiting_jobs)
     token = settings.plain_token
-    guards = [Depends(token_check(token))] if token else []
-    errors = problems.documented(401 if token else 403, 422, 503)
-    for router in (jobs.router, play.router, wordlists.router, health.router):
+    guards = [Depends(token_check(token, _read_token(settings)))] if token else []
+    errors = problems.documented(*[401] * bool(token), 403, 422, 503)
+    for router in (jobs.router, batches.router, play.router, wordlists.router, health.router):
         app.include_router(router, dependencies=guards, responses=errors)
     app.include_router(health.probes)
     if not token:
@@ -48,8 +57,14 @@ def create_app(settings: Settings, dispatcher: Dispatcher) -> FastAPI:
     return app
 
 
+def _read_token(settings: Settings) -> str | None:
+    return settings.read_token.get_secret_value() if settings.read_token else None
+
+
 def listen(settings: Settings, host: str, port: int) -> socket.socket:
     """A listening socket. Any address but loopback needs a token."""
+    if settings.read_token and settings.token in (None, settings.read_token):
+        raise InputError("WORDSWARM_READ_TOKEN guards nothing without another WORDSWARM_TOKEN")
     if not (settings.token or is_loopback(host)):
         raise InputError(f"other machines could reach {host!r}; set WORDSWARM_TOKEN to allow that")
     try:

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import Annotated
 from urllib.parse import urlsplit
 
-from fastapi import Depends, HTTPException
+from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -16,16 +16,25 @@ from wordswarm_api.problems import problem
 Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
-def token_check(token: str) -> Callable[[Credentials], Awaitable[None]]:
-    """A dependency that refuses a request without the token."""
+def token_check(token: str, read_token: str | None) -> Callable[..., Awaitable[None]]:
+    """A dependency that refuses a request without a token, and a change with the read token."""
 
-    async def check(credentials: Credentials) -> None:
-        given = credentials.credentials if credentials else ""
-        if not hmac.compare_digest(given.encode(), token.encode()):
+    async def check(request: Request, credentials: Credentials) -> None:
+        given = (credentials.credentials if credentials else "").encode()
+        if hmac.compare_digest(given, token.encode()):
+            return
+        if not (read_token and hmac.compare_digest(given, read_token.encode())):
             detail = "this service needs its token, as `Authorization: Bearer …` or WORDSWARM_TOKEN"
             raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
+        if request.method not in ("GET", "HEAD"):
+            raise HTTPException(403, "this token may only look; a change needs the full token")
+        request.state.read_only = True
 
     return check
+
+
+def is_read_only(request: Request) -> bool:
+    return getattr(request.state, "read_only", False)
 
 
 class OwnPagesOnly:

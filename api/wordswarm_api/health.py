@@ -1,18 +1,19 @@
 """The routes that tell how the service is: fleet, status, probes and metrics."""
 
-from typing import get_args
+from typing import Annotated, get_args
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Depends, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, Gauge, generate_latest
 
 from wordswarm.errors import UnavailableError
-from wordswarm.models import State
-from wordswarm.service import Fleet, Status
+from wordswarm.models import Json, State
+from wordswarm.service import Backlog, Fleet, Status
 from wordswarm_api import replies
+from wordswarm_api.guards import is_read_only
 from wordswarm_api.incoming import Service
 from wordswarm_api.problems import documented
-from wordswarm_storage import views
+from wordswarm_storage import demand, views
 
 router = APIRouter(tags=["service"])
 probes = APIRouter(tags=["service"])
@@ -43,27 +44,23 @@ def workers(service: Service) -> Fleet:
 
 
 @router.get("/v1/status")
-def status(service: Service) -> Status:
-    """The database, Redis, the workers and the longest wait, with whatever is wrong."""
+def status(service: Service, read_only: Annotated[bool, Depends(is_read_only)]) -> Status:
+    """The database, Redis, the workers and the backlog, with whatever is wrong."""
     dispatcher = service.dispatcher
     problems = [problem] if (problem := dispatcher.sender.problem()) else []
-    found = Status(
-        database=True, redis=not problem, workers=0, longest_wait_seconds=0, problems=problems
-    )
+    known: Json = {"redis": not problem, "read_only": read_only}
     try:
         dispatcher.database.check()
-        fleet = replies.fleet(dispatcher.database)
+        fleet = replies.fleet(dispatcher.database, backlog := demand.backlog(dispatcher.database))
     except UnavailableError as error:
-        found.database = False
-        found.problems.append(str(error))
-        return found
-    found.workers = sum(not worker.leaving for worker in fleet.workers)
-    found.longest_wait_seconds = fleet.longest_wait_seconds
-    if not found.workers:
-        found.problems.append(f"no worker {'can take work' if fleet.workers else 'is running'}")
-    if fleet.longest_wait_seconds > UNWELL_WAIT_SECONDS:
-        found.problems.append(f"work has waited {fleet.longest_wait_seconds:.0f} s for a worker")
-    return found
+        problems.append(str(error))
+        return Status(database=False, workers=0, longest_wait_seconds=0, problems=problems, **known)
+    if not (able := sum(not worker.leaving for worker in fleet.workers)):
+        problems.append(f"no worker {'can take work' if fleet.workers else 'is running'}")
+    if backlog.longest_turn_seconds > UNWELL_WAIT_SECONDS:  # a long batch is no illness
+        problems.append(f"work has waited {backlog.longest_turn_seconds:.0f} s for a worker")
+    known |= fleet.model_dump(include=set(Backlog.model_fields))
+    return Status(database=True, workers=able, problems=problems, **known)
 
 
 @router.get("/metrics", response_class=PlainTextResponse)
@@ -79,6 +76,8 @@ def metrics(service: Service) -> Response:
     for name, meaning, value in (
         ("workers", "Live workers.", len(fleet.workers)),
         ("workers_busy", "Workers that run a slice.", busy),
+        ("workers_wanted", "Workers for an autoscaler to aim for.", fleet.workers_wanted),
+        ("jobs_waiting", "Unfinished jobs that have no worker now.", fleet.jobs_waiting),
         ("slices_waiting", "Slices that wait for a worker.", fleet.slices_waiting),
         ("slices_recorded", "Slices recorded for the stored jobs.", recorded),
         ("slices_retried", "Slices of the stored jobs that were sent again.", retried),

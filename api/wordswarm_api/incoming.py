@@ -3,13 +3,16 @@
 import hashlib
 import json
 import re
+import time
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from typing import Annotated, Any
 
 from fastapi import Depends, Header, Path, Request
 from pydantic_core import from_json, to_json
 
-from wordswarm.errors import InputError, TooLargeError
+from wordswarm import models
+from wordswarm.errors import InputError, NotFoundError, TooLargeError
 from wordswarm.limits import (
     MAX_JSON_BYTES,
     MAX_JSON_FIELDS,
@@ -17,11 +20,19 @@ from wordswarm.limits import (
     MAX_LIST_BYTES,
     MAX_STORED_BYTES,
 )
+from wordswarm.lists.default import wordlist_of
+from wordswarm.lists.wordlist import WordList
 from wordswarm.models import Json
+from wordswarm.preparing import WordListOf
 from wordswarm.search import RequestT
 from wordswarm_api.makings import Makings
+from wordswarm_storage import wordlists
+from wordswarm_storage.database import Database
 from wordswarm_storage.jobs import IdempotencyKey
 from wordswarm_workers.dispatcher import Dispatcher
+
+NO_WORKER = "no worker is running that can take work"
+STALL_KEPT_SECONDS = 3.0
 
 
 @dataclass
@@ -31,6 +42,14 @@ class Context:
     dispatcher: Dispatcher
     max_waiting_jobs: int
     closing: bool = False  # once set, clients that wait are answered, so that the process can end
+    _stall: tuple[float, str] = (0.0, "")  # until when it holds, and the reason
+
+    def why_stalled(self) -> str:
+        """Why a fleet has no worker that can take work. Many clients may ask, so it is kept."""
+        if time.monotonic() > self._stall[0]:
+            reason = self.dispatcher.sender.problem() or NO_WORKER
+            self._stall = time.monotonic() + STALL_KEPT_SECONDS, reason
+        return self._stall[1]
 
     def __post_init__(self) -> None:
         self.makings = Makings(lambda: self.closing)
@@ -93,6 +112,31 @@ def storable(request: RequestT) -> RequestT:
             f"{problem}; give less, or edit the list", max(sizes, key=sizes.__getitem__)
         )
     return request
+
+
+def wordlist_finder(database: Database) -> WordListOf:
+    """Gives a request's list. It is for one body, whose requests may all name the same."""
+
+    @cache
+    def stored(list_id: str) -> None:
+        wordlists.describe(database, list_id)  # `load` may remember a deleted list
+
+    @lru_cache(maxsize=1)
+    def inline(words: tuple[str, ...] | None) -> WordList:
+        return wordlist_of(words, strict=True)
+
+    def find(request: models.Request) -> WordList:
+        if request.wordlist is None:
+            return inline(None if request.words is None else tuple(request.words))
+        if request.words is not None:
+            raise InputError("give a stored list or the words themselves, not both", "words")
+        try:
+            stored(request.wordlist)
+            return wordlists.load(database, request.wordlist)
+        except NotFoundError as error:
+            raise InputError(str(error), "wordlist") from error
+
+    return find
 
 
 def json_body_of(name: str) -> Json:

@@ -1,27 +1,22 @@
 """The routes under /v1/jobs."""
 
-import asyncio
 import math
-import time
 from collections.abc import AsyncIterator
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, BackgroundTasks, Depends, Header, HTTPException, Query, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 from fastapi.sse import EventSourceResponse, ServerSentEvent
-from pydantic import TypeAdapter
 
-from wordswarm.errors import InputError, NotFoundError, WordswarmError
-from wordswarm.lists.default import wordlist_of
-from wordswarm.lists.wordlist import WordList
+from wordswarm.errors import WordswarmError
 from wordswarm.making import Making
-from wordswarm.models import ACTIVE, Json, Request, State
-from wordswarm.puzzles import PUZZLES, search_of
+from wordswarm.models import ACTIVE, Json, Label, State
+from wordswarm.preparing import parse
+from wordswarm.puzzles import search_of
 from wordswarm.service import (
     ARTEFACTS,
     AnyExtension,
-    AnyRequest,
     History,
     Job,
     JobPage,
@@ -39,23 +34,17 @@ from wordswarm_api.incoming import (
     json_body_of,
     keyed,
     storable,
+    wordlist_finder,
 )
 from wordswarm_api.makings import WAIT_SECONDS
 from wordswarm_api.problems import documented
-from wordswarm_storage import jobs, views, wordlists
-from wordswarm_storage.database import Database
+from wordswarm_api.reading import Before, Limit, Wait, known_filters, next_page, polls
+from wordswarm_storage import jobs, views
 from wordswarm_workers import searches
 
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"])
 
-BODIES: dict[str, TypeAdapter[Any]] = {
-    "Request": TypeAdapter(AnyRequest),
-    "Extension": TypeAdapter(AnyExtension),
-}
 MAX_SAMPLES = 500
-MAX_WAIT_SECONDS = 300
-Wait = Annotated[float, Query(ge=0, le=MAX_WAIT_SECONDS, description="Seconds.")]
-POLL_SECONDS = 0.25  # how often a waiting client's job is read, once it has waited a little
 
 
 @router.post(
@@ -74,12 +63,9 @@ def submit(
 ) -> Json:
     """Stores a job. Bad input is refused here, and makes none."""
     database = service.dispatcher.database
-    fields = fields_in(body)
-    if fields.get("kind") not in list(PUZZLES):
-        raise InputError(f"give one of {', '.join(PUZZLES)}", "kind")
-    search = search_of(fields["kind"])
-    request = search.parse(fields, lambda request: _wordlist_of(request, database), strict=True)
-    wordlist = _wordlist_of(request, database)
+    wordlist_of = wordlist_finder(database)
+    request = parse(fields_in(body), wordlist_of, strict=True)
+    search, wordlist = search_of(request.kind), wordlist_of(request)
     job_id = jobs.submit(
         database,
         storable(search.prepare(request, wordlist)),
@@ -90,46 +76,35 @@ def submit(
     )
     after.add_task(service.dispatcher.dispatch)
     response.headers["Location"] = f"{router.prefix}/{job_id}"
-    return replies.job(database, job_id)
+    return _job(service, job_id)
 
 
-def _wordlist_of(request: Request, database: Database) -> WordList:
-    if request.wordlist is None:
-        return wordlist_of(request.words, strict=True)
-    if request.words is not None:
-        raise InputError("give a stored list or the words themselves, not both", "words")
-    try:
-        wordlists.describe(database, request.wordlist)  # `load` may remember a deleted list
-        return wordlists.load(database, request.wordlist)
-    except NotFoundError as error:
-        raise InputError(str(error), "wordlist") from error
-
-
-@router.get("", response_model=JobPage)
+@router.get("", response_model=JobPage, dependencies=[Depends(known_filters)])
 def list_jobs(
     service: Service,
     state: State | None = None,
     kind: Kind | None = None,
-    limit: Annotated[int, Query(ge=1, le=1000)] = 50,
-    before: Annotated[int | None, Query(ge=0, lt=2**63, description="A page's `next`.")] = None,
+    batch: Annotated[Label | None, Query(description="A batch's id.")] = None,
+    label: Annotated[Label | None, Query(description="The job's own, whole.")] = None,
+    limit: Limit = 50,
+    before: Before = None,
 ) -> Json:
     """Jobs without their results, newest first."""
-    found = views.page(service.dispatcher.database, limit + 1, before, state=state, kind=kind)
-    following = found[limit - 1].row.number if len(found) > limit else None
-    return {"jobs": [replies.summary(*view) for view in found[:limit]], "next": following}
+    wanted = {"state": state, "kind": kind, "batch_id": batch, "label": label}
+    found = views.page(service.dispatcher.database, limit + 1, before, **wanted)
+    return {
+        "jobs": [replies.summary(view, service.why_stalled) for view in found[:limit]],
+        "next": next_page([view.row.number for view in found], limit),
+    }
 
 
 @router.get("/{job_id}", response_model=Job, responses=documented(404))
-async def show(
-    service: Service,
-    job_id: Id,
-    wait: Wait = 0,
-) -> Json:
+async def show(service: Service, job_id: Id, wait: Wait = 0) -> Json:
     """The job with its best answer so far. With `wait`, as soon as it ends or that time passes."""
     if wait:
         async for _ in _watch(service, job_id, wait):
             pass
-    return await run_in_threadpool(replies.job, service.dispatcher.database, job_id)
+    return await run_in_threadpool(_job, service, job_id)
 
 
 def _must_have_news(
@@ -159,7 +134,7 @@ async def events(service: Service, job_id: Id) -> AsyncIterator[ServerSentEvent]
         async for summary in _watch(service, job_id, math.inf):
             if summary != last:
                 yield ServerSentEvent(data=JobSummary(**(last := summary)))
-        job = await run_in_threadpool(replies.job, service.dispatcher.database, job_id)
+        job = await run_in_threadpool(_job, service, job_id)
     except WordswarmError as error:  # the client connects again, and is then told properly
         yield ServerSentEvent(comment=str(error))
     else:
@@ -168,14 +143,18 @@ async def events(service: Service, job_id: Id) -> AsyncIterator[ServerSentEvent]
 
 async def _watch(service: Context, job_id: str, seconds: float) -> AsyncIterator[Json]:
     """The job's summary, again and again until it ends. No connection is held between reads."""
-    deadline, pause = time.monotonic() + seconds, 0.06
-    while not service.closing and (left := deadline - time.monotonic()) > 0:
-        view = await run_in_threadpool(views.job, service.dispatcher.database, job_id)
-        if view.row.state not in ACTIVE:
+    async for _ in polls(service, seconds):
+        if (summary := await run_in_threadpool(_summary, service, job_id))["state"] not in ACTIVE:
             return
-        yield replies.summary(*view)
-        await asyncio.sleep(min(pause, left))
-        pause = min(2 * pause, POLL_SECONDS)
+        yield summary
+
+
+def _summary(service: Context, job_id: str) -> Json:
+    return replies.summary(views.job(service.dispatcher.database, job_id), service.why_stalled)
+
+
+def _job(service: Context, job_id: str) -> Json:
+    return replies.job(service.dispatcher.database, job_id, service.why_stalled)
 
 
 @router.get("/{job_id}/history", response_model=History, responses=documented(404))
@@ -206,7 +185,7 @@ def cancel(service: Service, job_id: Id, after: BackgroundTasks) -> Json:
     """Stops the job and keeps its best answer. A job that has ended stays as it is."""
     jobs.cancel(service.dispatcher.database, job_id)
     after.add_task(service.dispatcher.dispatch)
-    return replies.job(service.dispatcher.database, job_id)
+    return _job(service, job_id)
 
 
 @router.post(
@@ -227,7 +206,7 @@ def extend(
     key = keyed(idempotency_key, job_id, extension.model_dump())
     searches.extend(dispatcher.database, job_id, extension, dispatcher.fleet, key)
     after.add_task(dispatcher.dispatch)
-    return replies.job(dispatcher.database, job_id)
+    return _job(service, job_id)
 
 
 @router.delete("/{job_id}", status_code=204, responses=documented(404, 409))

@@ -13,9 +13,9 @@ from wordswarm.models import Json
 from wordswarm.service import Job
 from wordswarm_api import replies
 from wordswarm_api.incoming import Id, Service
-from wordswarm_api.jobs import Wait
 from wordswarm_api.makings import WAIT_SECONDS
 from wordswarm_api.problems import documented
+from wordswarm_api.reading import Wait
 from wordswarm_storage import views, wordlists
 from wordswarm_storage.database import Database
 from wordswarm_workers import searches
@@ -64,6 +64,6 @@ def _host_of(database: Database, job_id: str) -> Making[Play]:
         whole["request"] = HangmanRequest(**views.job(database, job_id).row.request)  # as stored
         return Play(result.model_copy(update=whole), wordlists.load(database, result.wordlist))
 
-    question = result.request.model_dump_json(exclude={"label", "time"})
+    question = result.request.model_dump_json(exclude={"label", "priority", "time"})
     key = result.wordlist, question, result.lower_bound, result.upper_bound
     return Making("host", key, make)

@@ -12,6 +12,7 @@ from starlette.exceptions import HTTPException
 
 from wordswarm.errors import Fault, NotReadyError, WordswarmError
 from wordswarm.faults import input_error
+from wordswarm.models import later_field
 from wordswarm.web import NOT_READY, STATUS_CODES
 from wordswarm.web import PROBLEM_MEDIA_TYPE as MEDIA_TYPE
 from wordswarm_api.methods import allowed
@@ -27,8 +28,9 @@ class Problem(BaseModel):
     status: int
     detail: str
     field: str | None = Field(None, description="The part of the request at fault, if one is.")
-    errors: list[dict[str, str | None]] = Field(
-        [], description="Each fault's `field` and `detail`."
+    row: int | None = later_field(None, description="In a batch, the request at fault, from 1.")
+    errors: list[dict[str, str | int | None]] = Field(
+        [], description="Each fault's `field` and `detail`, and in a batch its `row`."
     )
 
 
@@ -41,9 +43,15 @@ def problem(
 ) -> Response:
     document = Problem(type=kind, title=HTTPStatus(status).phrase, status=status, detail=detail)
     if faults:
-        document.field, document.errors = faults[0].field, [fault._asdict() for fault in faults]
+        document.field, _, document.row = faults[0]
+        document.errors = [
+            {"field": field, "detail": sentence} | ({"row": row} if row else {})
+            for field, sentence, row in faults
+        ]
     retry = {"Retry-After": str(RETRY_AFTER_SECONDS)} if status in (429, 503) else {}
-    return Response(json.dumps(dict(document)), status, {**retry, **(headers or {})}, MEDIA_TYPE)
+    return Response(
+        json.dumps(document.model_dump()), status, {**retry, **(headers or {})}, MEDIA_TYPE
+    )
 
 
 def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:

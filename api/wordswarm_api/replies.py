@@ -1,43 +1,77 @@
-"""Turns stored rows into what the API says of jobs and of the fleet."""
+"""Turns stored rows into what the API says of jobs, batches and the fleet."""
 
-from wordswarm.models import Json
+from collections.abc import Callable
+from typing import get_args
+
+from wordswarm.models import Json, State
 from wordswarm.search import budget_fraction, echoed, result_fields
 from wordswarm.service import Fleet
-from wordswarm_storage import views
+from wordswarm_api.incoming import NO_WORKER, Context
+from wordswarm_storage import batches, demand, views
 from wordswarm_storage.database import Database
-from wordswarm_storage.tables import JobRow
+from wordswarm_workers import scheduler
 
 
-def summary(row: JobRow, seconds: float) -> Json:
+def summary(view: views.JobView, why_stalled: Callable[[], str] = lambda: NO_WORKER) -> Json:
     """The job without its result."""
+    row, seconds, no_worker = view
     fraction = budget_fraction(seconds, row.budget_seconds, row.progress.get("fraction"))
     same = ("id", "kind", "state", "stopped_by", "error", "created_at", "ended_at")
     return {name: getattr(row, name) for name in same} | {
         "request": echoed(row.request),
-        "label": row.request["label"],
+        "label": row.label,
+        "priority": row.priority,
+        "batch": row.batch_id,
         "progress": {"best": None, "bound": None, "counters": {}, **row.progress}
         | {"seconds": round(seconds, 3), "slices": row.slices_recorded}
-        | {"fraction": 1.0 if row.state == "succeeded" else fraction},
+        | {"fraction": 1.0 if row.state == "succeeded" else fraction}
+        | {"stalled": why_stalled() if no_worker else None},
     }
 
 
-def job(database: Database, job_id: str) -> Json:
+def job(
+    database: Database, job_id: str, why_stalled: Callable[[], str] = lambda: NO_WORKER
+) -> Json:
     """The job with its best answer so far."""
-    row, seconds = views.job(database, job_id, with_answer=True)
+    row, seconds, _ = view = views.job(database, job_id, with_answer=True)
     if row.answer is None:
-        return summary(row, seconds) | {"result": None}
+        return summary(view, why_stalled) | {"result": None}
     about: Json = {"wordlist": row.wordlist_id, "job": row.id, "version": row.answer_version}
     result = result_fields(
         row.answer, row.request, seconds=seconds, stopped_by=row.stopped_by, **about
     )
-    return summary(row, seconds) | {"result": result}
+    return summary(view, why_stalled) | {"result": result}
 
 
-def fleet(database: Database) -> Fleet:
-    view = views.fleet(database)
-    slices = {
-        worker: {**vars(row), "job": row.job_id, "kind": kind}
-        for worker, (row, kind) in view.running.items()
+def batch_summary(service: Context, view: batches.BatchView) -> Json:
+    row, counts, no_worker = view
+    size = sum(counts.values())
+    if row.ended_at is None:
+        state = "queued" if counts.get("queued") == size else "running"
+    else:
+        state = next(state for state in ("cancelled", "failed", "succeeded") if state in counts)
+    same = ("id", "label", "priority", "created_at", "ended_at")
+    return {name: getattr(row, name) for name in same} | {
+        "state": state,
+        "size": size,
+        "counts": dict.fromkeys(get_args(State), 0) | counts,
+        "stalled": service.why_stalled() if no_worker else None,
     }
-    workers = [{**vars(row), "slice": slices.get(row.id)} for row in view.workers]
-    return Fleet.model_validate(view._asdict() | {"workers": workers})
+
+
+def batch(service: Context, batch_id: str) -> Json:
+    view, job_ids = batches.batch(service.dispatcher.database, batch_id)
+    return batch_summary(service, view) | {"jobs": job_ids}
+
+
+def fleet(database: Database, backlog: demand.Backlog | None = None) -> Fleet:
+    backlog = backlog or demand.backlog(database)
+    workers = [
+        {**vars(row), "slice": running._asdict() if running else None}
+        for row, running in views.workers(database)
+    ]
+    figures = {
+        "workers_wanted": scheduler.workers_wanted(backlog),
+        "longest_wait_seconds": round(backlog.longest_wait_seconds, 3),
+    }
+    return Fleet.model_validate(backlog._asdict() | figures | {"workers": workers})

@@ -1,65 +1,167 @@
-"""What a fleet has and what its jobs ask of it: the figures that the scheduler decides by."""
+"""What a fleet has and what is asked of it: the figures that the scheduler decides by."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, Text, and_, bindparam, exists, func, literal_column, select
+from sqlalchemy import BigInteger, Text, bindparam, exists, func, select, union
+from sqlalchemy.orm import aliased
 
+from wordswarm.batches import BATCH_PREFIX
 from wordswarm.models import ACTIVE
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now
-from wordswarm_storage.fleet import live_workers
+from wordswarm_storage.fleet import IS_LIVE, live_workers
 from wordswarm_storage.locked import LockedJob
-from wordswarm_storage.tables import JobRow, SliceRow
+from wordswarm_storage.tables import ClaimantRow, JobRow, SliceRow, WithdrawalRow, WorkerRow
+
+
+class Window(NamedTuple):
+    workers: int
+    open_slices: int
 
 
 class Load(NamedTuple):
-    """A fleet, as one of its jobs sees it."""
+    """A fleet, as one of its jobs sees it. Its rivals are the other claimants."""
 
     workers: int
     open_slices: int
-    rivals: bool  # whether it has other unfinished jobs
+    rivals: bool = False
+    outranked: bool = False  # by a rival of higher priority
+    unserved_seconds: float | None = None  # the longest that an equal has waited for a first slice
     long_slices: int = 0  # open, and older than the one in question
-    unserved_seconds: float | None = None  # the longest wait of a rival that has had no slice
+    waiting: bool = False  # whether any slice waits for a worker
+    jobs: int = 1  # that are unfinished in its batch, itself included
 
 
 class Claimant(NamedTuple):
-    """An unfinished job."""
+    """An unfinished batch, or an unfinished job that is in none."""
 
     id: str
+    rank: int  # 0 for the highest priority
     usage_mark: float
+    queued_at: float
+    served_at: float  # when it last had a worker, or was queued
     open_slices: int
     now: float
 
 
+class BatchBacklog(NamedTuple):
+    waiting: int  # jobs that have no worker
+    mean_seconds: float | None  # of those that have succeeded
+
+
+class Backlog(NamedTuple):
+    """What waits for a worker, in all fleets."""
+
+    busy_workers: int
+    jobs_waiting: int
+    batches: list[BatchBacklog]  # their part of `jobs_waiting`
+    jobs_queued: int
+    slices_waiting: int
+    longest_wait_seconds: float  # of a job or a slice
+    longest_turn_seconds: float  # the same, but a batch waits only while none of its jobs runs
+
+
 _FLEET = bindparam("in_fleet", type_=Text)
-_IS_ACTIVE = JobRow.state.in_([literal_column(f"'{state}'") for state in ACTIVE])
-_OPEN = select(func.count()).select_from(SliceRow).join(JobRow).where(JobRow.fleet == _FLEET)
-_ITS_OPEN = select(func.count()).where(SliceRow.job_id == JobRow.id).scalar_subquery()
-_OTHERS = and_(JobRow.fleet == _FLEET, JobRow.id != bindparam("job"))
+_OF_CLAIMANT = SliceRow.claimant == ClaimantRow.id
+_OPEN = select(func.count()).select_from(SliceRow).join(ClaimantRow, _OF_CLAIMANT)
+_ITS_OPEN = select(func.count()).where(_OF_CLAIMANT).scalar_subquery()
+_WINDOW = select(live_workers(_FLEET), _OPEN.where(ClaimantRow.fleet == _FLEET).scalar_subquery())
+
+_OWN = aliased(ClaimantRow)
+_BESIDE = ClaimantRow.fleet == _OWN.fleet
+_RIVALS = select(ClaimantRow.queued_at).where(_BESIDE, ClaimantRow.id != _OWN.id)
+_UNSERVED = _RIVALS.where(
+    ClaimantRow.rank == _OWN.rank, ClaimantRow.usage_mark == 0, _ITS_OPEN == 0
+)
 _OLDER = SliceRow.id < bindparam("before", type_=BigInteger)
-_UNSERVED = and_(_OTHERS, JobRow.state == "queued", _ITS_OPEN == 0)
 _LOAD = select(
-    *(live_workers(_FLEET), _OPEN.scalar_subquery(), exists().where(_OTHERS, _IS_ACTIVE)),
-    _OPEN.where(SliceRow.long, _OLDER).scalar_subquery(),
-    Now() - select(func.min(JobRow.queued_at)).where(_UNSERVED).scalar_subquery(),
-)
-_LEAST = (
-    select(JobRow.id, JobRow.usage_mark, _ITS_OPEN, Now())
-    .where(JobRow.fleet == _FLEET, _IS_ACTIVE)
-    .order_by(JobRow.usage_mark, JobRow.number)
-    .limit(bindparam("most"))
-)
+    live_workers(_OWN.fleet),
+    _OPEN.where(_BESIDE).scalar_subquery(),
+    _RIVALS.exists(),
+    _RIVALS.where(ClaimantRow.rank < _OWN.rank).exists(),
+    Now() - _UNSERVED.order_by(ClaimantRow.queued_at).limit(1).scalar_subquery(),
+    _OPEN.where(_BESIDE, SliceRow.long, _OLDER).scalar_subquery(),
+    _OPEN.where(_BESIDE, SliceRow.worker.is_(None)).scalar_subquery() > 0,
+    _OWN.jobs,
+).where(_OWN.id == bindparam("claimant"))
 
 
-def load(database: Database, fleet: str) -> Load:
-    return Load(*database.ask(_LOAD, in_fleet=fleet, job="", before=0) or ())
+def _foremost(*order: Any) -> Any:
+    ids = select(ClaimantRow.id).where(ClaimantRow.fleet == _FLEET).order_by(*order)
+    return select(ids.limit(bindparam("most")).subquery())
+
+
+_FOREMOST = union(
+    _foremost(ClaimantRow.rank, ClaimantRow.usage_mark, ClaimantRow.queued_at),
+    _foremost(ClaimantRow.queued_at.desc()),
+    _foremost(ClaimantRow.served_at),
+)
+_CLAIMANTS = select(
+    *(ClaimantRow.id, ClaimantRow.rank, ClaimantRow.usage_mark),
+    *(ClaimantRow.queued_at, ClaimantRow.served_at, _ITS_OPEN, Now()),
+).where(ClaimantRow.id.in_(_FOREMOST))
+
+
+def window(database: Database, fleet: str) -> Window:
+    return Window(*database.ask(_WINDOW, in_fleet=fleet) or ())
 
 
 def load_around(job: LockedJob, before: int = 2**63 - 1) -> Load:
-    return Load(*job.execute(_LOAD, in_fleet=job.row.fleet, job=job.row.id, before=before).one())
+    """For an unfinished job, and if `before` is given, for that long slice of its."""
+    return Load(*job.execute(_LOAD, claimant=job.row.claimant, before=before).one())
 
 
 def claimants(database: Database, fleet: str, most: int) -> list[Claimant]:
-    """Those with the lowest marks."""
+    """So many each of the least served by rank, the newest, and those that have waited longest."""
     with database.reading() as session:
-        return [Claimant(*r) for r in session.execute(_LEAST, {"in_fleet": fleet, "most": most})]
+        rows = session.connection().execute(_CLAIMANTS, {"in_fleet": fleet, "most": most})
+        return list(map(Claimant._make, rows))
+
+
+def first_jobs(database: Database, batch_id: str, most: int) -> list[str]:
+    """Of a batch's first unfinished jobs, those with the fewest open slices first."""
+    count = select(func.count()).where(SliceRow.job_id == JobRow.id).scalar_subquery()
+    query = select(JobRow.id, count).filter_by(batch_id=batch_id, ended_at=None)
+    with database.reading() as session:
+        counts = dict(session.execute(query.order_by(JobRow.number).limit(most)).all())
+    return sorted(counts, key=counts.__getitem__)
+
+
+def backlog(database: Database) -> Backlog:
+    """A lease counts only while its worker lives: when all have died, nobody takes it back."""
+    live = select(WorkerRow.id).where(IS_LIVE)
+    running = select(SliceRow.job_id).where(SliceRow.worker.in_(live))
+    holders: Any = union(select(SliceRow.worker), select(WithdrawalRow.worker))
+    busy = select(func.count()).where(IS_LIVE, WorkerRow.id.in_(holders))
+    since = func.min(func.coalesce(JobRow.clock_at, JobRow.queued_at))
+    waiting = (
+        select(JobRow.batch_id, JobRow.state, func.count(), Now() - since)
+        .where(JobRow.state.in_(ACTIVE), JobRow.id.not_in(running))
+        .group_by(JobRow.batch_id, JobRow.state)
+    )
+    succeeded = (JobRow.batch_id == ClaimantRow.id) & (JobRow.state == "succeeded")
+    paces = (
+        select(JobRow.batch_id, func.avg(JobRow.seconds))
+        .join(ClaimantRow, succeeded)
+        .where(ClaimantRow.id.startswith(BATCH_PREFIX))
+        .group_by(JobRow.batch_id)
+    )
+    slices = select(func.count(), Now() - func.min(SliceRow.since)).filter_by(worker=None)
+    idle = ~exists().where(_OF_CLAIMANT, SliceRow.worker.in_(live))
+    turn = select(Now() - func.min(ClaimantRow.served_at)).where(idle)
+    with database.snapshot() as session:
+        groups, pace = session.execute(waiting).all(), dict(session.execute(paces).all())
+        slices_waiting, slice_wait = session.execute(slices).one()
+        busy_workers, turn_wait = session.execute(busy).scalar_one(), session.scalar(turn)
+    by_batch: dict[str | None, int] = {}
+    for batch_id, _, count, _ in groups:
+        by_batch[batch_id] = by_batch.get(batch_id, 0) + count
+    return Backlog(
+        busy_workers,
+        sum(by_batch.values()),
+        [BatchBacklog(count, pace.get(batch)) for batch, count in by_batch.items() if batch],
+        sum(count for _, state, count, _ in groups if state == "queued"),
+        slices_waiting,
+        max(0.0, slice_wait or 0.0, *(seconds for *_, seconds in groups)),
+        max(0.0, slice_wait or 0.0, turn_wait or 0.0),
+    )

@@ -3,12 +3,21 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import BindParameter, ScalarSelect, delete, exists, func, insert, select, update
+from sqlalchemy import (
+    Exists,
+    ScalarSelect,
+    SQLColumnExpression,
+    delete,
+    exists,
+    func,
+    insert,
+    select,
+    update,
+)
 
-from wordswarm.models import ACTIVE
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now
-from wordswarm_storage.tables import JobRow, WorkerRow
+from wordswarm_storage.tables import ClaimantRow, WithdrawalRow, WorkerRow
 
 LIVE_SECONDS = 10.0  # a worker not seen for this long is taken to be gone
 FORGET_SECONDS = 3600.0
@@ -27,10 +36,16 @@ class Parent:
         return f"{self.id}.{pid}"
 
 
-def live_workers(fleet: str | BindParameter[str]) -> ScalarSelect[int]:
+def live_workers(fleet: str | SQLColumnExpression[str]) -> ScalarSelect[int]:
     """How many of the fleet's workers can take a slice."""
     count = select(func.count()).where(WorkerRow.fleet == fleet, IS_LIVE, ~WorkerRow.leaving)
     return count.scalar_subquery()
+
+
+def has_no_worker(claimant: SQLColumnExpression[str]) -> Exists:
+    """Whether that batch or job is unfinished, and no worker of its fleet can take a slice."""
+    able = exists().where(WorkerRow.fleet == ClaimantRow.fleet, IS_LIVE, ~WorkerRow.leaving)
+    return exists().where(ClaimantRow.id == claimant, ~able)
 
 
 def has_workers(database: Database, fleet: str) -> bool:
@@ -58,15 +73,18 @@ def forget(database: Database, ended_fleet: str | None = None) -> None:
     stale = (WorkerRow.seen_at < Now() - FORGET_SECONDS) | (WorkerRow.fleet == ended_fleet)
     with database.writing() as session:
         session.execute(delete(WorkerRow).where(stale))
+        known = WithdrawalRow.worker.in_(select(WorkerRow.id))
+        session.execute(delete(WithdrawalRow).where(~known))
 
 
 def adopt(database: Database, fleet: str) -> list[str]:
-    """Moves into this fleet the unfinished jobs of fleets that have no live worker."""
-    served = exists().where(WorkerRow.fleet == JobRow.fleet, IS_LIVE)
-    orphans = select(JobRow.id).where(JobRow.state.in_(ACTIVE), JobRow.fleet != fleet, ~served)
+    """Moves into this fleet the unfinished jobs and batches of fleets that have no live worker."""
+    served = exists().where(WorkerRow.fleet == ClaimantRow.fleet, IS_LIVE)
+    elsewhere = (ClaimantRow.fleet < fleet) | (ClaimantRow.fleet > fleet)  # as an index can serve
+    orphans = select(ClaimantRow.id).where(elsewhere, ~served)
     if database.ask(orphans.limit(1)) is None:
         return []
-    unlocked = orphans.with_for_update(key_share=True, skip_locked=True).correlate(None)
-    move = update(JobRow).where(JobRow.id.in_(unlocked)).values(fleet=fleet)
+    unlocked = orphans.with_for_update(skip_locked=True).correlate(None)
+    move = update(ClaimantRow).where(ClaimantRow.id.in_(unlocked)).values(fleet=fleet)
     with database.writing() as session:
-        return list(session.scalars(move.returning(JobRow.id)))
+        return list(session.scalars(move.returning(ClaimantRow.id)))

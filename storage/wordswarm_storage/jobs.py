@@ -1,19 +1,23 @@
 """The transitions that a user asks for: submit, cancel, extend and delete."""
 
 import secrets
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import func, insert, select
 from sqlalchemy.orm import Session
 
-from wordswarm.errors import BusyError, ConflictError, InputError
+from wordswarm.errors import BusyError, ConflictError, InputError, TooLargeError
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import ACTIVE, Request
-from wordswarm_storage import wordlists
+from wordswarm.models import ACTIVE, Json, Priority, Request
+from wordswarm_storage import claimants, wordlists
 from wordswarm_storage.database import Database
-from wordswarm_storage.engines import Now, upsert
+from wordswarm_storage.engines import Now, upsert, wait_for_turn
 from wordswarm_storage.locked import LockedJob, locked_job
-from wordswarm_storage.tables import JobRow, KeyRow
+from wordswarm_storage.tables import BatchRow, ClaimantRow, JobRow, KeyRow
+
+_INSERT = insert(JobRow).values(state="queued", created_at=Now(), queued_at=Now())
+_UNFINISHED = select(func.sum(ClaimantRow.jobs))
 
 
 class IdempotencyKey(NamedTuple):
@@ -32,24 +36,65 @@ def submit(
     key: IdempotencyKey | None = None,
 ) -> str:
     """Stores a prepared request as a queued job, and returns its id."""
-    job_id = secrets.token_hex(8)
-    list_columns = wordlists.columns(wordlist)
+    new = NewJobs([(request, wordlist)], request.priority)
     with database.writing() as session:
-        if earlier := _earlier_job(session, key):
+        return new.store(session, fleet, max_waiting, key)
+
+
+class NewJobs:
+    """The rows of one job, or of a batch's. They take long to make, so no transaction is open."""
+
+    def __init__(
+        self,
+        jobs: Sequence[tuple[Request, WordList]],
+        priority: Priority,
+        batch_id: str | None = None,
+    ) -> None:
+        lists = {wordlist.digest: wordlist for _, wordlist in jobs}
+        self._lists = [wordlists.columns(lists[digest]) for digest in sorted(lists)]
+        self._priority = priority
+        self._rows: list[Json] = [
+            {"id": _new_id(), "kind": request.kind, "wordlist_id": wordlist.digest}
+            | {"label": request.label, "priority": priority, "batch_id": batch_id}
+            | _request_columns(request)
+            for request, wordlist in jobs
+        ]
+
+    def store(
+        self,
+        session: Session,
+        fleet: str,
+        max_waiting: int,
+        key: IdempotencyKey | None,
+        batch: BatchRow | None = None,
+    ) -> str:
+        """Gives the first job's id, which is an earlier job's if that has the key."""
+        if key is not None:
+            wait_for_turn(session, f"key {key.text}")
+        if earlier := job_with(session, key):
             return earlier
-        waiting = select(func.count()).select_from(JobRow).where(JobRow.state.in_(ACTIVE))
-        if session.execute(waiting).scalar_one() >= max_waiting:
-            raise BusyError(f"{max_waiting} jobs are unfinished, which is the limit; try later")
-        wordlists.hold(session, list_columns)
-        row = JobRow(id=job_id, kind=request.kind, wordlist_id=wordlist.digest, created_at=Now())
-        _set_request(row, request)
-        _queue(row, fleet)
-        session.add(row)
-        session.flush()
-        if rival := _claim(session, key, job_id):
-            session.delete(row)
-            return rival
-    return job_id
+        self._check_room(session, max_waiting)
+        for columns in self._lists:
+            wordlists.hold(session, columns)
+        if batch:
+            session.add(batch)
+            session.flush()
+        first: str = self._rows[0]["id"]
+        session.connection().execute(_INSERT, self._rows)
+        claimants.join(
+            session, batch.id if batch else first, self._priority, fleet, len(self._rows)
+        )
+        _claim(session, key, first)
+        return first
+
+    def _check_room(self, session: Session, most: int) -> None:
+        if (new := len(self._rows)) > most:
+            problem = f"this service holds {most:,} unfinished jobs at most; split the batch"
+            raise TooLargeError(problem, "requests")
+        if (unfinished := session.scalar(_UNFINISHED) or 0) + new > most:
+            raise BusyError(
+                f"{unfinished:,} jobs are unfinished, and the limit is {most:,}; try later"
+            )
 
 
 def cancel(database: Database, job_id: str) -> None:
@@ -72,9 +117,11 @@ def may_extend(job: LockedJob, key: IdempotencyKey | None) -> bool:
 
 def extend(job: LockedJob, request: Request, fleet: str) -> None:
     """Stores the request with its larger budget, and queues the job again if it had stopped."""
-    _set_request(job.row, request)
-    if job.row.state not in ACTIVE:
-        _queue(job.row, fleet)
+    row = job.row
+    row.request, row.budget_seconds = _request_columns(request).values()
+    if row.state not in ACTIVE:
+        row.state, row.queued_at, row.stopped_by, row.ended_at = "queued", job.now, None, None
+        claimants.join(job.session, row.claimant, row.priority, fleet)
 
 
 def remove(database: Database, job_id: str) -> None:
@@ -82,30 +129,33 @@ def remove(database: Database, job_id: str) -> None:
     with locked_job(database, job_id) as job:
         if job.row.state in ACTIVE:
             raise ConflictError(f"job {job_id} is {job.row.state}; cancel it first")
+        if job.row.batch_id:
+            raise ConflictError(f"job {job_id} is a row of {job.row.batch_id}; delete the batch")
         list_id = job.row.wordlist_id
         job.session.delete(job.row)
     wordlists.release(database, list_id)
 
 
-def _set_request(row: JobRow, request: Request) -> None:
-    row.request, row.budget_seconds = request.model_dump(mode="json"), request.budget_seconds
+def _new_id() -> str:
+    """It begins with a letter, so that no spreadsheet takes it for a number."""
+    return secrets.choice("abcdef") + secrets.token_hex(8)[1:]
 
 
-def _queue(row: JobRow, fleet: str) -> None:
-    row.state, row.fleet, row.queued_at = "queued", fleet, Now()
-    row.stopped_by = row.ended_at = None
+def _request_columns(request: Request) -> Json:
+    return {"request": request.model_dump(mode="json"), "budget_seconds": request.budget_seconds}
 
 
 def _claim(session: Session, key: IdempotencyKey | None, job_id: str) -> str | None:
     """Takes the key for this job; or gives the job that has it, even from a race just lost."""
     if key is None:
         return None
-    insert = upsert(session, KeyRow).values(key=key.text, digest=key.digest, job_id=job_id)
-    claimed = session.scalar(insert.on_conflict_do_nothing().returning(KeyRow.key))
-    return None if claimed else _earlier_job(session, key)
+    new = upsert(session, KeyRow).values(key=key.text, digest=key.digest, job_id=job_id)
+    claimed = session.scalar(new.on_conflict_do_nothing().returning(KeyRow.key))
+    return None if claimed else job_with(session, key)
 
 
-def _earlier_job(session: Session, key: IdempotencyKey | None) -> str | None:
+def job_with(session: Session, key: IdempotencyKey | None) -> str | None:
+    """The job that has the key, or `InputError` if it was given for another request."""
     if key is None or (row := session.get(KeyRow, key.text)) is None:
         return None
     if row.digest != key.digest:

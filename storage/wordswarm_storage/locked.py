@@ -1,7 +1,7 @@
 """A job under its lock: the one place where its answer is stored and its end is set.
 
 Every transaction that changes a job takes this lock first, so what it reads stays true until it
-commits. Only sending and leasing touch a slice without it, and they never go on to wait for it.
+commits. Only sending, leasing and `touch` change a slice without it, and never go on to wait.
 """
 
 from collections.abc import Collection, Iterator
@@ -9,23 +9,26 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Executable, Result, bindparam, delete, select
+from sqlalchemy import ColumnElement, Executable, Result, bindparam, delete, exists, select
 from sqlalchemy.orm import Session, undefer
 
 from wordswarm.errors import NotFoundError
 from wordswarm.models import Json, State, StoppedBy
 from wordswarm.version import VERSION
-from wordswarm_storage import clock
+from wordswarm_storage import claimants, clock, withdrawals
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now, wait_for_turn
 from wordswarm_storage.tables import JobRow, SampleRow, SliceRow
 
 # Statements that run for every slice are built once; building one costs more than running it.
-_LOCK = (
-    select(JobRow, Now())
-    .where(JobRow.id == bindparam("job"))
-    .options(undefer(JobRow.search_state), undefer(JobRow.answer))
-    .with_for_update(key_share=True)
+_WHOLE = select(JobRow, Now()).options(undefer(JobRow.search_state), undefer(JobRow.answer))
+_LOCK = _WHOLE.where(JobRow.id == bindparam("job")).with_for_update(key_share=True)
+_LOCK_NEXT = (
+    _WHOLE.where(JobRow.batch_id == bindparam("batch"), JobRow.ended_at.is_(None))
+    .where(~exists().where(SliceRow.job_id == JobRow.id))
+    .order_by(JobRow.ended_at, JobRow.number)  # the order of an index
+    .limit(1)
+    .with_for_update(key_share=True, skip_locked=True)
 )
 _OPEN_SLICES = select(SliceRow.key, SliceRow.worker.is_not(None)).filter_by(job_id=bindparam("job"))
 
@@ -59,9 +62,7 @@ class LockedJob:
     def withdraw(self, keys: Collection[str], open_slices: dict[str, bool]) -> None:
         """Removes some of the open slices, and stops the clock unless one of the rest runs."""
         if keys:
-            self.execute(
-                delete(SliceRow).filter_by(job_id=self.row.id).where(SliceRow.key.in_(keys))
-            )
+            self._remove_slices(SliceRow.key.in_(keys))
         running = any(runs for key, runs in open_slices.items() if key not in keys)
         clock.tick(self.row, self.now, running=running)
 
@@ -82,7 +83,13 @@ class LockedJob:
         """Ends the job. Its running slices find their leases gone, and stop."""
         clock.tick(self.row, self.now, running=False)
         self.row.state, self.row.stopped_by, self.row.ended_at = state, stopped_by, self.now
-        self.session.execute(delete(SliceRow).where(SliceRow.job_id == self.row.id))
+        if self.open_slices():
+            self._remove_slices()
+        claimants.leave(self.session, self.row.claimant)
+
+    def _remove_slices(self, *conditions: ColumnElement[bool]) -> None:
+        withdrawals.note(self.session, SliceRow.job_id == self.row.id, *conditions)
+        self.execute(delete(SliceRow).where(SliceRow.job_id == self.row.id, *conditions))
 
 
 @contextmanager
@@ -93,4 +100,14 @@ def locked_job(database: Database, job_id: str, **how: bool) -> Iterator[LockedJ
         found = session.execute(_LOCK, {"job": job_id}).one_or_none()
         if found is None:
             raise no_such_job(job_id)
+        yield LockedJob(session, *found)
+
+
+@contextmanager
+def next_in_batch(database: Database, batch_id: str) -> Iterator[LockedJob]:
+    """The same for a batch's first unfinished job that has no open slice and that nobody holds."""
+    with database.writing(durable=False) as session:
+        found = session.execute(_LOCK_NEXT, {"batch": batch_id}).one_or_none()
+        if found is None:
+            raise NotFoundError(f"no job of {batch_id} waits for a slice")
         yield LockedJob(session, *found)

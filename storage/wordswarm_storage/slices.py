@@ -1,21 +1,31 @@
 """A slice's transitions. Each states its precondition, so a slice is recorded once."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import starmap
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Update, and_, bindparam, delete, exists, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Update,
+    and_,
+    bindparam,
+    delete,
+    exists,
+    insert,
+    select,
+    update,
+)
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from wordswarm.errors import NotFoundError
 from wordswarm.models import Json
-from wordswarm_storage import clock
+from wordswarm_storage import clock, withdrawals
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now
 from wordswarm_storage.locked import LockedJob, locked_job
-from wordswarm_storage.tables import JobRow, ShareRow, SliceRow, WorkerRow
+from wordswarm_storage.tables import ClaimantRow, JobRow, ShareRow, SliceRow, WorkerRow
 
 LEASE_SECONDS = 10.0
 RESEND_SECONDS = 5.0
@@ -26,20 +36,27 @@ _HELD = and_(
     _THE_SLICE, SliceRow.attempt == bindparam("try"), SliceRow.worker == bindparam("holder")
 )
 _OVERDUE = and_(SliceRow.worker.is_not(None), SliceRow.touched_at < Now() - LEASE_SECONDS)
+_ADD = insert(SliceRow).returning(SliceRow.id, sort_by_parameter_order=True)
+_BEGUN = {"since": Now(), "touched_at": Now(), "credited_at": Now()}
 _LEASE = (
     update(SliceRow)
     .where(_THE_SLICE, SliceRow.worker.is_(None))
-    .values(worker=bindparam("holder"), attempt=SliceRow.attempt + 1, since=Now(), touched_at=Now())
-    .returning(SliceRow.job_id, SliceRow.attempt, SliceRow.since, SliceRow.work)
+    .values(worker=bindparam("holder"), attempt=SliceRow.attempt + 1, **_BEGUN)
+    .returning(SliceRow.job_id, SliceRow.attempt, SliceRow.work, SliceRow.long, SliceRow.workers)
 )
-_TERMS = select(
-    *(JobRow.request, JobRow.wordlist_id, JobRow.answer_version),
-    *(JobRow.budget_seconds, JobRow.seconds, JobRow.clock_at),
+_CLOCK = select(
+    *(JobRow.answer_version, JobRow.budget_seconds, JobRow.seconds, JobRow.clock_at),
+    Now().label("now"),
 ).where(JobRow.id == bindparam("job"))
+_TERMS = _CLOCK.add_columns(JobRow.request, JobRow.wordlist_id)
 _IS_HELD = select(SliceRow.id).where(_HELD)
 _LEAVING = exists().where(WorkerRow.id == bindparam("holder"), WorkerRow.leaving)
-_RUN = SliceRow.key, SliceRow.long, SliceRow.since, SliceRow.touched_at, _LEAVING
+_RUN = SliceRow.key, SliceRow.long, SliceRow.workers, SliceRow.credited_at, SliceRow.counted
+_TOUCH = update(SliceRow).where(_HELD).values(touched_at=Now()).returning(*_RUN)
 _CLOSE = delete(SliceRow).where(_HELD).returning(*_RUN)
+_CREDITED = (
+    update(SliceRow).where(_HELD).values(credited_at=bindparam("now"), counted=SliceRow.long)
+)
 # Never touched, and so due to be sent at once.
 _PUT_BACK = update(SliceRow).where(_HELD).values(worker=None, since=Now(), touched_at=0.0)
 
@@ -67,7 +84,9 @@ class Assignment(NamedTuple):
     request: Json
     wordlist_id: str
     work: Json
-    seconds_left: float | None  # None if the job's clock must first be started, by a renewal
+    long: bool
+    workers: int  # in the fleet, when it was planned
+    seconds_left: float | None  # None if the job's clock must first be set, by a renewal
 
 
 class Run(NamedTuple):
@@ -75,24 +94,40 @@ class Run(NamedTuple):
 
     key: str
     long: bool
-    since: float
-    touched_at: float  # before now
-    leaving: bool  # its worker
+    workers: int
+    credited_at: float
+    counted: bool
 
 
-def add(job: LockedJob, planned: Iterable[tuple[str, Json, bool]]) -> list[int]:
-    """Opens a slice for each key, work and whether it is long. The caller must send them."""
-    same = {"job_id": job.row.id, "since": job.now, "touched_at": job.now}
-    rows = [SliceRow(key=key, work=work, long=long, **same) for key, work, long in planned]
-    job.session.add_all(rows)
-    job.session.flush()
-    return [row.id for row in rows]
+def add(
+    job: LockedJob, planned: Sequence[Json], workers: int, taker: str | None = None
+) -> tuple[list[int], Assignment | None]:
+    """Opens a slice for each `key`, `work` and `long`, and gives their ids.
+
+    The first is leased at once to the `taker`, if there is one. The caller must send the others.
+    """
+    if not planned:
+        return [], None
+    row, times = job.row, dict.fromkeys(_BEGUN, job.now)
+    same = {"job_id": row.id, "claimant": row.claimant, "workers": workers, **times}
+    rows: list[Json] = [one | same | {"worker": None, "attempt": 0} for one in planned]
+    if taker:
+        rows[0] |= {"worker": taker, "attempt": 1}
+        _run_clock(job)
+    ids = list(job.session.connection().scalars(_ADD, rows))
+    if not taker:
+        return ids, None
+    held, work, long = Lease(ids[0], 1, row.id, taker), rows[0]["work"], rows[0]["long"]
+    return ids, Assignment(
+        held, row.request, row.wordlist_id, work, long, workers, job.seconds_left
+    )
 
 
 def claim_unsent(database: Database, fleet: str) -> list[int]:
     """The waiting slices whose messages are overdue, which the caller must now send."""
     overdue = and_(SliceRow.worker.is_(None), SliceRow.touched_at < Now() - RESEND_SECONDS)
-    due = select(SliceRow.id).join(JobRow).where(overdue, JobRow.fleet == fleet)
+    ours = and_(ClaimantRow.id == SliceRow.claimant, ClaimantRow.fleet == fleet)
+    due = select(SliceRow.id).join(ClaimantRow, ours).where(overdue)
     if database.ask(due.limit(1)) is None:
         return []
     # Without the jobs' locks, so it must never wait for a row.
@@ -114,9 +149,22 @@ def lease(database: Database, slice_id: int, worker: str) -> Assignment | None:
             return None
         job: Any = connection.execute(_TERMS, {"job": taken.job_id}).one()
     held = Lease(slice_id, taken.attempt, taken.job_id, worker)
-    ticking = job.clock_at is not None and taken.since - job.clock_at < clock.TICKING_SECONDS
-    seconds_left = clock.seconds_left(job, taken.since) if ticking else None
-    return Assignment(held, job.request, job.wordlist_id, taken.work, seconds_left)
+    terms = job.request, job.wordlist_id, taken.work, taken.long, taken.workers
+    return Assignment(held, *terms, _seconds_left(job))
+
+
+def touch(database: Database, held: Lease) -> float | None:
+    """Renews a lease without the job's lock, and gives `seconds_left` as in an `Assignment`."""
+    with database.writing(durable=False, finishes=True) as session:
+        connection = session.connection()
+        if connection.execute(_TOUCH, held.parameters).first() is None:
+            return 0.0
+        return _seconds_left(connection.execute(_CLOCK, {"job": held.job_id}).one())
+
+
+def _seconds_left(job: Any) -> float | None:
+    ticking = job.clock_at is not None and job.now - job.clock_at < clock.TICKING_SECONDS
+    return clock.seconds_left(job, job.now) if ticking else None
 
 
 def is_held(database: Database, held: Lease) -> bool:
@@ -126,33 +174,61 @@ def is_held(database: Database, held: Lease) -> bool:
 
 def renew(job: LockedJob, held: Lease) -> Run | None:
     """Renews a lease, and keeps the job's clock running. None if the lease is gone."""
-    if found := job.execute(select(*_RUN).where(_HELD), **held.parameters).first():
-        job.row.state = "running"
-        clock.tick(job.row, job.now, running=True)
-        job.execute(update(SliceRow).where(_HELD).values(touched_at=job.now), **held.parameters)
+    if found := job.execute(_TOUCH, **held.parameters).first():
+        _run_clock(job)
     return Run(*found) if found else None
+
+
+def _run_clock(job: LockedJob) -> None:
+    job.row.state = "running"
+    clock.tick(job.row, job.now, running=True)
+
+
+def is_leaving(job: LockedJob, held: Lease) -> bool:
+    return bool(job.execute(select(_LEAVING), holder=held.worker).scalar())
+
+
+def credit_running(job: LockedJob, held: Lease, run: Run, added: Mapping[str, int]) -> None:
+    """Credits a slice's run so far. A long one is counted now, since a cancel may be its end."""
+    job.execute(_CREDITED, **held.parameters, now=job.now)
+    begun = int(run.long and not run.counted)
+    job.row.slices_recorded += begun
+    _credit(job.session, held, added, slices=begun, seconds=max(0.0, job.now - run.credited_at))
 
 
 def close(job: LockedJob, held: Lease) -> Run | None:
     """Removes a slice whose last outcome has come. None if the lease is gone."""
     if found := job.execute(_CLOSE, **held.parameters).first():
-        job.row.slices_recorded += 1
+        job.row.slices_recorded += not found.counted
     return Run(*found) if found else None
 
 
-def credit_recorded(database: Database, held: Lease, added: dict[str, int], seconds: float) -> None:
+def credit_closed(
+    database: Database, held: Lease, run: Run, added: Mapping[str, int], now: float
+) -> None:
     """Comes after the lock, so that no other worker waits for the disk. This durable write also
     makes the outcome durable. It fails only if the job has just been deleted."""
+    seconds = max(0.0, now - run.credited_at)
     with suppress(IntegrityError), database.writing(finishes=True) as session:
-        credit(session, held, added, slices=1, seconds=seconds)
+        _credit(session, held, added, slices=int(not run.counted), seconds=seconds)
 
 
-def fail(database: Database, held: Lease, cause: str) -> None:
-    """Puts back a slice that raised or killed its worker. Too many such faults fail the job."""
+def fail(database: Database, held: Lease, cause: str, *, still_running: bool = False) -> None:
+    """Puts back a slice that raised, killed its worker or would not stop. Too many such faults
+    fail the job."""
     with suppress(NotFoundError), locked_job(database, held.job_id) as job:
+        if still_running:
+            withdrawals.note(job.session, _is(held))
         failures = _put_back(job, held, _PUT_BACK.values(failures=SliceRow.failures + 1))
         if failures is not None and failures >= MAX_FAILURES:
             job.fail(f"a slice failed {failures} times; the last cause was {cause}")
+
+
+def refuse(database: Database, held: Lease, problem: str) -> None:
+    """Fails the job of a slice that cannot use its input, as every other attempt would find."""
+    with suppress(NotFoundError), locked_job(database, held.job_id) as job:
+        if job.execute(_CLOSE, **held.parameters).first():
+            job.fail(problem)
 
 
 def expire(database: Database) -> list[Lease]:
@@ -160,6 +236,7 @@ def expire(database: Database) -> list[Lease]:
     expired = []
     for held in _leases(database, _OVERDUE):
         with suppress(NotFoundError), locked_job(database, held.job_id) as job:
+            withdrawals.note(job.session, _is(held), _OVERDUE)
             if _put_back(job, held, _PUT_BACK.where(_OVERDUE)) is not None:
                 expired.append(held)
     return expired
@@ -168,6 +245,10 @@ def expire(database: Database) -> list[Lease]:
 def held_under(database: Database, parent: str) -> list[Lease]:
     """The leases of one parent process's workers."""
     return _leases(database, SliceRow.worker.startswith(f"{parent}.", autoescape=True))
+
+
+def _is(held: Lease) -> ColumnElement[bool]:
+    return and_(SliceRow.id == held.slice_id, SliceRow.attempt == held.attempt)
 
 
 def _leases(database: Database, condition: ColumnElement[bool]) -> list[Lease]:
@@ -180,12 +261,12 @@ def _put_back(job: LockedJob, held: Lease, statement: Update) -> int | None:
     """Gives the slice's failures, or None if the statement's precondition was false."""
     failures = job.execute(statement.returning(SliceRow.failures), **held.parameters).scalar()
     if failures is not None:
-        credit(job.session, held, {}, retries=1)
+        _credit(job.session, held, {}, retries=1)
         clock.tick(job.row, job.now, running=any(job.open_slices().values()))
     return failures
 
 
-def credit(session: Session, held: Lease, counters: Mapping[str, int], **sums: float) -> None:
+def _credit(session: Session, held: Lease, counters: Mapping[str, int], **sums: float) -> None:
     """Adds to the worker's share of the job: its counters, `slices`, `retries` and `seconds`."""
     key = {"job_id": held.job_id, "worker": held.worker}
     zeros = {"slices": 0, "retries": 0, "seconds": 0, "counters": {}}

@@ -2,10 +2,10 @@
 
 from typing import Any, ClassVar
 
-from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, Integer, MetaData, Text
+from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, Integer, MetaData, Text, false
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
-from wordswarm.models import Json, State, StoppedBy
+from wordswarm.models import Json, Priority, State, StoppedBy
 
 # SQLite numbers rows by itself only in a column declared INTEGER, which has 64 bits there.
 SERIAL = BigInteger().with_variant(Integer(), "sqlite")
@@ -26,6 +26,7 @@ class Row(DeclarativeBase):
         int: BigInteger(),
         Json: JSON(none_as_null=True),
         State: Text(),
+        Priority: Text(),
     }
 
 
@@ -47,6 +48,21 @@ class ListRow(Row):
     created_at: Mapped[float]
 
 
+class BatchRow(Row):
+    """Many jobs as one piece of work."""
+
+    __tablename__ = "batches"
+    __table_args__ = (NEVER_REUSE_IDS,)
+
+    number: Mapped[int] = mapped_column(SERIAL, primary_key=True)
+    id: Mapped[str] = mapped_column(unique=True, index=True)
+    label: Mapped[str | None]
+    priority: Mapped[Priority]
+    created_at: Mapped[float]
+    ended_at: Mapped[float | None]
+    varied: Mapped[Json] = mapped_column(deferred=True)  # the fields in which its requests differ
+
+
 class JobRow(Row):
     """A job. Its row is the lock for its slices, facts and samples."""
 
@@ -55,6 +71,9 @@ class JobRow(Row):
         Index(None, "state", "number"),
         Index(None, "kind", "number"),
         Index(None, "state", "kind", "number"),
+        Index(None, "label", "number"),
+        Index(None, "batch_id", "state"),
+        Index(None, "batch_id", "ended_at", "number"),
         NEVER_REUSE_IDS,
     )
 
@@ -62,23 +81,47 @@ class JobRow(Row):
     id: Mapped[str] = mapped_column(unique=True, index=True)
     kind: Mapped[str]
     state: Mapped[State]
-    fleet: Mapped[str]
     wordlist_id: Mapped[str] = mapped_column(ForeignKey("wordlists.id"), index=True)
     budget_seconds: Mapped[float | None]
     seconds: Mapped[float] = mapped_column(default=0.0)
     clock_at: Mapped[float | None]  # when `seconds` was last right; null while no slice runs
-    usage_mark: Mapped[float] = mapped_column(default=0.0)  # the scheduler's account of its use
     slices_recorded: Mapped[int] = mapped_column(default=0)
     stopped_by: Mapped[StoppedBy | None]
     error: Mapped[str | None]
     created_at: Mapped[float]
-    queued_at: Mapped[float]
+    queued_at: Mapped[float]  # when it last began to wait for a worker
     ended_at: Mapped[float | None]
     answer_version: Mapped[str | None]  # the release that wrote the answer; null before the first
     progress: Mapped[Json] = mapped_column(default=dict)
     request: Mapped[Json]
     search_state: Mapped[Json | None] = mapped_column(deferred=True)
     answer: Mapped[Json | None] = mapped_column(deferred=True)
+    batch_id: Mapped[str | None] = mapped_column(ForeignKey("batches.id"))
+    label: Mapped[str | None]
+    priority: Mapped[Priority] = mapped_column(server_default="normal")
+
+    @property
+    def claimant(self) -> str:
+        return self.batch_id or self.id
+
+
+class ClaimantRow(Row):
+    """An unfinished batch, or an unfinished job that is in none. Dispatch reads these, not jobs."""
+
+    __tablename__ = "claimants"
+    __table_args__ = (
+        Index(None, "fleet", "rank", "usage_mark", "queued_at"),
+        Index(None, "fleet", "queued_at"),
+        Index(None, "fleet", "served_at"),
+    )
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    fleet: Mapped[str]
+    rank: Mapped[int]  # of its priority, from 0 for the highest
+    jobs: Mapped[int]  # that are unfinished
+    usage_mark: Mapped[float]  # the scheduler's account of its use; 0 before it has had any
+    queued_at: Mapped[float]
+    served_at: Mapped[float]  # when it last had a worker, or was queued
 
 
 class SliceRow(Row):
@@ -97,6 +140,24 @@ class SliceRow(Row):
     since: Mapped[float]  # when it began to wait, or to run
     touched_at: Mapped[float]  # when it was last sent, or its lease renewed
     work: Mapped[Json] = mapped_column(deferred=True)
+    claimant: Mapped[str] = mapped_column(server_default="", index=True)
+    workers: Mapped[int] = mapped_column(server_default="0")  # in the fleet, when it was planned
+    credited_at: Mapped[float] = mapped_column(server_default="0")  # its run, up to this time
+    counted: Mapped[bool] = mapped_column(server_default=false())  # a long one is, as it begins
+
+
+class WithdrawalRow(Row):
+    """A slice that was taken from a worker, which may still be running it."""
+
+    __tablename__ = "withdrawals"
+
+    worker: Mapped[str] = mapped_column(primary_key=True)
+    slice_id: Mapped[int] = mapped_column(primary_key=True)
+    attempt: Mapped[int] = mapped_column(primary_key=True)
+    job_id: Mapped[str]
+    kind: Mapped[str]
+    key: Mapped[str]
+    at: Mapped[float]
 
 
 class FactRow(Row):

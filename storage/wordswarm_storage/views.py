@@ -3,28 +3,36 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, false, func, select, true
 from sqlalchemy.orm import Session, undefer
 
+from wordswarm.models import ACTIVE
 from wordswarm_storage import clock
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now
-from wordswarm_storage.fleet import IS_LIVE
+from wordswarm_storage.fleet import IS_LIVE, has_no_worker
 from wordswarm_storage.locked import no_such_job
-from wordswarm_storage.tables import JobRow, SampleRow, ShareRow, SliceRow, WorkerRow
+from wordswarm_storage.tables import JobRow, SampleRow, ShareRow, SliceRow, WithdrawalRow, WorkerRow
 
 
 class JobView(NamedTuple):
     row: JobRow
     seconds: float  # by its clock, up to now
+    no_worker: bool  # whether it waits, in a fleet with no worker that can take work
 
 
-class FleetView(NamedTuple):
-    workers: Sequence[WorkerRow]
-    running: dict[str | None, tuple[SliceRow, str]]  # by worker, with its job's kind
-    slices_waiting: int
-    jobs_queued: int
-    longest_wait_seconds: float
+class SliceView(NamedTuple):
+    id: int
+    job: str
+    kind: str
+    key: str
+    attempt: int
+    withdrawn: bool
+
+
+_VIEW = select(JobRow, Now(), has_no_worker(func.coalesce(JobRow.batch_id, JobRow.id)))
+_ONE = _VIEW.where(JobRow.id == bindparam("job"))
+_ONE_WITH_ANSWER = _ONE.options(undefer(JobRow.answer))
 
 
 def job(database: Database, job_id: str, *, with_answer: bool = False) -> JobView:
@@ -37,11 +45,11 @@ def page(
 ) -> list[JobView]:
     """Jobs, newest first, that have these values in those of the `columns` that are not None."""
     wanted = {name: value for name, value in columns.items() if value is not None}
-    query = select(JobRow, Now()).filter_by(**wanted).order_by(JobRow.number.desc()).limit(limit)
+    query = _VIEW.filter_by(**wanted).order_by(JobRow.number.desc()).limit(limit)
     if before is not None:
         query = query.where(JobRow.number < before)
     with database.reading() as session:
-        return [JobView(row, clock.seconds_used(row, now)) for row, now in session.execute(query)]
+        return [_view(*found) for found in session.execute(query)]
 
 
 def history(database: Database, job_id: str) -> tuple[Sequence[SampleRow], Sequence[ShareRow]]:
@@ -52,18 +60,21 @@ def history(database: Database, job_id: str) -> tuple[Sequence[SampleRow], Seque
         return session.scalars(samples).all(), session.scalars(shares).all()
 
 
-def fleet(database: Database) -> FleetView:
-    """The live workers with their slices, and what waits for them."""
-    held = select(SliceRow, JobRow.kind).join(JobRow).where(SliceRow.worker.is_not(None))
-    waiting = select(func.count(), Now() - func.min(SliceRow.since)).filter_by(worker=None)
-    queued = select(func.count(), Now() - func.min(JobRow.queued_at)).filter_by(state="queued")
-    with database.reading() as session:
-        running = {row.worker: (row, kind) for row, kind in session.execute(held)}
-        workers = session.scalars(select(WorkerRow).where(IS_LIVE).order_by(WorkerRow.id)).all()
-        slices_waiting, slice_wait = session.execute(waiting).one()
-        jobs_queued, job_wait = session.execute(queued).one()
-    longest = round(max(0.0, slice_wait or 0.0, job_wait or 0.0), 3)
-    return FleetView(workers, running, slices_waiting, jobs_queued, longest)
+def workers(database: Database) -> list[tuple[WorkerRow, SliceView | None]]:
+    """The live workers, each with the slice that it runs."""
+    withdrawn = select(
+        *(WithdrawalRow.worker, WithdrawalRow.slice_id, WithdrawalRow.job_id),
+        *(WithdrawalRow.kind, WithdrawalRow.key, WithdrawalRow.attempt, true()),
+    )
+    held = select(
+        *(SliceRow.worker, SliceRow.id, SliceRow.job_id),
+        *(JobRow.kind, SliceRow.key, SliceRow.attempt, false()),
+    ).join(JobRow)
+    with database.snapshot() as session:
+        rows = *session.execute(withdrawn), *session.execute(held)
+        running = {worker: SliceView(*rest) for worker, *rest in rows}
+        live = session.scalars(select(WorkerRow).where(IS_LIVE).order_by(WorkerRow.id))
+        return [(worker, running.get(worker.id)) for worker in live]
 
 
 def totals(database: Database) -> tuple[dict[str, int], int, int]:
@@ -76,8 +87,14 @@ def totals(database: Database) -> tuple[dict[str, int], int, int]:
 
 
 def find(session: Session, job_id: str, *, with_answer: bool = False) -> JobView:
-    query = select(JobRow, Now()).where(JobRow.id == job_id)
-    found = session.execute(query.options(undefer(JobRow.answer)) if with_answer else query).first()
+    found = session.execute(_ONE_WITH_ANSWER if with_answer else _ONE, {"job": job_id}).first()
     if found is None:
         raise no_such_job(job_id)
-    return JobView(found[0], clock.seconds_used(*found))
+    return _view(*found)
+
+
+def _view(row: JobRow, now: float, no_worker: bool) -> JobView:
+    runs = row.clock_at is not None and now - row.clock_at < clock.SILENCE_SECONDS
+    return JobView(
+        row, clock.seconds_used(row, now), no_worker and row.state in ACTIVE and not runs
+    )

@@ -61,7 +61,7 @@ class Shell:
             return []
         database = Database.in_file(path)
         try:
-            return [replies.summary(*view) for view in views.page(database, 99)]
+            return [replies.summary(view) for view in views.page(database, 99)]
         finally:
             database.close()
 

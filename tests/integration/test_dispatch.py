@@ -1,12 +1,12 @@
 from collections import Counter
+from types import SimpleNamespace
 
 from rig.sleep import Nap, SleepSearch
 from rig.sleepers import submit_sleep
 from rig.waiting import free_port, until
 from tests.integration.steps import backdate, finish, hire, plan, state, take
-from wordswarm_api import replies
-from wordswarm_storage import fleet, jobs, slices
-from wordswarm_storage.tables import JobRow, SliceRow, WorkerRow
+from wordswarm_storage import demand, fleet, jobs, slices, views
+from wordswarm_storage.tables import ClaimantRow, JobRow, SliceRow, WorkerRow
 from wordswarm_workers import searches
 from wordswarm_workers.broker import Sender
 from wordswarm_workers.dispatcher import Dispatcher
@@ -41,11 +41,12 @@ def test_jobs_share_the_window_and_one_takes_what_another_cannot_use(database):
 def test_the_job_with_the_least_time_lately_goes_next(database):
     hire(database, 1)
     first, second = submit_sleep(database, slices=9), submit_sleep(database, slices=9)
+    backdate(database, ClaimantRow.queued_at, 60)
     order = []
     for seconds in (7, 2, 2, 4, 1):
         assignment = take(database)
         order.append(assignment.lease.job_id)
-        backdate(database, SliceRow.touched_at, seconds)
+        backdate(database, SliceRow.credited_at, seconds)
         finish(database, assignment)
     assert order == [first, second, second, second, first]
     newcomer = submit_sleep(database)
@@ -71,7 +72,7 @@ def test_a_long_slice_stays_while_the_other_jobs_get_turns(database):
     take(database, "machine.1")
     assert searches.renew(database, held) > 0
     submit_sleep(database)
-    backdate(database, JobRow.queued_at, 2)
+    backdate(database, ClaimantRow.queued_at, 2)
     assert searches.renew(database, held) == 0
 
 
@@ -101,10 +102,10 @@ def test_a_parent_that_is_cut_off_from_redis_leaves_the_slices_to_others(databas
     backdate(database, SliceRow.touched_at, 60)
     sender = Sender(f"redis://127.0.0.1:{free_port()}", SHARED_FLEET)
     dispatcher = Dispatcher(database, sender, SHARED_FLEET)
-    sweeper = Sweeper(dispatcher, fleet.Parent("cut-off", "host", SHARED_FLEET), lambda: [1])
+    sweeper = Sweeper(dispatcher, fleet.Parent("cut-off", "host", SHARED_FLEET), lambda: {1: False})
     sweeper.start()
     try:
-        until(lambda: [w for w in replies.fleet(database).model_dump()["workers"] if w["leaving"]])
+        until(lambda: [row for row, _ in views.workers(database) if row.leaving])
     finally:
         sweeper.stop()
     assert slices.claim_unsent(database, SHARED_FLEET) + plan(database) == planned
@@ -113,19 +114,53 @@ def test_a_parent_that_is_cut_off_from_redis_leaves_the_slices_to_others(databas
 def test_a_search_that_cannot_plan_fails_its_own_job_alone(database, monkeypatch):
     real = SleepSearch.plan
     monkeypatch.setattr(SleepSearch, "plan", lambda s, r: 1 / 0 if s.request.label else real(s, r))
-    bad, good = submit_sleep(database, label="bad"), submit_sleep(database)
+    good, bad = submit_sleep(database), submit_sleep(database, label="bad")
     hire(database, 1)
     assert take(database).lease.job_id == good
     assert state(database, bad) == "failed"
 
 
-def test_the_fleet_view_says_who_runs_what_and_what_waits(database):
+def test_a_long_slice_gives_way_to_its_own_job_when_the_fleet_shrinks(database):
     hire(database, 2)
-    job = submit_sleep(database)
-    take(database, "machine.1")
-    backdate(database, SliceRow.since, 30)
-    view = replies.fleet(database).model_dump()
-    assert [w["slice"] and w["slice"]["job"] for w in view["workers"]] == [None, job]
-    assert (view["slices_waiting"], view["longest_wait_seconds"] >= 30) == (1, True)
-    jobs.cancel(database, job)
-    assert replies.fleet(database).model_dump()["longest_wait_seconds"] == 0
+    submit_sleep(database, long=True, slices=1)
+    held = take(database).lease
+    assert searches.renew(database, held) > 0
+    hire(database, 1)
+    assert searches.renew(database, held) == 0
+    searches.record(database, held, Nap())
+    assert searches.renew(database, take(database).lease) > 0  # planned for the one worker
+
+
+def test_a_free_worker_keeps_the_first_slice_that_it_plans_and_sends_the_rest(database):
+    hire(database, 3)
+    job, sent = submit_sleep(database, time=9), []
+    dispatcher = Dispatcher(database, SimpleNamespace(send=sent.extend), SHARED_FLEET)
+    taken = dispatcher.dispatch("machine.0")
+    assert (state(database, job), len(sent), taken.work["number"]) == ("running", 2, 0)
+    assert slices.lease(database, taken.lease.slice_id, "machine.1") is None
+    assert owners(database, sent) == [job, job]
+    assert finish(database, taken)
+
+
+def test_the_backlog_has_every_job_that_has_no_worker_now(database):
+    hire(database, 1)
+    ids = [submit_sleep(database) for _ in range(3)]
+    backdate(database, ClaimantRow.queued_at, 60)
+    for _ in ids:  # each has had a turn, so none is queued and no slice waits
+        finish(database, take(database))
+    running = take(database).lease.job_id
+    backdate(database, JobRow.queued_at, 30)
+    backlog = demand.backlog(database)
+    assert (backlog.jobs_queued, backlog.slices_waiting) == (0, 0)
+    assert (backlog.busy_workers, backlog.jobs_waiting) == (1, 2)
+    assert 30 <= backlog.longest_wait_seconds < 60
+    assert [held.job for _, held in views.workers(database)] == [running]
+    assert not views.job(database, ids[0]).no_worker
+
+    backdate(database, WorkerRow.seen_at, fleet.LIVE_SECONDS + 1)
+    backdate(database, JobRow.clock_at, fleet.LIVE_SECONDS + 1)
+    assert demand.backlog(database)[:2] == (0, 3)
+    assert all(views.job(database, job).no_worker for job in ids)
+    for job in ids:
+        jobs.cancel(database, job)
+    assert demand.backlog(database) == (0, 0, [], 0, 0, 0, 0)

@@ -7,8 +7,9 @@ from rig.sleep import Nap, SleepSearch
 from rig.sleepers import SleepFleet, submit_sleep
 from rig.waiting import until
 from tests.integration.steps import backdate, finish, hire, lease, plan, rows, state, take, waiting
+from wordswarm.errors import InputError
 from wordswarm_api import replies
-from wordswarm_storage import jobs, slices, views
+from wordswarm_storage import clock, demand, jobs, slices, views, withdrawals
 from wordswarm_storage.tables import JobRow, SliceRow
 from wordswarm_workers import searches
 from wordswarm_workers.settings import SHARED_FLEET
@@ -193,7 +194,7 @@ def test_many_workers_lose_no_update(database):
         until(lambda: all(state(database, one) == "succeeded" for one in ids), 120)
     for one in ids:
         assert replies.job(database, one)["result"]["merges"] == 20
-    assert replies.fleet(database).model_dump()["workers"] == []
+    assert views.workers(database) == []
 
 
 def test_a_slice_that_raises_fails_its_own_job_alone(database, monkeypatch):
@@ -205,3 +206,61 @@ def test_a_slice_that_raises_fails_its_own_job_alone(database, monkeypatch):
     with SleepFleet(database, 2):
         until(lambda: (state(database, bad), state(database, good)) == ("failed", "succeeded"))
     assert "ZeroDivisionError" in replies.job(database, bad)["error"]
+
+
+def test_a_slice_that_cannot_use_its_input_fails_its_job_at_once(database, monkeypatch):
+    runs = []
+
+    def refuse(*_):
+        runs.append(1)
+        raise InputError("the count is too long")
+
+    monkeypatch.setattr(SleepSearch, "run", refuse)
+    job = submit_sleep(database)
+    with SleepFleet(database, 1):
+        until(lambda: state(database, job) == "failed")
+    assert (replies.job(database, job)["error"], runs) == ("the count is too long", [1])
+
+
+def test_a_long_slice_is_credited_as_it_runs_and_counted_once(database):
+    hire(database, 1)
+    job = submit_sleep(database, long=True)
+    for recorded in (1, 2):
+        running = take(database)
+        for _ in range(2):
+            backdate(database, SliceRow.credited_at, 300)
+            searches.renew(database, running.lease)
+        finish(database, running) if recorded == 1 else jobs.cancel(database, job)
+        (share,) = views.history(database, job)[1]
+        assert share.slices == views.job(database, job).row.slices_recorded == recorded
+        assert share.seconds // 300 == 2 * recorded
+
+
+def test_a_lease_is_renewed_without_the_lock_while_others_keep_the_clock(
+    database, job, monkeypatch
+):
+    monkeypatch.setattr(clock, "TICKING_SECONDS", 100)
+    held = take(database).lease
+    backdate(database, SliceRow.touched_at, slices.LEASE_SECONDS + 1)
+    assert slices.touch(database, held) > 0
+    assert slices.expire(database) == []
+    backdate(database, JobRow.clock_at, 101)
+    assert slices.touch(database, held) is None
+    jobs.cancel(database, job)
+    assert slices.touch(database, held) == 0
+
+
+@pytest.mark.parametrize("how", ["cancel", "expire", "merge"])
+def test_a_worker_is_busy_until_its_withdrawn_slice_has_stopped(database, job, how):
+    hire(database, 2)
+    first, second = (lease(database, one, f"machine.{n}") for n, one in enumerate(plan(database)))
+    finish(database, first, withdraw=["1"] * (how == "merge"))
+    if how != "merge":
+        jobs.cancel(database, job) if how == "cancel" else expire(database)
+    assert [held and (held.job, held.withdrawn) for _, held in views.workers(database)] == [
+        None,
+        (job, True),
+    ]
+    assert demand.backlog(database).busy_workers == 1
+    withdrawals.clear(database, "machine.1", second.lease.slice_id)
+    assert demand.backlog(database).busy_workers == 0

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Protocol, Self
 
+from wordswarm.batches import is_batch_id
 from wordswarm.errors import UnavailableError
 from wordswarm_storage import demand
 from wordswarm_storage.database import Database
 from wordswarm_storage.schema import SchemaError
-from wordswarm_workers import scheduler, searches
+from wordswarm_storage.slices import Assignment
+from wordswarm_workers import scheduler
 from wordswarm_workers.broker import Sender
+from wordswarm_workers.searches import Planner
 from wordswarm_workers.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -39,11 +42,12 @@ def open_database(settings: Settings) -> Database:
     return Database.in_file(settings.made_home() / "wordswarm.db")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Dispatcher:
     database: Database
     sender: Sends
     fleet: str
+    _passing: scheduler.Passing | None = None
 
     @classmethod
     def open(cls, settings: Settings) -> Self:
@@ -63,18 +67,33 @@ class Dispatcher:
             log.warning("starting all the same: %s", error)
         return dispatcher
 
-    def plan(self) -> list[int]:
+    def plan(self, planner: Planner | None = None) -> list[int]:
         """Fills the fleet's window, and gives the new slices."""
-        load = demand.load(self.database, self.fleet)
-        if not (load.rivals and (free := scheduler.due(load))):
+        window = demand.window(self.database, self.fleet)
+        if not (free := scheduler.due(window)):
             return []
-        most = 2 * (load.open_slices + free) + 8  # half may only be waiting for their own slices
+        most = 2 * (window.open_slices + free) + 8  # half may only be waiting for their own slices
         claimants = demand.claimants(self.database, self.fleet, most)
-        return scheduler.share_out(free, claimants, partial(searches.plan, self.database))
+        owed, self._passing = scheduler.relief(claimants, self._passing)
+        plan = partial(self._plan_for, planner or Planner(self.database))
+        return scheduler.fill(free, owed, scheduler.in_order(claimants), plan)
 
-    def dispatch(self) -> None:
-        """Plans slices, commits them, then sends them. A sweep makes up for any failure."""
+    def _plan_for(self, planner: Planner, claimant: str, most: int) -> list[int]:
+        if not is_batch_id(claimant):
+            return planner.of_job(claimant, most)
+        first_jobs = partial(demand.first_jobs, self.database, claimant, 2 * most + 8)
+        next_job = partial(planner.of_next_job, claimant)
+        return scheduler.fill_from_batch(most, next_job, first_jobs, planner.of_job)
+
+    def dispatch(self, worker: str | None = None) -> Assignment | None:
+        """Plans slices, commits them, then sends them. A sweep makes up for any failure.
+
+        A free `worker` that does this keeps the first slice for itself.
+        """
+        planner = Planner(self.database, worker)
         try:
-            self.sender.send([] if isinstance(self.sender, _NoRedis) else self.plan())
+            planned = [] if isinstance(self.sender, _NoRedis) else self.plan(planner)
+            self.sender.send(planned[1:] if planner.taken else planned)
         except UnavailableError as error:
-            log.warning("nothing was dispatched: %s", error)
+            log.warning("nothing more was dispatched: %s", error)
+        return planner.taken

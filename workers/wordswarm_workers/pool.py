@@ -12,7 +12,7 @@ from typing import Any
 
 from celery import Celery, current_app, shared_task, signals
 from celery.worker.consumer import Consumer
-from celery.worker.state import maybe_shutdown
+from celery.worker.state import maybe_shutdown, requests
 from kombu import Connection
 
 from wordswarm_storage.fleet import Parent
@@ -115,9 +115,11 @@ def _worker_app(redis_url: str, fleet: str) -> Celery:
 
 
 def _sweeper_for(worker: Any, dispatcher: Dispatcher, parent: Parent) -> Sweeper:
-    sweeper = Sweeper(
-        dispatcher, parent, lambda: [pid for pid in worker.pool.info["processes"] if pid]
-    )
+    def pids() -> dict[int, bool]:
+        busy = {request.worker_pid for request in list(requests.values())}
+        return {pid: pid in busy for pid in worker.pool.info["processes"] if pid}
+
+    sweeper = Sweeper(dispatcher, parent, pids)
 
     def before_fork() -> None:
         """An open connection must not cross a fork: SQLite would misjudge its locks."""

@@ -1,38 +1,49 @@
-"""Runs one slice: lease, run, record, dispatch."""
+"""Runs slices: lease, run, record, dispatch."""
 
 import logging
+import math
 import threading
 import time
 from contextlib import suppress
 
 from pydantic import BaseModel
 
-from wordswarm.errors import UnavailableError
+from wordswarm.errors import InputError, UnavailableError
 from wordswarm.puzzles import search_of
-from wordswarm_storage import slices, wordlists
+from wordswarm_storage import slices, withdrawals, wordlists
 from wordswarm_storage.database import Database
 from wordswarm_storage.slices import Assignment
-from wordswarm_workers import searches
+from wordswarm_workers import scheduler, searches
 from wordswarm_workers.dispatcher import Dispatcher
 
 log = logging.getLogger(__name__)
 
 CHECK_SECONDS = 0.35  # how soon a slice learns that it is no longer wanted
 RENEW_SECONDS = 1.2  # so that an ordinary slice ends before it needs to
+LONGEST_PAUSE_SECONDS = 2.0  # between either, for a stretched slice; the job's clock allows 3
+GRACE_SECONDS = 10.0  # for a slice to stop in, once it is told to
+# For so long after a message, a worker takes its next slice itself. That halves the cost of a tiny
+# job, and is short enough not to hold up a worker that is asked to end.
+RUN_ON_SECONDS = 0.5
 
 
 def run_slice(dispatcher: Dispatcher, worker: str, slice_id: int) -> None:
     """Handles one message. If the database is away, the sweeper will send the slice again."""
+    until = time.monotonic() + RUN_ON_SECONDS
     try:
-        if assignment := slices.lease(dispatcher.database, slice_id, worker):
-            _attempt(dispatcher.database, assignment)
+        if not (assignment := slices.lease(dispatcher.database, slice_id, worker)):
+            dispatcher.dispatch()
+        while assignment:
+            slice_id = assignment.lease.slice_id
+            if not _attempt(dispatcher.database, assignment):
+                withdrawals.clear(dispatcher.database, worker, slice_id)
+            assignment = dispatcher.dispatch(worker if time.monotonic() < until else None)
     except UnavailableError as error:
         log.warning("slice=%s is left to the sweeper: %s", slice_id, error)
-    else:
-        dispatcher.dispatch()
 
 
-def _attempt(database: Database, assignment: Assignment) -> None:
+def _attempt(database: Database, assignment: Assignment) -> bool:
+    """Gives whether the slice was recorded."""
     lease, began = assignment.lease, time.monotonic()
     try:
         with _LeaseWatch(database, assignment) as watch:
@@ -41,14 +52,20 @@ def _attempt(database: Database, assignment: Assignment) -> None:
             wordlist = wordlists.load(database, assignment.wordlist_id)
             work = search.work_type.validate_python(assignment.work)
             outcome = search.run(request, wordlist, work, watch)
-        fate = "recorded" if searches.record(database, lease, outcome) else "dropped: lease gone"
+        recorded = searches.record(database, lease, outcome)
     except UnavailableError:
         raise
+    except InputError as error:
+        log.warning("%s cannot use its input: %s", lease, error)
+        slices.refuse(database, lease, str(error))
+        return False
     except Exception as error:
         log.exception("%s failed", lease)
         slices.fail(database, lease, f"{type(error).__name__}: {error}")
-    else:
-        log.info("%s seconds=%.3f %s", lease, time.monotonic() - began, fate)
+        return False
+    fate = "recorded" if recorded else "dropped: lease gone"
+    log.info("%s seconds=%.3f %s", lease, time.monotonic() - began, fate)
+    return recorded
 
 
 class _LeaseWatch:
@@ -57,8 +74,9 @@ class _LeaseWatch:
     def __init__(self, database: Database, assignment: Assignment) -> None:
         self._database = database
         self._lease = assignment.lease
-        seconds = assignment.seconds_left
-        self._allow(searches.renew(database, self._lease) if seconds is None else seconds)
+        self._stretch = 1.0 if assignment.long else scheduler.stretch(assignment.workers)
+        self._deadline = math.inf
+        self._allow(assignment.seconds_left)
         self._finished = threading.Event()
         self._thread = threading.Thread(target=self._keep, daemon=True)
 
@@ -77,14 +95,30 @@ class _LeaseWatch:
         with suppress(UnavailableError):
             self._allow(searches.renew(self._database, self._lease, outcome))
 
-    def _allow(self, seconds: float) -> None:
-        self._renewed_at = time.monotonic()
-        self._deadline = self._renewed_at + seconds
+    def _allow(self, seconds: float | None) -> None:
+        """With None, it asks under the job's lock. An overdue slice stays as late as it is."""
+        if seconds is None:
+            seconds = searches.renew(self._database, self._lease)
+        now = self._renewed_at = time.monotonic()
+        self._deadline = now + seconds if seconds else min(now, self._deadline)
 
     def _keep(self) -> None:
-        while not self._finished.wait(CHECK_SECONDS):
+        check, renew = (
+            min(seconds * self._stretch, LONGEST_PAUSE_SECONDS)
+            for seconds in (CHECK_SECONDS, RENEW_SECONDS)
+        )
+        while not self._finished.wait(check):
             with suppress(UnavailableError):
-                if time.monotonic() - self._renewed_at >= RENEW_SECONDS:
-                    self._allow(searches.renew(self._database, self._lease))
+                if time.monotonic() > self._deadline + GRACE_SECONDS:
+                    return self._give_up()
+                if time.monotonic() - self._renewed_at >= renew:
+                    # Only in a large fleet do others keep the job's clock, and want its lock.
+                    crowded = self._stretch > 1
+                    self._allow(slices.touch(self._database, self._lease) if crowded else None)
                 elif not slices.is_held(self._database, self._lease):
                     self._allow(0.0)
+
+    def _give_up(self) -> None:
+        """Withdraws the slice, if nobody has, so that the parent will replace this worker."""
+        cause = f"that it ran on for {GRACE_SECONDS:.0f} s after it was told to stop"
+        slices.fail(self._database, self._lease, cause, still_running=True)

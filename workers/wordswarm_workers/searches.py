@@ -1,6 +1,7 @@
 """Takes a stored job's search through its steps, each under the job's lock."""
 
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
+from functools import partial
 
 from pydantic import BaseModel
 
@@ -8,39 +9,68 @@ from wordswarm.errors import ConflictError, NotFoundError, UnavailableError
 from wordswarm.models import ACTIVE, Extension
 from wordswarm.puzzles import search_of
 from wordswarm.search import AnySearch, Capacity
-from wordswarm_storage import demand, jobs, slices, views, wordlists
+from wordswarm_storage import claimants, demand, jobs, slices, views, wordlists
 from wordswarm_storage.database import Database, Session
 from wordswarm_storage.facts import StoredFacts
-from wordswarm_storage.locked import LockedJob, locked_job
+from wordswarm_storage.locked import LockedJob, locked_job, next_in_batch
 from wordswarm_storage.tables import JobRow
 from wordswarm_workers import scheduler
 
+CREDIT_SECONDS = 0.5  # of an ordinary slice's run, before a renewal credits it
 
-def plan(database: Database, job_id: str, most: int) -> list[int]:
-    """Gives the new slices. A search that cannot plan would raise each time, so its job fails."""
-    with suppress(NotFoundError):
+
+class Planner:
+    """Opens slices, for one filling of the window.
+
+    If a `worker` is doing that, and is free, the first is `taken` for it and needs no message.
+    """
+
+    def __init__(self, database: Database, worker: str | None = None) -> None:
+        self._database = database
+        self._worker = worker
+        self.taken: slices.Assignment | None = None
+
+    def of_job(self, job_id: str, most: int) -> list[int]:
+        return self._under(locked_job(self._database, job_id, durable=False), most)
+
+    def of_next_job(self, batch_id: str) -> list[int]:
+        return self._under(next_in_batch(self._database, batch_id), 1)
+
+    def _under(self, lock: AbstractContextManager[LockedJob], most: int) -> list[int]:
+        """A search that cannot plan would raise again each time, so its own job fails."""
+        job_id = None
         try:
-            with locked_job(database, job_id, durable=False) as job:
-                return _plan(job, most)
-        except (NotFoundError, UnavailableError):
-            raise
+            with lock as job:
+                job_id = job.row.id
+                ids, taken = _plan(job, most, None if self.taken else self._worker)
+        except NotFoundError:
+            return []
         except Exception as error:
-            with locked_job(database, job_id) as job:
+            if job_id is None or isinstance(error, UnavailableError):
+                raise
+            with suppress(NotFoundError), locked_job(self._database, job_id) as job:
                 if job.row.state in ACTIVE:
                     job.fail(f"the search could not be planned: {error!r}")
-    return []
+            return []
+        self.taken = self.taken or taken
+        return ids
 
 
 def renew(database: Database, held: slices.Lease, outcome: BaseModel | None = None) -> float:
     """Renews a lease, and merges an early outcome. Gives the seconds that the slice may yet run."""
-    with suppress(NotFoundError), locked_job(database, held.job_id, durable=bool(outcome)) as job:
+    early = outcome is not None
+    with suppress(NotFoundError), locked_job(database, held.job_id, durable=early) as job:
         if (run := slices.renew(job, held)) is None:
             return 0.0
-        _charge(job, run)
-        load = demand.load_around(job, held.slice_id) if run.long else None
-        gives_way = load and (run.leaving or not scheduler.room_for_long(load))
-        if outcome is not None:
-            slices.credit(job.session, held, _merge(job, run.key, outcome))
+        gives_way = run.long and scheduler.gives_way(
+            demand.load_around(job, held.slice_id),
+            run.workers,
+            leaving=slices.is_leaving(job, held),
+        )
+        if early or job.now - run.credited_at > CREDIT_SECONDS:
+            added = {} if outcome is None else _merge(job, run.key, outcome)
+            slices.credit_running(job, held, run, added)
+            _charge(job, run)
         return 0.0 if gives_way else job.seconds_left
     return 0.0
 
@@ -51,9 +81,9 @@ def record(database: Database, held: slices.Lease, outcome: BaseModel) -> bool:
         with locked_job(database, held.job_id, durable=False, finishes=True) as job:
             if (run := slices.close(job, held)) is None:
                 return False
-            _charge(job, run)
             added = _merge(job, run.key, outcome)
-        slices.credit_recorded(database, held, added, job.now - run.since)
+            _charge(job, run)
+        slices.credit_closed(database, held, run, added, job.now)
         return True
     return False
 
@@ -82,21 +112,35 @@ def _open(session: Session, row: JobRow) -> AnySearch:
 
 
 def _charge(job: LockedJob, run: slices.Run) -> None:
-    job.row.usage_mark = scheduler.charged(job.row.usage_mark, job.now - run.touched_at, job.now)
+    """Comes last, since all the workers of a batch want its row."""
+    if job.row.state in ACTIVE or job.row.batch_id:
+        charged = partial(scheduler.charged, seconds=job.now - run.credited_at, now=job.now)
+        claimants.charge(job.session, job.row.claimant, charged)
 
 
-def _plan(job: LockedJob, most: int) -> list[int]:
-    load = demand.load_around(job)  # counted again, now that rivals wait for the lock
-    if job.row.state not in ACTIVE or (most := min(most, scheduler.room(load))) <= 0:
-        return []
-    search = _open(job.session, job.row)
-    open_keys, long = frozenset(job.open_slices()), scheduler.room_for_long(load)
-    capacity = Capacity(most, load.workers, open_keys, long, job.seconds_used)
+def _plan(
+    job: LockedJob, most: int, taker: str | None
+) -> tuple[list[int], slices.Assignment | None]:
+    if job.row.state not in ACTIVE:
+        return [], None
+    load = demand.load_around(job)  # counted again, now that other planners wait for the lock
+    if (most := min(most, scheduler.room(load))) <= 0:
+        return [], None
+    search, open_keys = _open(job.session, job.row), frozenset(job.open_slices())
+    capacity = Capacity(
+        slices=most,
+        workers=scheduler.workers_for(load),
+        open=open_keys,
+        long=scheduler.room_for_long(load),
+        seconds_used=job.seconds_used,
+        stretch=scheduler.stretch(load.workers),
+    )
     new = search.plan(capacity) if job.seconds_left > 0 else []
     job.row.search_state = search.state.model_dump(mode="json")
     if not new and not open_keys:
         _settle(job, search)  # such as a job that was cancelled at its very end, then extended
-    return slices.add(job, [(s.key, s.work.model_dump(mode="json"), s.long) for s in new])
+    planned = [{"key": s.key, "work": s.work.model_dump(mode="json"), "long": s.long} for s in new]
+    return slices.add(job, planned, load.workers, taker)
 
 
 def _merge(job: LockedJob, key: str, outcome: BaseModel) -> dict[str, int]:

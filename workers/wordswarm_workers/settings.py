@@ -30,7 +30,8 @@ class Settings(BaseSettings):
     redis_url: str | None = Field(None, repr=False)
     url: str | None = None
     token: SecretStr | None = None
-    max_waiting_jobs: int = Field(10_000, ge=1)
+    read_token: SecretStr | None = None
+    max_waiting_jobs: int = Field(100_000, ge=1)
     # The processes that share a queue and its jobs. Each embedded service is a fleet of its own.
     fleet: str = SHARED_FLEET
 
@@ -39,7 +40,7 @@ class Settings(BaseSettings):
         with _naming_variables():
             return cls()
 
-    @field_validator("token")
+    @field_validator("token", "read_token")
     @classmethod
     def _fits_a_header(cls, token: SecretStr | None) -> SecretStr | None:
         return token and SecretStr(header_text(token.get_secret_value(), "token"))
@@ -73,5 +74,5 @@ def _naming_variables() -> Iterator[None]:
     except ValidationError as error:
         faults = input_error(error.errors()).faults
         raise InputError.of(
-            Fault(None, f"{PREFIX}{str(name).upper()}: {detail}") for name, detail in faults
+            Fault(None, f"{PREFIX}{str(name).upper()}: {detail}") for name, detail, _ in faults
         ) from None

@@ -1,14 +1,17 @@
 """The timer in each worker's parent process, which mends whatever was lost."""
 
 import logging
+import os
+import signal
 import threading
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 
 from wordswarm.errors import UnavailableError
-from wordswarm_storage import fleet, slices
+from wordswarm_storage import fleet, slices, withdrawals
 from wordswarm_storage.fleet import Parent
 from wordswarm_workers.dispatcher import Dispatcher
+from wordswarm_workers.runner import GRACE_SECONDS
 from wordswarm_workers.settings import SHARED_FLEET
 
 log = logging.getLogger(__name__)
@@ -20,8 +23,9 @@ class Sweeper:
     """Every step is guarded in the database, so any number of sweepers may run at once."""
 
     def __init__(
-        self, dispatcher: Dispatcher, parent: Parent, pids: Callable[[], Collection[int]]
+        self, dispatcher: Dispatcher, parent: Parent, pids: Callable[[], Mapping[int, bool]]
     ) -> None:
+        """`pids` gives the workers' process ids, each with whether it is at work."""
         self._dispatcher = dispatcher
         self._database = dispatcher.database
         self._parent = parent
@@ -62,12 +66,24 @@ class Sweeper:
     def _mend(self, *, leaving: bool) -> None:
         database = self._database
         # Leases first: a worker that held one then and is missing now has certainly died.
+        withdrawn = withdrawals.under(database, self._parent.id)
         held, pids = slices.held_under(database, self._parent.id), self._pids()
         alive = set(map(self._parent.worker_id, pids))
         for lease in held:
             if lease.worker not in alive:
                 log.warning("%s lost its worker %s", lease, lease.worker)
                 slices.fail(database, lease, "the death of its worker process")
+        at_work = {self._parent.worker_id(pid): pid for pid, busy in pids.items() if busy}
+        holders = {lease.worker for lease in held}
+        for worker, slice_id, seconds in withdrawn:
+            if worker not in at_work or worker in holders:
+                withdrawals.clear(database, worker, slice_id)
+            elif seconds > GRACE_SECONDS:
+                log.warning(
+                    "slice=%s will not stop, so its worker %s is replaced", slice_id, worker
+                )
+                with suppress(ProcessLookupError):
+                    os.kill(at_work[worker], signal.SIGKILL)
         fleet.register(database, self._parent, pids, leaving=leaving)
         for lease in slices.expire(database):
             log.warning("%s has a lease that ran out, and is sent again", lease)
@@ -75,8 +91,8 @@ class Sweeper:
     def _due(self) -> list[int]:
         """The slices to send: those whose messages were lost, and new ones."""
         database, name = self._database, self._parent.fleet
-        for job_id in fleet.adopt(database, name) if name == SHARED_FLEET else ():
-            log.info("job=%s is adopted from a command that has gone", job_id)
+        for claimant in fleet.adopt(database, name) if name == SHARED_FLEET else ():
+            log.info("job=%s is adopted from a command that has gone", claimant)
         return slices.claim_unsent(database, name) + self._dispatcher.plan()
 
     @contextmanager

@@ -1,0 +1,123 @@
+"""The routes under /v1/batches."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, BackgroundTasks, Depends, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import Field, SkipValidation
+
+from wordswarm.batches import BatchResults
+from wordswarm.limits import MAX_BATCH
+from wordswarm.models import Input, Json, Label, Priority
+from wordswarm.preparing import prepare_all
+from wordswarm.service import AnyRequest, Batch, BatchPage
+from wordswarm_api import replies
+from wordswarm_api.incoming import (
+    Id,
+    JsonBody,
+    KeyHeader,
+    Service,
+    fields_in,
+    json_body_of,
+    keyed,
+    storable,
+    wordlist_finder,
+)
+from wordswarm_api.problems import documented
+from wordswarm_api.reading import Before, Limit, Wait, known_filters, next_page, polls
+from wordswarm_storage import batches
+
+router = APIRouter(prefix="/v1/batches", tags=["batches"])
+
+
+class BatchRequest(Input):
+    """Many requests as one piece of work."""
+
+    # `prepare_all` checks them, and names each fault's row.
+    requests: Annotated[
+        list[SkipValidation[AnyRequest]], Field(json_schema_extra={"maxItems": MAX_BATCH})
+    ]
+    label: Label | None = Field(None, description="A name for the batch.")
+    priority: Priority | None = Field(None, description="Null: the requests' own, or normal.")
+
+
+@router.post(
+    "",
+    status_code=202,
+    response_model=Batch,
+    responses=documented(413, 429),
+    openapi_extra=json_body_of("BatchRequest"),
+)
+def submit_batch(
+    service: Service,
+    body: JsonBody,
+    response: Response,
+    after: BackgroundTasks,
+    idempotency_key: KeyHeader = None,
+) -> Json:
+    """Stores a job for each request. One bad request, named by its row and field, makes none."""
+    database, fields = service.dispatcher.database, fields_in(body)
+    key = keyed(idempotency_key, "batch", fields)
+    if not (batch_id := batches.submitted_with(database, key)):
+        asked = BatchRequest.parse(fields)
+        lists = wordlist_finder(database)
+        batch = prepare_all(asked.requests, lists, asked.priority, strict=True, check=storable)
+        fleet, most = service.dispatcher.fleet, service.max_waiting_jobs
+        batch_id = batches.submit(database, batch, asked.label, fleet, most, key)
+    after.add_task(service.dispatcher.dispatch)
+    response.headers["Location"] = f"{router.prefix}/{batch_id}"
+    return replies.batch(service, batch_id)
+
+
+@router.get("", response_model=BatchPage, dependencies=[Depends(known_filters)])
+def list_batches(
+    service: Service, label: Label | None = None, limit: Limit = 50, before: Before = None
+) -> Json:
+    """Batches without their jobs' ids, newest first."""
+    found = batches.page(service.dispatcher.database, limit + 1, before, label)
+    return {
+        "batches": [replies.batch_summary(service, view) for view in found[:limit]],
+        "next": next_page([view.row.number for view in found], limit),
+    }
+
+
+@router.get("/{batch_id}", response_model=Batch, responses=documented(404))
+async def show_batch(service: Service, batch_id: Id, wait: Wait = 0) -> Json:
+    """The batch. With `wait`, as soon as all its jobs have ended or that time passes."""
+    async for _ in polls(service, wait):
+        if await run_in_threadpool(batches.has_ended, service.dispatcher.database, batch_id):
+            break
+    return await run_in_threadpool(replies.batch, service, batch_id)
+
+
+@router.get("/{batch_id}/results", responses=documented(404))
+def results(service: Service, batch_id: Id) -> BatchResults:
+    """Where each request stands, in order, at any time."""
+    return BatchResults.of(*batches.standings(service.dispatcher.database, batch_id))
+
+
+_CSV: dict[int | str, dict[str, Any]] = {
+    200: {"content": {"text/csv": {"schema": {"type": "string"}}}}
+}
+
+
+@router.get("/{batch_id}/results.csv", response_class=Response, responses=_CSV | documented(404))
+def results_csv(service: Service, batch_id: Id) -> Response:
+    """The same for a spreadsheet. Text that it would misread stands behind an apostrophe."""
+    table = results(service, batch_id).to_csv()
+    saved_as = {"Content-Disposition": f'attachment; filename="{batch_id}.csv"'}
+    return Response(table, headers=saved_as, media_type="text/csv")
+
+
+@router.post("/{batch_id}/cancel", response_model=Batch, responses=documented(404))
+def cancel_batch(service: Service, batch_id: Id, after: BackgroundTasks) -> Json:
+    """Stops the unfinished jobs, which keep their best answers."""
+    batches.cancel(service.dispatcher.database, batch_id)
+    after.add_task(service.dispatcher.dispatch)
+    return replies.batch(service, batch_id)
+
+
+@router.delete("/{batch_id}", status_code=204, responses=documented(404, 409))
+def delete_batch(service: Service, batch_id: Id) -> None:
+    """Removes a batch that has ended, with its jobs."""
+    batches.remove(service.dispatcher.database, batch_id)

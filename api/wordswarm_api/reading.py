@@ -1,0 +1,43 @@
+"""What the routes that list, and those that wait, have in common."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Sequence
+from typing import Annotated
+
+from fastapi import Query, Request
+
+from wordswarm.errors import InputError
+from wordswarm_api.incoming import Context
+
+MAX_WAIT_SECONDS = 300
+POLL_SECONDS = 0.25  # how often a waiting client's job is read, once it has waited a little
+
+Wait = Annotated[float, Query(ge=0, le=MAX_WAIT_SECONDS, description="Seconds.")]
+Limit = Annotated[int, Query(ge=1, le=1000)]
+Before = Annotated[int | None, Query(ge=0, lt=2**63, description="A page's `next`.")]
+
+
+async def known_filters(request: Request) -> None:
+    """Refuses a filter that would be ignored: a loop would go on to cancel all that is listed.
+
+    A name that begins with an underscore is the usual way to get round a cache, and passes.
+    """
+    known = [field.alias for field in request.scope["route"].dependant.query_params]
+    for name in request.query_params:
+        if name not in known and not name.startswith("_"):
+            raise InputError(f"unknown filter; give any of {', '.join(known)}", name[:60])
+
+
+def next_page(numbers: Sequence[int], limit: int) -> int | None:
+    """Where the next page begins, given the rows' numbers with one more than a page holds."""
+    return numbers[limit - 1] if len(numbers) > limit else None
+
+
+async def polls(service: Context, seconds: float) -> AsyncIterator[None]:
+    """Yields each time that the caller should look again, until the time is up."""
+    deadline, pause = time.monotonic() + seconds, 0.06
+    while not service.closing and (left := deadline - time.monotonic()) > 0:
+        yield
+        await asyncio.sleep(min(pause, left))
+        pause = min(2 * pause, POLL_SECONDS)

@@ -1,0 +1,37 @@
+"""Slices that were taken from a worker while it ran them. It is busy until it has stopped."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import ColumnElement, Row, delete, select
+from sqlalchemy.orm import Session
+
+from wordswarm_storage.database import Database
+from wordswarm_storage.engines import Now, upsert
+from wordswarm_storage.tables import JobRow, SliceRow, WithdrawalRow
+
+_RUNNING = select(
+    *(SliceRow.worker, SliceRow.id, SliceRow.attempt),
+    *(SliceRow.job_id, JobRow.kind, SliceRow.key, Now()),
+).join(JobRow)
+
+
+def note(session: Session, *conditions: ColumnElement[bool]) -> None:
+    """Notes the workers of those slices, which are about to be removed or put back."""
+    running = _RUNNING.where(SliceRow.worker.is_not(None), *conditions)
+    columns = WithdrawalRow.__table__.columns.keys()
+    new = upsert(session, WithdrawalRow).from_select(columns, running)
+    session.connection().execute(new.on_conflict_do_nothing())
+
+
+def under(database: Database, parent: str) -> Sequence[Row[str, int, float]]:
+    """Of one parent process's workers: the worker, the slice, and how many seconds ago."""
+    query = select(WithdrawalRow.worker, WithdrawalRow.slice_id, Now() - WithdrawalRow.at)
+    ours = WithdrawalRow.worker.startswith(f"{parent}.", autoescape=True)
+    with database.reading() as session:
+        return session.execute(query.where(ours)).all()
+
+
+def clear(database: Database, worker: str, slice_id: int) -> None:
+    """The worker no longer runs the slice."""
+    with database.writing(durable=False, finishes=True) as session:
+        session.execute(delete(WithdrawalRow).filter_by(worker=worker, slice_id=slice_id))
