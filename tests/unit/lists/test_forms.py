@@ -7,6 +7,7 @@ import pytest
 from tests.shared import shared_path
 from wordswarm.errors import InputError, TooLargeError
 from wordswarm.lists import findings
+from wordswarm.lists.forms import literals
 from wordswarm.lists.reader import read_wordlist
 from wordswarm.lists.wordlist import WordList
 
@@ -58,6 +59,7 @@ TABLES = {
     "a data frame's row": "0,1,2,3,4,5,\n" + ", ".join(WORDS),
 }
 COLUMNS = {
+    "word": rows("{w}", "word"),
     "headword": rows("{w}", "headword"),
     "a usual label": rows("{w}", "Name"),
     "a label in capitals": rows("{w}", "ANSWER"),
@@ -210,6 +212,7 @@ def test_a_file_gives_its_words_and_no_others(form, text):
         rows("{w}", "[fruit]"),
         rows("{w}") + 'x = ["a", "b"]\n',
         rows("* {w}"),
+        rows("{w} le{w}", "Club words 2024"),
     ],
 )
 def test_what_only_looks_like_another_form_is_not_taken_for_it(text):
@@ -222,6 +225,8 @@ def test_what_only_looks_like_another_form_is_not_taken_for_it(text):
         "answer\treply\nbold\tdaring\ncold\tchilly\ndry\tarid\n",
         "term\ta period of time\nbold\tnot at all shy\ncold\tnot at all warm\n",
         "word,ward\ncord,card\n",
+        "you;noun\nwords;verb\nthere;noun\nsolution;noun\nif;verb\n",
+        "froze he did use it\nblasty solution back to front\nnippy as it can be\n",
         "solution, apple, bay, no, crane\nname, fig, ox, pear, answer\nyak, emu, gnu, elk, bee\n",
         '["solution", "apple", "brave", "crane"]',
     ],
@@ -342,6 +347,13 @@ def test_too_many_entries_in_source_code_are_refused(monkeypatch, text):
     monkeypatch.setattr(findings, "MAX_ENTRIES", 100)
     with pytest.raises(TooLargeError):
         read(text)
+
+
+def test_code_past_its_limit_is_refused_but_plain_words_hardly_count(monkeypatch):
+    monkeypatch.setattr(literals, "_MAX_TOKENS", 100)
+    assert read("w = [" + "'ab', " * 500 + "]").wordlist.words == ("ab",)
+    with pytest.raises(TooLargeError):
+        read("w = ['ab']\n" + "n += 1\n" * 30)
 
 
 @pytest.mark.parametrize(

@@ -237,6 +237,7 @@ def test_a_file_in_capitals_is_marked_with_a_notice():
         (b" \n\n", None, "is empty"),
         (b"# nothing\n", None, "no words"),
         (b"word,count\n", None, "no words"),
+        (b"Date,Word\n", None, "no words"),
         (b"word,count\n,900\n,5200\n", None, "no words"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", None, "binary"),
         (b"PK\x03\x04bold", None, "binary"),
@@ -272,7 +273,28 @@ def test_too_many_entries_are_refused(monkeypatch, unit):
 
 
 PIECES = [*"\n\n\n\r\t ,,;|\"'[]{}:#/.-\u0301", "word", "Count", "rank", "Total", "bold", "Ab"]
-PIECES += ["1", "2", "1,234", "1e99", "9" * 400, "+2AA-", "\\ud800", "é", "٣", "²"]
+PIECES += [
+    "1",
+    "2",
+    "1,234",
+    "1e99",
+    "9" * 400,
+    "=",
+    "(",
+    ")",
+    "*",
+    "+",
+    ".split()",
+    "def f(",
+    '"words":',
+    "null",
+    "`",
+    "+2AA-",
+    "\\ud800",
+    "é",
+    "٣",
+    "²",
+]
 
 
 @settings(max_examples=600)

@@ -140,7 +140,7 @@ def _keys_are_entries(fields: dict[str, Any]) -> bool:
         return False
     alike = 10 * len({key for key, _ in inner}) <= 7 * len(inner)
     flat = not all(isinstance(value, dict | list) for _, value in inner)
-    return not inner or (alike and flat) or mostly(labels.names_remarks(key) for key, _ in inner)
+    return not inner or (alike and flat) or mostly(labels.describes_entry(key) for key, _ in inner)
 
 
 def _cells(item: object) -> Cells:

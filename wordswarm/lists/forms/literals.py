@@ -8,12 +8,13 @@ such a piece, and takes far more memory.
 import re
 from dataclasses import dataclass, field
 
-from wordswarm.errors import InputError
+from wordswarm.errors import InputError, TooLargeError
 from wordswarm.lists.findings import check_size
 
 Literal = list[object] | dict[str, object]  # of strings, more literals, and None for anything else
 
 _MAX_DEPTH = 200
+_MAX_TOKENS = 4_000_000  # half a million records; a run of plain quoted words is one token
 # A string or comment that is never closed ends with its line or the file, so no text is read twice.
 _TOKEN = re.compile(
     r"""\s*+(?:
@@ -117,8 +118,9 @@ def literals_in(text: str) -> list[tuple[str, Literal]]:
             else:
                 top.take(literal)
                 top.inner.append((closed.start, literal))
-        if not count % 2**16:
-            check_size(count // 4)  # a field takes a key, a colon, a value and a comma
+        if count > _MAX_TOKENS:
+            limit = f"{_MAX_TOKENS:,} names, values and marks"
+            raise TooLargeError(f"the code has more than {limit}; save the list as JSON or text")
     for bracket in stack[1:]:
         if bracket.literal():
             line = text.count("\n", 0, bracket.start) + 1

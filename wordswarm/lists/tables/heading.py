@@ -30,7 +30,8 @@ def heading_rows(sample: Sequence[Row], separator: str, chosen: str | None = Non
         if _is_header_of_words(rows[:index], rows[index], rows[index + 1 :], separator):
             return index + 1
     if len(rows) == 1:
-        return int(labels.names_words(rows[0][0]) and rows[0][-1].lower() in ("count", "freq"))
+        labelled = len(rows[0]) > 1 and all(map(labels.is_known, filter(None, rows[0])))
+        return int(labelled and any(map(labels.names_words, rows[0])))
     titles = (_is_title(sample[index], sample[index + 1 :], separator) for index in candidates)
     return next((index for index, title in enumerate(titles) if not title), len(candidates))
 
@@ -58,11 +59,11 @@ def _is_header_of_words(above: list[Cells], cells: Cells, below: list[Cells], ma
     known = sum(map(labels.is_known, others.values()))
     first = all(len(title) < len(cells) for title in above)
     in_grid = is_grid([*([] if first else above), cells, *below], mark)
-    if known and (not in_grid or (first and 2 * known >= len(others))):
+    if mark == " " or not first:  # then a sentence or a later row might be taken for one
+        return known == len(others) > 0 and (first or not in_grid)
+    if known and (2 * known >= len(others) or not in_grid):
         return True
-    # With no other usual label, the row must come first and not pass for a row like the rest.
-    if mark == " " or not first:
-        return False
+    # With no other usual label, the row must not pass for one like the rest.
     under = [cell_at(row, word) for row in below]
     return _is_unlike(cells[word], under) or not (
         in_grid or is_sorted([cells[word], *under]) or any(cell.count(" ") > 1 for cell in cells)
@@ -84,8 +85,10 @@ def _is_title(row: Row, rest: Sequence[Row], separator: str) -> bool:
     unlike = _is_unlike(first, others)
     if labels.names_words(first):
         odd_length = len(others) > 2 and {len(others[0])} == set(map(len, others)) != {len(first)}
-        out_of_order = len(others) >= WIDE and first > others[0] and is_sorted(others)
-        return unlike or out_of_order or odd_length
+        # Few lists begin with "word" by chance, unless they are sorted or of its length.
+        stray = labels.sureness(first) == 0 and not mostly(len(o) == len(first) for o in others)
+        out_of_order = not is_sorted([first, *others]) and ((alone and stray) or is_sorted(others))
+        return unlike or odd_length or (out_of_order and len(others) >= WIDE)
     gap = rest[0][0] > line + 1 and rest[-1][0] - rest[0][0] < 2 * len(rest) - 2
     more_text = not alone and separator in " \t"
     return unlike and (gap or more_text or (alone and labels.is_known(first)))

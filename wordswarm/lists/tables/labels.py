@@ -9,17 +9,28 @@ _FOR_WORDS = [
     "answer answers solution solutions terms entries wordlist vocab vocabulary wörter mots",
 ]
 _SURENESS = {name: -place for place, names in enumerate(_FOR_WORDS) for name in names.split()}
-_FOR_COUNTS = ("count", "freq", "occurrence", "zipf", "anzahl", "häufigkeit", "fréq", "frec")
+_FOR_COUNTS = (
+    "count",
+    "freq",
+    "frequency",
+    "occurrence",
+    "zipf",
+    "anzahl",
+    "häufigkeit",
+    "fréq",
+    "frec",
+)
 _FOR_RANKS = ("rank", "rang")
 _FOR_OTHER_NUMBERS = {"#", "id", "no", "index", "length", "letters", "year", "day", "date"}
 _REMARKS = """pos category notes definition definitions meaning meanings translation clue clues hint
     hints theme topic difficulty level type description example examples question synonyms antonyms
-    tags pronunciation phonetic noun verb adj adjective"""
+    tags pronunciation phonetic"""
 # Their columns may well be the words, but do not say so.
 _TEXTS = """name text value key front back english french german spanish italian portuguese dutch
     russian polish swedish turkish greek latin arabic hindi chinese japanese korean deutsch
     englisch français anglais español inglés"""
 _FOR_REMARKS, _FOR_TEXT = set(_REMARKS.split()), set(_TEXTS.split())
+_KNOWN = {*_SURENESS, *_FOR_COUNTS, *_FOR_RANKS, *_FOR_OTHER_NUMBERS, *_FOR_REMARKS, *_FOR_TEXT}
 _LIST_OF_WORDS = re.compile(r"word(?<!sword)|answer|solution|guess|valid|allowed|dict|vocab", re.I)
 _MAX_PARTS = 3  # more make a sentence
 
@@ -61,11 +72,15 @@ def names_remarks(label: str) -> bool:
     return label.lower() in _FOR_REMARKS or label.lower() in _FOR_OTHER_NUMBERS
 
 
+def describes_entry(key: str) -> bool:
+    """Whether a key is one that a dictionary has inside a word's entry."""
+    return names_remarks(key) or key.lower() in ("noun", "verb", "adj", "adjective", "adverb")
+
+
 def is_known(label: str) -> bool:
-    """Whether the cell is a usual label of any kind."""
-    return any(
-        names_words(part) or names_remarks(part) or part in _FOR_TEXT for part in _parts(label)
-    ) or label.lower() in (*_FOR_COUNTS, *_FOR_RANKS, "frequency", "#")
+    """Whether the cell is a usual label of any kind, or is made of such, as `Word type` is."""
+    parts = _parts(label)
+    return label == "#" or (bool(parts) and _KNOWN.issuperset(parts)) or parts[1:] == ["word"]
 
 
 def _parts(label: str) -> list[str]:

@@ -8,9 +8,11 @@ from wordswarm.lists.findings import SAMPLE, Findings, check_size
 from wordswarm.lists.spelling import excerpt
 from wordswarm.lists.tables.counts import is_missing, is_number, read_counts
 from wordswarm.lists.tables.heading import heading_rows, may_be_header
+from wordswarm.lists.tables.labels import is_known
 from wordswarm.lists.tables.layout import EVERY_COLUMN, Layout, choices, find_layout, no_such_column
-from wordswarm.lists.tables.shape import Cells, Row, cell_at, columns_of
+from wordswarm.lists.tables.shape import Cells, Row, cell_at, columns_of, numeric
 
+_FLOWING_COLUMNS = 3  # are offered of wrapped words or sentences, which have no real columns
 _MAX_TOTALS = 6  # rows to test for being a total; each test reads every count
 
 
@@ -50,10 +52,12 @@ def read_table(
         findings.pass_over(line, separator.join(cells))
     if not (body := [cells for _, cells in starts[len(heading) :]]):
         return
-    header = keys or _header(heading, body, chosen)
+    header = keys or _header(heading, body, separator, chosen)
     layout = find_layout(header, body, "" if keys else separator, chosen)
     findings.named |= layout.named
-    findings.columns += choices(header, body)
+    if header or len(body) > 1:
+        flowing = not header and (layout.word is None or separator == " ")
+        findings.columns += choices(header, body)[: _FLOWING_COLUMNS if flowing else None]
     findings.notices += _notices(layout, header, body)
     column = layout.word
     first = [e for cells in body for e in (cells if column is None else cells[column:][:1])]
@@ -73,10 +77,15 @@ def _name(chosen: str | None) -> str | None:
     return None if not chosen or chosen.isdecimal() or chosen.lower() == EVERY_COLUMN else chosen
 
 
-def _header(heading: list[Row], body: list[Cells], chosen: str | None) -> Cells:
+def _header(heading: list[Row], body: list[Cells], separator: str, chosen: str | None) -> Cells:
     """The heading's last row, if it labels the columns and is not just a title."""
     last = heading[-1][1][:SAMPLE] if heading else []
-    return last if _name(chosen) or len(last) > max(columns_of(body), default=0) else []
+    columns = columns_of(body)
+    fits = len(last) > max(columns, default=0)
+    if separator == " ":  # which parts a title's words too
+        labelled = all(map(is_known, last)) or (numeric(columns) and not any(map(is_number, last)))
+        fits = len(last) == len(columns) and bool(labelled)
+    return last if fits or _name(chosen) else []
 
 
 def _bounded(rows: Iterable[Row]) -> Iterator[Row]:
