@@ -5,6 +5,7 @@ python -m benchmarks.lists LIST
 
 import argparse
 import gzip
+import json
 import os
 import random
 import resource
@@ -14,9 +15,14 @@ import tempfile
 import time
 from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
+
+from wordswarm.lists.lexicon import select
+from wordswarm.lists.wordlist import WordList
+from wordswarm.models import ListOptions
+from wordswarm.stopping import heeding
 
 WORDSWARM = str(Path(sys.executable).with_name("wordswarm"))
 MEMORY_CAP_BYTES = 10**9
@@ -124,6 +130,47 @@ def print_growth(folder: Path, repeats: int) -> None:
             print(f"| {title}, {order} | {costs} | {ratios} |", flush=True)
 
 
+def print_forms(source: Path, folder: Path, repeats: int) -> None:
+    words = source.read_text("utf-8").split()
+    counts = {word: len(word) ** 3 for word in words}
+    records = [{"word": word, "count": count} for word, count in counts.items()]
+    forms = {
+        "One word on each line": "\n".join(words),
+        "Hunspell": f"{len(words)}\n" + "".join(f"{word}/SM\n" for word in words),
+        "CSV with counts": "word,count\n" + "".join(f"{w},{n}\n" for w, n in counts.items()),
+        "A JSON array": json.dumps(words),
+        "JSON records with counts": json.dumps(records),
+        "A Python array": f"words = {words}",
+        "Python records with counts": f"words = {records}",
+    }
+    print("\n| Form | CPU seconds | Ratio to the first |\n| --- | ---: | ---: |")
+    first = None
+    for title, text in forms.items():
+        (path := folder / "form").write_text(text, "utf-8")
+        seconds = median(reading_cost(path) for _ in range(repeats)).seconds
+        first = first or seconds
+        print(f"| {title} | {seconds:.2f} | {seconds / first:.1f} |", flush=True)
+
+
+def print_longest_stretch() -> None:
+    """How long a worker may go without a look at its stop flag, on a list that folds throughout."""
+    rng = random.Random(1)
+    words = ("".join(rng.choices("ABCDEFGHabcdefghàéîõü", k=7)) for _ in range(1_000_000))
+    stored = WordList.of({word: rng.randrange(10**6) for word in words}).to_bytes()
+    looks = [time.process_time()]
+
+    def stopped() -> bool:
+        looks.append(time.process_time())
+        return False
+
+    with heeding(stopped):
+        select(WordList.from_bytes(stored), ListOptions(fold_accents=True, common=500_000), 7)
+    stopped()
+    longest = max(after - before for before, after in pairwise(looks))
+    print(f"\nSetting up a million words: {looks[-1] - looks[0]:.2f} s of CPU, ", end="")
+    print(f"at most {longest:.2f} s between looks at the stop flag")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure start-up, and large and awkward lists.")
     parser.add_argument("list", type=Path)
@@ -137,6 +184,8 @@ def main() -> None:
         os.environ.pop("WORDSWARM_URL", None)
         print_commands(Path(name), arguments.repeats)
         print_growth(Path(name), arguments.repeats)
+        print_forms(arguments.list, Path(name), arguments.repeats)
+    print_longest_stretch()
 
 
 if __name__ == "__main__":

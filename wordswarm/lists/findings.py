@@ -68,8 +68,8 @@ class Findings:
         self.words.append(entry)
         return True
 
-    def add_lines(self, first_line: int, entries: Sequence[str]) -> None:
-        """As `add`, for entries on one line after another. An empty one is a blank line."""
+    def add_all(self, entries: Sequence[str], first_line: int, step: int) -> None:
+        """As `add`, for entries that are `step` lines apart. Empty ones are passed by."""
         for start in range(0, len(entries), _RUN):
             run = entries[start : start + _RUN]
             if (
@@ -79,9 +79,9 @@ class Findings:
             ):
                 self.words += filter(None, run)
                 continue
-            for line, entry in enumerate(run, first_line + start):
+            for place, entry in enumerate(run, start):
                 if entry:
-                    self.add(line, entry)
+                    self.add(first_line + step * place, entry)
 
     def take_words(self) -> Iterator[str]:
         """Hands the words over, so that their memory is free once the last has been read."""

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import partial
+from itertools import filterfalse
 from typing import NamedTuple, TypeVar, cast
 
 from pydantic import BaseModel
@@ -33,7 +34,7 @@ def visible(text: str) -> str:
 
 def composed(entry: str) -> str:
     """The entry in NFC and with nothing invisible, unless it is too long to be a word."""
-    if len(entry) > _MAX_TYPED:
+    if len(entry) > _MAX_TYPED or entry.isascii():
         return entry
     return unicodedata.normalize("NFC", entry if entry.isprintable() else visible(entry))
 
@@ -44,8 +45,8 @@ def fault(entry: str) -> str | None:
         return f"is longer than {MAX_LETTERS} letters"
     if entry.isalpha() or (entry.isascii() and entry.isalnum()):
         return None
-    for character in entry:
-        if not (character.isalpha() or unicodedata.category(character) in _ALSO_IN_WORDS):
+    for character in filterfalse(str.isalpha, entry):
+        if unicodedata.category(character) not in _ALSO_IN_WORDS:
             return "holds a space" if character == " " else f"holds {character!r}"
     return None if entry else "is empty"
 

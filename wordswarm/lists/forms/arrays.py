@@ -153,5 +153,6 @@ def _cells(item: object) -> Cells:
 def _rows(items: Iterable[object]) -> Iterator[Row]:
     """An item's place in its array stands for its line."""
     for place, item in enumerate(items, start=1):
-        cells = _cells(item)
+        parts = item if isinstance(item, (list, tuple)) else [item]
+        cells = [part.strip() if isinstance(part, str) else "" for part in parts]
         yield place, cells if any(cells) else [_NOT_TEXT]

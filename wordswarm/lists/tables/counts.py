@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 _MISSING = frozenset(["", "-", "na", "n/a", "nan", "null", "none", "?"])
 _NUMBER = re.compile(r"[-+]?[.,]?\d[\d.,'’ \u00a0\u202f]{0,40}([eE][-+]?\d{1,2})? ?%?")
+_MAX_DIGITS = 41  # as in the pattern, which plain digits need not wait for
 _PADDING = re.compile(r"['’ \u00a0\u202f%]")
 
 
 def is_number(cell: str) -> bool:
     """Whether the cell is a number such as 5200, 5,200, 0,52 or 5.2e3."""
-    return _NUMBER.fullmatch(cell) is not None
+    return (cell.isdecimal() and len(cell) <= _MAX_DIGITS) or _NUMBER.fullmatch(cell) is not None
 
 
 def is_missing(cell: str) -> bool:

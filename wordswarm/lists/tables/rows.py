@@ -33,7 +33,7 @@ def read_column(
     if titled and not heading:
         _doubt_first(first, findings)
     start = heading[-1][0] if heading else 0
-    findings.add_lines(start + 1, entries[start:] if start else entries)
+    findings.add_all(entries[start:] if start else entries, start + 1, step=1)
 
 
 def read_table(
@@ -66,7 +66,8 @@ def read_table(
         _doubt_first(first[:SAMPLE], findings)
     rows = chain(sample[len(heading) :], rows)
     if column is None:
-        _read_cells(rows, findings)
+        for line, cells in rows:
+            findings.add_all(cells, line, step=0)
         return
     if layout.width and separator in (" ", ",") and not keys:
         rows = _rejoined(rows, separator, layout.width)
@@ -121,13 +122,6 @@ def _doubt_first(entries: list[str], findings: Findings) -> None:
             f"The first entry, {excerpt(entries[0])}, was read as a word; "
             "if it is a header, put # before it."
         )
-
-
-def _read_cells(rows: Iterable[Row], findings: Findings) -> None:
-    for line, cells in rows:
-        for cell in cells:
-            if cell:
-                findings.add(line, cell)
 
 
 def _rejoined(rows: Iterable[Row], separator: str, width: int) -> Iterator[Row]:
