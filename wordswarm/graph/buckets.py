@@ -29,8 +29,8 @@ class Buckets(NamedTuple):
 class Links(NamedTuple):
     """Pairs of a word and a bucket."""
 
-    words: NDArray[Any]
-    buckets: NDArray[Any]
+    words: Ints
+    buckets: Ints
 
 
 def code_points(words: Sequence[str], letters: int) -> Ints:
@@ -73,9 +73,17 @@ def ranks(keys: Longs) -> Longs:
 def group(owners: NDArray[Any], count: int = 0) -> tuple[Ints, Ints]:
     """`start` and `places`: owner n stands, in order, at places[start[n] : start[n + 1]]."""
     checkpoint()
-    start = np.concatenate([[0], np.bincount(owners, minlength=count).cumsum()])
-    places = np.sort(owners.astype(np.int64) << 32 | np.arange(len(owners)))
-    return start.astype(np.int32), places.astype(np.int32)
+    sizes = np.bincount(owners, minlength=count)
+    start = np.zeros(len(sizes) + 1, np.int32)
+    np.cumsum(sizes, out=start[1:])
+    checkpoint()
+    # Sorting numbers that end in their places is several times faster than a stable argsort.
+    places = np.left_shift(owners, 32, dtype=np.int64)
+    places |= np.arange(len(owners), dtype=np.int32)
+    checkpoint()
+    places.sort()
+    checkpoint()
+    return start, places.astype(np.int32)
 
 
 def shared_links(table: Ints) -> Links:
@@ -88,7 +96,9 @@ def shared_links(table: Ints) -> Links:
     shared, backward = np.bincount(table.ravel()) > 1, table[:, ::-1]
     kept = shared[backward]
     checkpoint()
-    return Links(np.nonzero(kept)[0], (shared.cumsum() - 1)[backward[kept]])
+    words = np.repeat(np.arange(len(table), dtype=np.int32), kept.sum(axis=1))
+    checkpoint()
+    return Links(words, (shared.cumsum(dtype=np.int32) - 1)[backward[kept]])
 
 
 def connect(out: Links, into: Links, words: int, buckets: int) -> Buckets:
@@ -102,7 +112,7 @@ def shared_buckets(table: Ints) -> Buckets:
     return connect(links, links, len(table), 0)
 
 
-def _runs(owners: NDArray[Any], items: NDArray[Any], count: int) -> tuple[Numbers, Numbers]:
+def _runs(owners: Ints, items: Ints, count: int) -> tuple[Numbers, Numbers]:
     start, places = group(owners, count)
     checkpoint()
-    return start.astype(np.uint32), np.pad(items[places].astype(np.uint32), (0, OVERRUN))
+    return start.view(np.uint32), np.pad(items[places], (0, OVERRUN)).view(np.uint32)

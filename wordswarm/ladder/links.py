@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import reduce
 from itertools import accumulate, pairwise
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,13 +37,14 @@ def join(shelves: Sequence[Ints], moves: Moves) -> tuple[Buckets, Buckets]:
         for table in tables:
             members, shared = shared_links(table)
             ways_in.append(Links(members + first, shared + buckets))
-            buckets += shared.max(initial=-1) + 1
+            buckets += int(shared.max(initial=-1)) + 1
     if not resizes(moves):
         graph = connect(links := _together(ways_in), links, words, buckets)
         return graph, graph
     # Each word gets a bucket more, which holds it alone, and which longer and shorter words have.
     ways_out += ways_in
-    ways_in.append(Links(np.arange(words), np.arange(words) + buckets))
+    everyone = np.arange(words, dtype=np.int32)
+    ways_in.append(Links(everyone, everyone + buckets))
     for (first, codes), (second, longer_codes) in pairwise(zip(firsts, shelves, strict=True)):
         if codes.shape[1] + 1 == longer_codes.shape[1] and len(codes):
             shorter, longer = _additions(codes, longer_codes)
@@ -62,7 +62,7 @@ def _anagram_table(codes: Ints) -> Ints:
     return ranks(keys).astype(np.int32)[:, None]
 
 
-def _additions(codes: Ints, longer_codes: Ints) -> tuple[NDArray[Any], NDArray[Any]]:
+def _additions(codes: Ints, longer_codes: Ints) -> tuple[Ints, Ints]:
     """Each pair of a word and a word with one letter more, once, as rows of the two shelves.
 
     Few removals leave a word, and a hash rules out most of the others before any is looked up.
@@ -87,7 +87,7 @@ def _additions(codes: Ints, longer_codes: Ints) -> tuple[NDArray[Any], NDArray[A
         exact = words[found] == rest
         shorter.append(found[exact])
         longer.append(rows[exact])
-    return np.concatenate(shorter), np.concatenate(longer)
+    return np.concatenate(shorter, dtype=np.int32), np.concatenate(longer, dtype=np.int32)
 
 
 def _as_strings(codes: Ints) -> NDArray[np.str_]:
@@ -95,5 +95,6 @@ def _as_strings(codes: Ints) -> NDArray[np.str_]:
 
 
 def _together(parts: Sequence[Links]) -> Links:
-    none = np.zeros(0, np.int64)
+    checkpoint()
+    none = np.zeros(0, np.int32)
     return Links(*map(np.concatenate, zip(Links(none, none), *parts, strict=True)))
