@@ -58,8 +58,10 @@ def puzzles(
     order = PuzzleOrder.parse(wanted | given(moves=moves, polite=polite))
     chosen = ListOptions.parse(words.fields())
     source, known = words.source().wordlist, read_familiar(familiar, words.encoding)
+    chosen = with_case(chosen, source)
+    words.check_case(chosen, source)
     with announcing_compiles():
-        made = make_puzzles(source, with_case(chosen, source), order, known)
+        made = make_puzzles(source, chosen, order, known)
     if as_json:
         print_json(made.model_dump(mode="json"))
     elif as_csv:
