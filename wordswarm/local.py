@@ -47,7 +47,7 @@ class LocalRun:
         goes on until it has a first answer.
         """
         search = self.search
-        search.warm()
+        search.warm_variant(search.variant(search.request))
         self._began = time.monotonic()
         report = search.report()
         while not (stopped_by := report.stopped_by or self._stopped_by(report)):

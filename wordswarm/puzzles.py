@@ -25,7 +25,7 @@ PUZZLES = {
     ),
     "hangman": Registration(
         "wordswarm.hangman.search:HangmanSearch",
-        "Find the fewest guesses that identify a word when the host cheats.",
+        "Find the fewest guesses when the host cheats, or the most wins with some lives.",
     ),
 }
 

@@ -88,6 +88,9 @@ class PuzzleSettings(Input):
     def apply(self) -> None:
         """Makes the settings hold for the slices that this process runs."""
 
+    def share(self, workers: int) -> None:
+        """Makes what that many workers will have in common, if this process forks them."""
+
 
 class Search(ABC, Generic[RequestT, StateT, WorkT, OutcomeT]):
     """A puzzle, cut into slices.
@@ -142,6 +145,16 @@ class Search(ABC, Generic[RequestT, StateT, WorkT, OutcomeT]):
     @classmethod
     def warm(cls) -> None:
         """Compiles or loads every kernel that `run` calls. Safe before a fork."""
+
+    @classmethod
+    def variant(cls, request: RequestT) -> str:
+        """Names the kernels that a request needs, if others need different ones."""
+        return ""
+
+    @classmethod
+    def warm_variant(cls, variant: str) -> None:
+        """As `warm`, for a process that will run requests of that variant alone."""
+        cls.warm()
 
     @classmethod
     def compile(cls) -> None:

@@ -36,8 +36,11 @@ def solve_hangman(
     """The value of hangman against a host who cheats, or bounds on it.
 
     With `tree` comes a strategy that achieves the upper bound, and with `proof` the lower's proof.
+    With `lives` the value is the most words won, and the strategy achieves the lower bound.
     """
     run = _run("hangman", words, options)
+    if proof and run.search.request.lives:
+        run.search.artefact("proof", run.wordlist)  # refuses now, and not after the search
     result = cast(HangmanResult, run.solve())
     if tree:
         result.tree = run.search.artefact("tree", run.wordlist)

@@ -109,7 +109,7 @@ def test_a_live_page_keeps_unchanged_levels_the_focus_and_the_scroll_position(ta
 
 
 def test_a_hangman_strategy_is_played_to_its_end(tab, http):
-    tab.fill("Hangman", {"Board": "_a__", "Missed letters": "eiou", "Fewest": "misses"})
+    tab.fill("Hangman", {"Board": "_a__", "Missed letters": "eiou", "Objective": "misses"})
     job_id = tab.submit()
     tab.expect_state("succeeded")
     tree = http.get(f"/v1/jobs/{job_id}/tree").json()
@@ -144,6 +144,25 @@ def test_a_hangman_strategy_is_played_to_its_end(tab, http):
     expect(prompt).to_contain_text(f"I guess {guess}.")
     tab.button("Start again").click()
     expect(tab.page.locator(".game")).to_contain_text("0 guesses")
+
+
+def test_a_strategy_with_lives_is_played_until_it_loses(tab, http):
+    tab.fill("Hangman", {"Board": "_ill", "Lives": "2"})
+    expect(tab.field("Objective")).to_have_value("wins")
+    job_id = tab.submit()
+    tab.expect_state("succeeded")
+    result = ended(http, job_id)["result"]
+    expect(tab.figure("Words won")).to_have_text("2")
+    expect(tab.page.locator(".lost")).to_contain_text(", ".join(result["lost"]))
+    expect(tab.button("Download Proof")).to_be_hidden()
+    assert "____: lost" in tab.download("Text")
+    miss = tab.page.locator(".replies button", has_text="No ")
+    miss.click()
+    expect(tab.page.locator(".game")).to_contain_text("1 life left")
+    expect(miss).to_contain_text("I lose")
+    miss.click()
+    expect(tab.page.locator(".prompt")).to_have_text("That was my last life. You win.")
+    expect(tab.page.locator(".replies button")).to_have_count(0)
 
 
 def test_html_in_a_list_name_a_skipped_line_or_a_label_shows_as_text(tab):

@@ -23,8 +23,10 @@ _TYPED_BLANK = re.compile(r"[?.*-]")
 def prepared(request: HangmanRequest, wordlist: WordList) -> HangmanRequest:
     """The request with its case, length, board and missed letters settled, or `InputError`."""
     folding = folding_of(request, wordlist)
-    board, typed = check_all(
-        lambda: _board(request, folding), lambda: _letters(request.missed, folding, "missed")
+    board, typed, _ = check_all(
+        lambda: _board(request, folding),
+        lambda: _letters(request.missed, folding, "missed"),
+        lambda: _check_lives(request),
     )
     missed = "".join(sorted(set(typed or "")))
     if both := set(board or "") & set(missed):
@@ -48,6 +50,14 @@ def replies(words: Iterable[str], guess: str) -> dict[str, list[str]]:
     for word in words:
         groups[word.translate(hide) if guess in word else BLANK * len(word)].append(word)
     return groups
+
+
+def _check_lives(request: HangmanRequest) -> None:
+    if request.lives and request.objective != "wins":
+        message = f"lives go with the objective 'wins', not {request.objective!r}"
+        raise InputError(f"{message}; leave out the lives or the objective", "lives")
+    if request.objective == "wins" and not request.lives:
+        raise InputError("the objective 'wins' needs the lives that are left, such as 6", "lives")
 
 
 def _board(request: HangmanRequest, folding: Folding) -> str | None:

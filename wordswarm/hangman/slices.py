@@ -1,12 +1,12 @@
 """The three kinds of slice: the opening, a scout and a subtree."""
 
-import base64
 from dataclasses import dataclass, field
 
 from wordswarm.hangman import memo
 from wordswarm.hangman.models import Objective
 from wordswarm.hangman.proof.reason import reason_for
 from wordswarm.hangman.state import (
+    SHOWN_WORDS,
     OpeningWork,
     Outcome,
     Question,
@@ -18,8 +18,6 @@ from wordswarm.hangman.state import (
 from wordswarm.hangman.subsets import Failure, KeptGame, Strategy, Subset, SubsetSearch, kept_game
 from wordswarm.search import Watch
 
-_SHOWN_WORDS = 100
-_COSTLY_BOUNDS = 4096  # that a slice passes on
 _MAX_PARTS = 32
 _MAX_WIDTH = 255
 
@@ -33,15 +31,15 @@ def run(words: tuple[str, ...], objective: Objective, work: Work, watch: Watch[O
             outcome.reason = reason_for(words, kept, kept.lines(watch.stopped))
         return outcome
     search = SubsetSearch(kept, lines := kept.lines(watch.stopped), memo.table(), watch.stopped)
-    for bounds in work.costly_bounds:
-        search.learn(base64.b64decode(bounds))
+    search.learn(memo.unpacked(work.costly_bounds))
     if isinstance(work, ScoutWork):
         outcome = _scout(search, work, kept.game.hits.size)
     else:
+        assert isinstance(work, SubtreeWork)
         outcome = _Split(search, work).outcome()
     outcome.reason = reason_for(words, kept, lines)
     outcome.nodes, outcome.steps = search.nodes, search.steps
-    outcome.costly_bounds = base64.b64encode(search.costly_bounds(_COSTLY_BOUNDS)).decode()
+    outcome.costly_bounds = memo.costliest(search.costly_bounds, work.passing_on)
     return outcome
 
 
@@ -53,12 +51,12 @@ def warm() -> None:
     search.greedy(subset)
     next(search.replies(subset, search.options(subset, 1)[0]))
     search.record(subset, 0, None)
-    search.learn(search.costly_bounds(1))
+    search.learn(memo.unpacked([]))
 
 
 def _opening(words: tuple[str, ...], search: SubsetSearch) -> Outcome:
     """A first answer, with no search."""
-    outcome = Outcome(candidates=len(words), words=list(words[:_SHOWN_WORDS]))
+    outcome = Outcome(candidates=len(words), words=list(words[:SHOWN_WORDS]))
     if len(words) == 1:
         outcome.upper = 0
     elif isinstance(strategy := search.greedy(search.subset()), Strategy):
@@ -145,5 +143,5 @@ class _Split:
 
     def _part(self, reply: Subset) -> tuple[str, Question]:
         within = self.work.within - reply.cost
-        key = "".join(f"{half % 2**64:016x}" for half in reply.key) + f"/{within}"
-        return key, Question(guessed=reply.guessed, word=int(reply.words[0]), within=within)
+        question = Question(guessed=reply.guessed, word=int(reply.words[0]), within=within)
+        return f"{reply.name}/{within}", question

@@ -1,10 +1,11 @@
 """A strategy's stored form, and the tree that it stands for.
 
 A strategy is stored as its guesses in preorder: the first guess, then the strategy for each reply
-in `reply_order`. The strategy for a single word is empty. So a strategy has fewer letters than it
-has words, and the strategies for a guess's replies join by concatenation.
+in `reply_order`. The strategy for a single word is empty, and so is that with no lives left. So a
+strategy has fewer letters than it has words, and those for a guess's replies join end to end.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 
 from wordswarm.hangman.position import BLANK, replies
@@ -16,17 +17,21 @@ def reply_order(reply: str) -> str:
     return reply[::-1].replace(BLANK, "\0")
 
 
-def unfold(strategy: str, words: Sequence[str]) -> Json | str:
-    """The tree of a stored strategy for these words."""
-    return _subtree(iter(strategy), words)
+def unfold(strategy: str, words: Sequence[str], lives: int | None = None) -> Json | str:
+    """The tree of a stored strategy for these words. It has None where the last life goes."""
+    tree = _subtree(iter(strategy), words, lives or math.inf)
+    assert tree is not None
+    return tree
 
 
-def _subtree(guesses: Iterator[str], words: Sequence[str]) -> Json | str:
+def _subtree(guesses: Iterator[str], words: Sequence[str], lives: float) -> Json | str | None:
+    if not lives:
+        return None
     if len(words) == 1:
         return words[0]
     guess = next(guesses)
     groups = replies(words, guess)
     then = {}
     for reply in sorted(groups, key=reply_order):
-        then[reply] = _subtree(guesses, groups[reply])
+        then[reply] = _subtree(guesses, groups[reply], lives - (guess not in reply))
     return {"guess": guess, "then": then}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from enum import Enum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from threading import Lock
 from typing import NamedTuple
 
@@ -10,12 +10,13 @@ import numpy as np
 
 from wordswarm.hangman import tables
 from wordswarm.hangman.kernels import entries, minimax
-from wordswarm.hangman.kernels.entries import ANY, EFFORT
+from wordswarm.hangman.kernels.entries import ANY
 from wordswarm.hangman.lines import choose_lines
+from wordswarm.hangman.lives.tables import Letters, letters_of
 from wordswarm.hangman.models import Objective
 from wordswarm.hangman.tables import BITS, MISS, Array, Lines
 
-_STEPS_BETWEEN_LOOKS = 5_000_000  # at the stop flag
+STEPS_BETWEEN_LOOKS = 5_000_000  # at the stop flag
 
 
 class Failure(Enum):
@@ -41,6 +42,10 @@ class Subset(NamedTuple):
     hit: int = MISS  # the last reply
     cost: int = 0  # of the last guess
 
+    @property
+    def name(self) -> str:
+        return "".join(f"{half % 2**64:016x}" for half in self.key)
+
 
 class KeptGame:
     """What a process keeps of a job between slices."""
@@ -50,6 +55,10 @@ class KeptGame:
         self._lines: Lines | None = None
         self._choosing: Iterator[Lines | None] | None = None
         self._lock = Lock()
+
+    @cached_property
+    def letters(self) -> Letters:
+        return letters_of(self.game)
 
     def lines(self, stopped: Callable[[], bool]) -> Lines | None:
         """The game's lines; None if stopped first, and the next call then takes up the work."""
@@ -131,7 +140,7 @@ class SubsetSearch:
         self._open(subset, within, width)
         verdict = entries.OPEN
         while verdict == entries.OPEN and self.steps < until and not self._stopped():
-            look = min(until, self.steps + _STEPS_BETWEEN_LOOKS)
+            look = min(until, self.steps + STEPS_BETWEEN_LOOKS)
             verdict = minimax.search(self._game, self._lines, self._stack, self._scratch, look)
         if verdict != entries.WINS:
             return Failure(verdict)
@@ -144,15 +153,13 @@ class SubsetSearch:
         self._frame.letter, self._frame.began = self._alphabet.find(guess or ""), -(2**30)
         minimax.record(self._stack, entries.WINS if guess else entries.FAILS)
 
-    def learn(self, costly_bounds: bytes) -> None:
+    def learn(self, costly_bounds: Array) -> None:
         """Memoises what another slice proved."""
-        rows = np.frombuffer(costly_bounds, "<i8").reshape(-1, 3)
-        entries.learn(self._stack.memo, rows.astype(np.int64))
+        entries.learn(self._stack.memo, costly_bounds)
 
-    def costly_bounds(self, count: int) -> bytes:
-        """The costliest of the bounds proven here, for `learn`."""
-        rows = self._stack.costly_bounds[: self._status.costly_bounds]
-        return bytes(rows[np.argsort(-(rows[:, 2] >> EFFORT))[:count]].astype("<i8").tobytes())
+    @property
+    def costly_bounds(self) -> Array:
+        return self._stack.costly_bounds[: self._status.costly_bounds]
 
     def _open(self, subset: Subset, within: int, width: int = ANY) -> None:
         """Makes the subset the only frame."""

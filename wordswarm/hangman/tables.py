@@ -24,6 +24,8 @@ MAX_COSTLY_BOUNDS = 2**15  # from one slice
 class Game(NamedTuple):
     """The candidates, numbered in sorted order, over letters numbered from the commonest.
 
+    Where there are lives, letters are numbered in sorted order, and there are no families.
+
     A *hit* is a letter with its places in a word: a reply other than `MISS`. Hits are numbered
     from 1 by letter and then by `strategy.reply_order`. A *family* is two or more words that differ
     in one place alone, where each has its *pivot* letter.
@@ -51,15 +53,15 @@ class Lines(NamedTuple):
     covers: Array  # int64[line, COVERS]: sets of letters known to end it, or -1
 
 
-def _record(**fields: type) -> np.dtype[Any]:
+def record_of(**fields: type) -> np.dtype[Any]:
     return np.dtype((np.record, list(fields.items())), align=True)
 
 
 _SET = {"start": np.int64, "end": np.int64, "key0": np.int64, "key1": np.int64}
-REPLY = _record(**_SET, hit=np.int64)
-TALLY = _record(count=np.int64, key0=np.int64, key1=np.int64, weight=np.float64)
-FAMILY = _record(count=np.int64, mask=np.int64)
-FRAME = _record(
+REPLY = record_of(**_SET, hit=np.int64)
+TALLY = record_of(count=np.int64, key0=np.int64, key1=np.int64, weight=np.float64)
+FAMILY = record_of(count=np.int64, mask=np.int64)
+FRAME = record_of(
     **_SET,  # the candidates, as a stretch of `Stack.words`
     within=np.int64,  # the cost to stay within
     width=np.int64,  # how far down the order of letters this subtree may go, in all
@@ -75,11 +77,11 @@ FRAME = _record(
     unsure=np.int64,  # whether a letter has failed without proof
     began=np.int64,  # `Status.steps` when the frame was opened
 )
-LEVEL = _record(
+LEVEL = record_of(
     count=np.int64, left=np.int64, spare=np.int64, chosen=np.int64,
     barred=np.int64, branch=np.int64, untried=np.int64,
 )  # fmt: skip
-STATUS = _record(
+STATUS = record_of(
     steps=np.int64,  # work done; a step takes a few nanoseconds
     nodes=np.int64,
     anchor=np.int64,  # the frame whose guess is being chosen; those below it have theirs
@@ -124,6 +126,8 @@ def encode(words: Sequence[str], objective: Objective) -> tuple[Game, str]:
     points = np.frombuffer(text.encode("utf-32-le"), np.uint32)
     counts = np.bincount(points)
     commonest = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    if objective == "wins":  # the commonest-letter player breaks ties by the alphabet
+        commonest.sort()
     numbers = np.zeros(len(counts), np.uint8)
     numbers[commonest] = np.arange(len(commonest))
     rows = numbers[points].reshape(len(words), -1)
@@ -132,9 +136,8 @@ def encode(words: Sequence[str], objective: Objective) -> tuple[Game, str]:
     misses = objective == "misses"
     hits, hit_letter = _hits(rows)
     first_hit = np.searchsorted(hit_letter, np.arange(len(commonest) + 1)).astype(np.int32)
-    game = Game(
-        misses, rows.T.copy(), hits, hit_letter, first_hit, keys.copy(), *_ties(rows, misses)
-    )
+    ties = _ties(rows[:0] if objective == "wins" else rows, misses)
+    game = Game(misses, rows.T.copy(), hits, hit_letter, first_hit, keys.copy(), *ties)
     return game, "".join(map(chr, commonest))
 
 

@@ -1,6 +1,6 @@
 """Checks a strategy tree against the rules, with none of the search's code."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from wordswarm.errors import IllegalAnswerError, InputError
@@ -23,24 +23,66 @@ class _Branch(NamedTuple):
         return IllegalAnswerError(f"the strategy fails {place}: {problem}")
 
 
+class Played(NamedTuple):
+    """How a strategy fares with some lives."""
+
+    wins: int
+    lost: list[str]  # sorted
+
+
 def verify_tree(tree: object, request: HangmanRequest, wordlist: WordList) -> tuple[int, int]:
     """The most guesses and the most misses that a strategy needs.
 
     Raises `IllegalAnswerError` unless it identifies every word that fits the position.
     """
+    guesses = misses = 0
+    for end in _ends(tree, request, wordlist, lives=None):
+        if end.tree is None:
+            raise end.illegal("it gives up, as only a strategy for a game with lives may")
+        guesses, misses = max(guesses, len(end.guessed)), max(misses, end.misses)
+    return guesses, misses
+
+
+def verify_wins(tree: object, request: HangmanRequest, wordlist: WordList) -> Played:
+    """What a strategy wins with the request's lives, or `IllegalAnswerError` if it is malformed."""
+    wins, lost = 0, list[str]()
+    for end in _ends(tree, request, wordlist, request.lives):
+        if end.tree is None or end.misses == request.lives:
+            lost += end.words
+        else:
+            wins += 1
+    return Played(wins, sorted(lost))
+
+
+def lives_in(tree: object) -> int | None:
+    """The lives that a strategy was made for, if it ever gives up: its most misses on the way."""
+    lives, branches = None, [(tree, 0)]
+    while branches:
+        match branches.pop():
+            case None, misses:
+                lives = max(lives or 1, misses)
+            case {"guess": str(guess), "then": dict(then)}, misses:
+                branches += [(on, misses + (guess not in str(reply))) for reply, on in then.items()]
+    return lives
+
+
+def _ends(
+    tree: object, request: HangmanRequest, wordlist: WordList, lives: int | None
+) -> Iterator[_Branch]:
+    """Each place where the strategy names the word, gives up or has lost its last life."""
     if request.letters is None and request.board is None:
         request = request.model_copy(update={"letters": _word_length(tree)})
     tree = unspelt(tree, request.case)
     branches = [_Branch(tree, candidates(prepared(request, wordlist), wordlist))]
-    guesses = misses = 0
     while branches:
         branch = branches.pop()
-        guesses, misses = max(guesses, len(branch.guessed)), max(misses, branch.misses)
-        if isinstance(branch.tree, str):
+        if branch.tree is None or branch.misses == lives:
+            yield branch
+        elif isinstance(branch.tree, str):
             _check_leaf(branch, branch.tree)
+            yield branch
         else:
             branches += _branches(branch)
-    return guesses, misses
 
 
 def _word_length(tree: object) -> int:

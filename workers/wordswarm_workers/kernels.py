@@ -30,10 +30,10 @@ def announcing_compiles() -> Iterator[None]:
         yield
 
 
-def warm(kinds: Collection[str]) -> None:
+def warm(kinds: Collection[str], variant: str = "") -> None:
     for kind in kinds:
         puzzle_settings(kind).apply()
     if searches := [search for search in map(search_of, kinds) if search.has_kernels]:
         with announcing_compiles():
             for search in searches:
-                search.warm()
+                search.warm_variant(variant) if variant else search.warm()

@@ -1,5 +1,6 @@
 """What `verify` does with hangman's results, strategies and proofs."""
 
+import math
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -11,7 +12,8 @@ from wordswarm.hangman.models import HangmanRequest, HangmanResult
 from wordswarm.hangman.position import BLANK, candidates, prepared
 from wordswarm.hangman.proof.artefact import check_proof, is_proof, read_proof
 from wordswarm.hangman.proof.checker import Proof
-from wordswarm.hangman.verify import verify_tree
+from wordswarm.hangman.state import SHOWN_WORDS
+from wordswarm.hangman.verify import Played, lives_in, verify_tree, verify_wins
 from wordswarm.lists.lexicon import of_length
 from wordswarm.lists.spelling import unspelt
 from wordswarm.lists.wordlist import WordList
@@ -24,6 +26,12 @@ from wordswarm_cli.terminal.output import counted
 UNITS = {"guesses": ("guess", "guesses"), "misses": ("miss", "misses")}
 NO_PROOF = "Not checked: the lower bound. That takes its proof, with --proof."
 NO_TREE = "Not checked: the upper bound. That takes its strategy, with --tree."
+NO_BOUND_ON_WINS = "Not checked: that no strategy wins more. That rests on the search."
+NO_PROOF_OF_WINS = "a game with lives has a strategy, but no proof; leave this out"
+
+Lives = Annotated[
+    int | None, Option(metavar="N", help="The lives left: the Nth miss from here loses.")
+]
 
 
 @dataclass(frozen=True)
@@ -36,11 +44,14 @@ class Position:
 @dataclass(frozen=True)
 class HangmanCheck(Check):
     position: Position  # of a bare tree; a result or a proof holds its own
+    lives: Lives = None
     tree: Annotated[str | None, Option(metavar="FILE", help="A hangman result's strategy.")] = None
     proof: Annotated[str | None, Option(metavar="FILE", help="Its lower bound's proof.")] = None
 
     def result(self, result: HangmanResult, wordlist: WordList) -> list[str]:
         tree, saved = _read(self.tree, result.tree), _read(self.proof, result.proof)
+        if result.request.lives:
+            return _check_wins(result, tree, saved, wordlist)
         if tree is None and saved is None:
             raise InputError("a hangman result is checked by --tree, --proof or both; name a file")
         request, lower, upper = result.request, result.lower_bound, result.upper_bound
@@ -70,6 +81,8 @@ class HangmanCheck(Check):
         else:
             return None
         fields = given(**vars(self.position)) | list_options
+        if (lives := lives_in(tree) if self.lives is None else self.lives) is not None:
+            return _check_bare_wins(tree, proof, fields | {"lives": lives}, wordlist)
         if proof is None:
             request = HangmanRequest.parse(fields)
             return [*_achieved(tree, request, wordlist, words_known=False)[1], NO_PROOF]
@@ -150,6 +163,44 @@ def _check_fields(result: HangmanResult, bound: int, wordlist: WordList) -> None
     for field, value in truth.items():
         if (claimed := getattr(result, field)) != value:
             raise IllegalAnswerError(f"{field} is given as {claimed}, but it should be {value}")
+
+
+def _check_wins(
+    result: HangmanResult, tree: object, proof: object, wordlist: WordList
+) -> list[str]:
+    if proof is not None:
+        raise InputError(NO_PROOF_OF_WINS, "proof")
+    if tree is None:
+        raise InputError("a hangman result is checked by its strategy; name that file", "tree")
+    played = verify_wins(tree, result.request, wordlist)
+    lower, upper = result.lower_bound, result.upper_bound
+    if not lower <= played.wins <= upper:
+        wins = counted(played.wins, "word")
+        raise IllegalAnswerError(f"the strategy wins {wins}, but the result {lower} to {upper}")
+    _check_fields(result, 0, wordlist)
+    if not math.isclose(result.share or 0, lower / result.candidates):
+        raise IllegalAnswerError(f"share is given as {result.share}, unlike the words won")
+    lines = [_won(played, result.request), "It achieves the lower bound."]
+    if result.lost != played.lost[:SHOWN_WORDS]:
+        lines.append("Not checked: the words lost. This strategy loses others.")
+    return [*lines, NO_BOUND_ON_WINS]
+
+
+def _check_bare_wins(tree: object, proof: object, fields: Json, wordlist: WordList) -> list[str]:
+    if proof is not None:
+        raise InputError(NO_PROOF_OF_WINS, "proof")
+    request = HangmanRequest.parse(fields)
+    try:
+        return [_won(verify_wins(tree, request, wordlist), request), NO_BOUND_ON_WINS]
+    except IllegalAnswerError as error:
+        hint = "give any --wordlist, --board and --missed that it was made with"
+        raise IllegalAnswerError(f"{error}; {hint}") from error
+
+
+def _won(played: Played, request: HangmanRequest) -> str:
+    words = counted(played.wins + len(played.lost), "word")
+    lives = counted(request.lives or 0, "life", "lives")
+    return f"With {lives} the strategy wins {played.wins:,} of {words}."
 
 
 def _in_full(lower: int, upper: int, request: HangmanRequest) -> list[str]:

@@ -15,7 +15,7 @@ from wordswarm_embedded.service import cores
 from wordswarm_workers.dispatcher import Dispatcher
 from wordswarm_workers.kernels import warm
 from wordswarm_workers.pool import serve
-from wordswarm_workers.settings import Settings
+from wordswarm_workers.settings import Settings, puzzle_settings
 
 app = Typer(add_completion=False)
 
@@ -34,12 +34,16 @@ def worker(
     start_logging(level := logging.ERROR if quiet else logging.INFO)
     settings = Settings.read() if embedded else _with_both_urls(Settings.read())
     Dispatcher.checked(settings).database.close()
-    raise Exit(serve(settings, concurrency or cores(), partial(_prepare, level, kind)))
+    kind, _, variant = (kind or "").partition("/")
+    kinds, concurrency = [kind] if kind else list(PUZZLES), concurrency or cores()
+    for name in kinds:
+        puzzle_settings(name).share(concurrency)
+    raise Exit(serve(settings, concurrency, partial(_prepare, level, kinds, variant)))
 
 
-def _prepare(level: int, kind: str | None) -> None:
+def _prepare(level: int, kinds: list[str], variant: str) -> None:
     start_logging(level)
-    warm([kind] if kind else PUZZLES)
+    warm(kinds, variant)
 
 
 def _with_both_urls(settings: Settings) -> Settings:

@@ -71,6 +71,7 @@ def solve(
     request = search.parse(fields, lambda _: source.wordlist)
     run = LocalRun(search, request, source.wordlist)
     words.check_case(run.search.request, source.wordlist)
+    variant = search.variant(request)
 
     def deliver(result: Result, artefact: Callable[[str], object]) -> None:
         try:
@@ -88,11 +89,12 @@ def solve(
             raise InputError("--detach needs a running service; run `wordswarm up`, or give --url")
         if isinstance(place, Pool) and not (client or place.local):
             try:
-                client, tend = stack.enter_context(embedded_service(settings, kind, place.workers))
+                service = embedded_service(settings, f"{kind}/{variant}", place.workers)
+                client, tend = stack.enter_context(service)
             except CannotStartError as error:
                 notice(f"The embedded service cannot start: {error}. Solving as with --local.")
         if not client:
-            warm([kind])
+            warm([kind], variant)
             _solve_here(run, deliver)
         elif place.detach:
             job = _submitter(client, request, source)().get()

@@ -74,7 +74,7 @@ def _games(fields: Json, words: ListChoice) -> Play:
     wordlist = words.source().wordlist
     fields |= words.fields()
     HangmanSearch.prepare(HangmanSearch.parse(fields, lambda _: wordlist), wordlist)  # or refuse
-    warm(["hangman"])
+    warm(["hangman"], "minimax")
     with waiting("The host is working out his game"), announcing_compiles():
         return Play(solve_hangman(wordlist, tree=True, proof=True, **fields), wordlist)
 

@@ -19,8 +19,8 @@ def tiny_memo(monkeypatch):
 @pytest.fixture
 def no_scouts(monkeypatch):
     """Leaves every bound to the subtrees."""
-    monkeypatch.setattr("wordswarm.hangman.search._SCOUTS_LEAD", 0)
-    monkeypatch.setattr("wordswarm.hangman.search._SCOUTS_SHARE", 0)
+    monkeypatch.setattr("wordswarm.hangman.subtrees.CostSubtrees.scouts_steps", lambda *_: 0)
+    monkeypatch.setattr("wordswarm.hangman.lives.subtrees.LossSubtrees.scouts_steps", lambda *_: 0)
 
 
 @pytest.fixture

@@ -46,6 +46,43 @@ def tree_cost(tree, words, objective):
     )
 
 
+@cache
+def most_wins(words, lives):
+    """The most of a frozenset of words that one strategy wins."""
+    if not lives or len(words) == 1:
+        return min(lives, 1)
+    splits = (replies(words, letter) for letter in set("".join(words)))
+    return max(
+        sum(most_wins(left, lives - cost(reply, "misses")) for reply, left in groups.items())
+        for groups in splits
+        if len(groups) > 1
+    )
+
+
+def commonest_wins(words, lives):
+    """What the commonest letter wins, if ties go to the first in the alphabet."""
+    if not lives or len(words) == 1:
+        return min(lives, 1)
+    letters = sorted(c for c in set("".join(words)) if len(replies(words, c)) > 1)
+    groups = replies(words, max(letters, key=lambda c: sum(c in word for word in words)))
+    return sum(commonest_wins(left, lives - cost(r, "misses")) for r, left in groups.items())
+
+
+def won(tree, words, lives):
+    """The words that a strategy wins. It must give up where its last life goes, and only there."""
+    assert (tree is None) == (lives == 0)
+    if not isinstance(tree, dict):
+        assert tree is None or set(words) == {tree}
+        return {tree} - {None}
+    groups = replies(words, tree["guess"])
+    assert groups.keys() == tree["then"].keys()
+    return {
+        word
+        for reply, left in groups.items()
+        for word in won(tree["then"][reply], left, lives - cost(reply, "misses"))
+    }
+
+
 def line_value(words, board, objective):
     """The least cost of identifying a word when the host always replies as the board does."""
     letters = sorted(set("".join(words)))

@@ -111,7 +111,7 @@ def test_costly_bounds_spare_another_process_the_proof():
     value = minimax(frozenset(words), "guesses")
     teacher, pupil = new_search(words, "guesses"), new_search(words, "guesses")
     teacher.record(teacher.subset(), value - 1, None)
-    pupil.learn(teacher.costly_bounds(10))
+    pupil.learn(memo.unpacked([memo.costliest(teacher.costly_bounds, 10)]))
     assert pupil.search(pupil.subset(), value - 1, 2**62) is Failure.REFUTED
     assert pupil.nodes == 0
 

@@ -42,7 +42,7 @@ def test_a_tree_is_checked_from_its_position():
         (after_b(CA | {"guess": "_"}), "'_' is not one letter"),
         (after_b(CA | {"guess": 7}), "neither a word nor"),
         (after_b(CA | {"then": []}), "neither a word nor"),
-        (after_b(None), "neither a word nor"),
+        (after_b(None), "it gives up"),
         (after_b(CA, ""), "it names ''"),
     ],
 )

@@ -5,6 +5,7 @@ is known. An entry that two threads write at once then matches no key, so the ta
 A set has two places: the first keeps the entry that took more work, the second the newest.
 """
 
+from wordswarm.hangman.memo import EFFORT
 from wordswarm.hangman.tables import Array
 from wordswarm.jit import helper, inline, kernel
 
@@ -13,7 +14,7 @@ ANY = 511  # as a cost or a width: no limit
 
 # Where each field of nine bits begins. The set needs at least LOWER and, by guessing LETTER, at
 # most UPPER. A search of TRIED_WIDTH found nothing within TRIED - 1. EFFORT is log2 of the steps.
-LOWER, UPPER, LETTER, TRIED, TRIED_WIDTH, EFFORT = range(0, 54, 9)
+LOWER, UPPER, LETTER, TRIED, TRIED_WIDTH = range(0, EFFORT, 9)
 NOTHING = ANY << UPPER
 
 
@@ -32,14 +33,14 @@ def count_bits(mask: int) -> int:
 
 
 @inline
-def _place(memo: Array, key0: int) -> int:
+def place_of(memo: Array, key0: int) -> int:
     return (key0 >> 32 & 0x7FFFFFFF) * (len(memo) // 2) >> 31 << 1
 
 
 @inline
 def recall(memo: Array, key0: int, key1: int) -> int:
     """What is known of a set."""
-    first = _place(memo, key0)
+    first = place_of(memo, key0)
     for place in range(first, first + 2):
         known: int = memo[place, 2]
         if memo[place, 0] ^ known == key0 and memo[place, 1] ^ known == key1:
@@ -74,7 +75,7 @@ def remember(memo: Array, key0: int, key1: int, found: int) -> None:
         | tried & (ANY << TRIED | ANY << TRIED_WIDTH)
         | effort << EFFORT
     )
-    place = _place(memo, key0)
+    place = place_of(memo, key0)
     write(memo[place + (effort < field(memo[place, 2], EFFORT))], key0, key1, known)
 
 

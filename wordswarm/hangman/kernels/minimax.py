@@ -5,7 +5,6 @@ import numpy as np
 from wordswarm.hangman.kernels.covers import PATIENCE, narrow
 from wordswarm.hangman.kernels.entries import (
     ANY,
-    EFFORT,
     FAILS,
     LETTER,
     LOWER,
@@ -30,6 +29,7 @@ from wordswarm.hangman.kernels.nodes import (
     survey,
     weigh,
 )
+from wordswarm.hangman.memo import EFFORT
 from wordswarm.hangman.tables import Game, Lines, Record, Scratch, Stack
 from wordswarm.jit import helper, inline, kernel
 

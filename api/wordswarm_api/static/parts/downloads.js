@@ -10,7 +10,7 @@ function save(name, text) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** A button for the result as JSON, and one for each of the puzzle's own files. */
+/** A button for the result as JSON, and one for each of the puzzle's files that it has. */
 export function downloads(puzzle) {
   let result;
   const files = [["JSON", ".json", () => stringify(result, 2)], ...puzzle.files];
@@ -28,5 +28,9 @@ export function downloads(puzzle) {
     return made;
   });
   const node = h("div.buttons.downloads", {}, h("span.hint", {}, "Download"), buttons);
-  return { node, update: (current) => (result = current) };
+  function update(current) {
+    result = current;
+    files.forEach(([, , , offered], index) => (buttons[index].hidden = offered?.(result) === false));
+  }
+  return { node, update };
 }

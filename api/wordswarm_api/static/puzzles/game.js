@@ -11,16 +11,18 @@ export function fetchStrategy(job) {
   return call(`jobs/${job}/tree`);
 }
 
+/** The words that a strategy wins. One with lives gives up at a null. */
 function wordsIn(tree) {
+  if (tree === null) return [];
   return typeof tree === "string" ? [tree] : Object.values(tree.then).flatMap(wordsIn);
 }
 
-function opening(tree, { board, letters, missed }) {
+function opening(tree, { board, letters, missed, lives }) {
   const shown = [...(board ?? BLANK.repeat(letters))];
-  return { tree, board: shown, missed: [...missed], guesses: 0, misses: 0 };
+  return { tree, board: shown, missed: [...missed], guesses: 0, misses: 0, lives };
 }
 
-function afterReply({ tree, board, missed, guesses, misses }, reply) {
+function afterReply({ tree, board, missed, guesses, misses, lives }, reply) {
   const miss = !reply.includes(tree.guess);
   return {
     tree: tree.then[reply],
@@ -28,6 +30,7 @@ function afterReply({ tree, board, missed, guesses, misses }, reply) {
     missed: miss ? [...missed, tree.guess] : missed,
     guesses: guesses + 1,
     misses: misses + miss,
+    lives,
   };
 }
 
@@ -39,14 +42,15 @@ function tiles({ tree, board }) {
   return h("div.tiles", { role: "img", "aria-label": label }, letters.map(tile));
 }
 
-function tally({ tree, guesses, misses, missed }) {
+function tally({ tree, guesses, misses, missed, lives }) {
   const cost = `${counted(guesses, "guess", "guesses")}, ${counted(misses, "miss", "misses")}`;
   const words = wordsIn(tree);
   const list = words.length <= LISTED_WORDS ? `: ${words.sort().join(", ")}` : "";
   return [
     cost,
+    lives && `${counted(lives - misses, "life", "lives")} left`,
     missed.length && `not in the word: ${missed.join(" ")}`,
-    words.length > 1 && `${counted(words.length, "word")} left${list}`,
+    tree?.guess && `${counted(words.length, "word")} ${lives ? "that I can win" : "left"}${list}`,
   ].filter(Boolean).join(" · ");
 }
 
@@ -60,8 +64,21 @@ function replyButtons(position, play) {
     const { guess } = position.tree;
     const shown = next.board.map((letter) => (letter === guess ? h("mark", {}, letter) : letter));
     const face = next.misses > position.misses ? h("b", {}, `No ${guess}`) : h("b.code", {}, shown);
-    return button([face, h("small", {}, counted(left, "word"))], () => play(next));
+    const stake = left ? `I can win ${counted(left, "word")}` : "I lose";
+    const note = h("small", {}, position.lives ? stake : counted(left, "word"));
+    return button([face, note], () => play(next));
   });
+}
+
+function saying(tree) {
+  if (tree === null) return ["That was my last life. ", h("b", {}, "You win.")];
+  if (typeof tree === "string") return ["Your word is ", h("b", {}, tree), "."];
+  return ["I guess ", h("b", {}, tree.guess), ". You are the host: what do you reply?"];
+}
+
+/** What a result's strategy achieves, which changes whenever the strategy does. */
+function achieved(result) {
+  return result.request.lives ? result.lower_bound : result.upper_bound;
 }
 
 export function game() {
@@ -78,14 +95,10 @@ export function game() {
     positions = played;
     const position = positions.at(-1);
     const { tree } = position;
-    const over = typeof tree === "string";
-    const said = over
-      ? ["Your word is ", h("b", {}, tree), "."]
-      : ["I guess ", h("b", {}, tree.guess), ". You are the host: what do you reply?"];
     board.replaceChildren(tiles(position));
-    prompt.replaceChildren(...said);
+    prompt.replaceChildren(...saying(tree));
     const play = (next) => move([...played, next]);
-    replies.replaceChildren(...(over ? [] : replyButtons(position, play)));
+    replies.replaceChildren(...(tree?.guess ? replyButtons(position, play) : []));
     setText(score, tally(position));
     undo.disabled = positions.length < 2;
   }
@@ -98,8 +111,8 @@ export function game() {
   /** Starts a game, with the best strategy so far. */
   async function begin() {
     setText(news, "");
-    if (positions.length && loadedFor === result.upper_bound) return show(positions.slice(0, 1));
-    const wanted = (loadedFor = result.upper_bound);
+    if (positions.length && loadedFor === achieved(result)) return show(positions.slice(0, 1));
+    const wanted = (loadedFor = achieved(result));
     const before = positions;
     try {
       const tree = await fetchStrategy(result.job);
@@ -114,7 +127,7 @@ export function game() {
 
   function update(current) {
     result = current;
-    if (result.upper_bound === loadedFor) return;
+    if (achieved(result) === loadedFor) return;
     const focused = node.contains(document.activeElement);
     const inUse = positions.length > 1 || (positions.length === 1 && focused);
     if (inUse) setText(news, "The search has found a better strategy. “Start again” plays it.");

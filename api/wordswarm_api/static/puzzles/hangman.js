@@ -1,18 +1,33 @@
 // Hangman: the form, the figures and the strategy's files.
 
+import { h, setText } from "../base/dom.js";
 import { counted, number } from "../base/format.js";
 import { choice, text, whole } from "../parts/fields.js";
 import { fetchStrategy, game } from "./game.js";
 import { proofFile, withReason } from "./proof.js";
 
-const UNITS = { guesses: ["guess", "guesses"], misses: ["miss", "misses"] };
-const OBJECTIVES = { guesses: "guesses", misses: "misses" };
+const UNITS = { guesses: ["guess", "guesses"], misses: ["miss", "misses"], wins: ["win"] };
+const OBJECTIVES = { guesses: "fewest guesses", misses: "fewest misses", wins: "most wins" };
+const USUAL_LIVES = 6;
+
+/** Lives go with the most wins and with nothing else, so each field sets the other. */
+function objectiveAndLives() {
+  const objective = choice("objective", "Objective", "Wins are counted with lives.", OBJECTIVES);
+  const lives = whole("lives", "Lives", "How many misses, from now, lose the game.");
+  objective.input.addEventListener("change", () => {
+    lives.input.value = objective.read() === "wins" ? (lives.read() ?? USUAL_LIVES) : "";
+  });
+  lives.input.addEventListener("input", () => {
+    if (lives.read() !== undefined) objective.input.value = "wins";
+  });
+  return [objective, lives];
+}
 
 function fields() {
   return {
     usual: [
       whole("letters", "Letters", "The word's length, such as 5."),
-      choice("objective", "Fewest", "Count every guess, or only the misses.", OBJECTIVES),
+      ...objectiveAndLives(),
       text("time", "Time", "Seconds, or a duration such as 10m.", "60"),
       text("board", "Board", "For a game under way, such as _a__."),
       text("missed", "Missed letters", "Guessed, and not in the word."),
@@ -27,18 +42,49 @@ function extension() {
   return [time];
 }
 
-function figures({ lower_bound: lower, upper_bound: upper, optimal, guess, candidates, request }) {
+/** Never rounded up to the whole. */
+function percent(share) {
+  return `${(100 * (share < 1 ? Math.min(share, 0.999) : 1)).toFixed(1)}%`;
+}
+
+function cost({ lower_bound: lower, upper_bound: upper, optimal, request }) {
   const value = optimal ? number(upper) : `${lower} to ${upper}`;
+  return [[`Fewest ${request.objective}`, value, optimal ? "at worst, proven" : "at worst"]];
+}
+
+function wins({ lower_bound: lower, upper_bound: upper, optimal, ...result }) {
+  const most = optimal ? "proven the most" : `none wins over ${number(upper)}`;
   return [
-    [`Fewest ${request.objective}`, value, optimal ? "at worst, proven" : "at worst"],
+    ["Words won", number(lower), `${percent(result.share)}, ${most}`],
+    ["Commonest letter wins", number(result.commonest_wins), percent(result.commonest_share)],
+  ];
+}
+
+function figures(result) {
+  const { guess, candidates, request } = result;
+  return [
+    ...(request.lives ? wins(result) : cost(result)),
     ["First guess", guess ?? "–", guess ? "" : "one word is left"],
     ["Candidates", number(candidates), "words fit the position"],
   ];
 }
 
+/** A view of a result, with the words that its strategy loses below. */
+function withLost(view) {
+  const line = h("p.hint.lost");
+  function update(result) {
+    view.update(result);
+    const lost = result.lost ?? [];
+    const more = result.candidates - result.lower_bound - lost.length;
+    setText(line, `It loses ${lost.join(", ")}${more ? ` and ${number(more)} more` : ""}.`);
+    line.hidden = !lost.length;
+  }
+  return { ...view, node: h("div.stack", {}, view.node, line), update };
+}
+
 /** The strategy as an outline, with a line for each reply. */
 function outlineOf(tree, indent = "") {
-  if (typeof tree === "string") return tree;
+  if (!tree?.guess) return tree ?? "lost";
   const replies = Object.entries(tree.then).map(
     ([reply, next]) => `\n${indent}  ${reply}: ${outlineOf(next, `${indent}  `)}`,
   );
@@ -47,23 +93,26 @@ function outlineOf(tree, indent = "") {
 
 export const hangman = {
   title: "Hangman",
-  blurb: "The fewest guesses that find the word, against a host who cheats.",
+  blurb: "The fewest guesses against a host who cheats, or the most wins with some lives.",
   fields,
   extension,
   describe: ({ board, letters }) =>
     board ? `Hangman from ${board}` : `Hangman with ${counted(letters, "letter")}`,
-  outline: ({ objective, missed }) => `fewest ${objective}${missed && `, missed ${missed}`}`,
+  outline: ({ objective, lives, missed }) =>
+    [OBJECTIVES[objective], lives && counted(lives, "life", "lives"), missed && `missed ${missed}`]
+      .filter(Boolean)
+      .join(", "),
   standing: ({ progress: { best, bound }, request }) => [
     counted(best, ...UNITS[request.objective]),
-    best === bound ? "proven" : `at least ${number(bound)}`,
+    best === bound ? "proven" : `at ${request.lives ? "most" : "least"} ${number(bound)}`,
   ],
   figures,
-  chart: { names: { best: "Best strategy", bound: "Lower bound" }, finest: 1 },
+  chart: { names: { best: "Best strategy", bound: "Bound" }, finest: 1 },
   answerTitle: "Play against the strategy",
-  answer: () => withReason(game()),
+  answer: () => withReason(withLost(game())),
   files: [
     ["Strategy", "-strategy.json", async ({ job }) => JSON.stringify(await fetchStrategy(job))],
-    proofFile,
+    [...proofFile, ({ request }) => !request.lives],
     ["Text", ".txt", async ({ job }) => outlineOf(await fetchStrategy(job))],
   ],
 };

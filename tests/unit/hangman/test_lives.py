@@ -1,0 +1,230 @@
+import json
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import wordswarm
+from tests.shared import referee, shared_words
+from tests.unit.hangman.fleet import Fleet
+from tests.unit.hangman.reference import commonest_wins, minimax, most_wins, random_words, won
+from tests.unit.hangman.test_search import ALPHABET, english
+from wordswarm.errors import IllegalAnswerError, InputError
+from wordswarm.hangman import memo
+from wordswarm.hangman.models import HangmanRequest
+from wordswarm.hangman.verify import verify_tree, verify_wins
+from wordswarm.lists.wordlist import WordList
+
+ILLS = "bill dill fill gill hill kill mill pill".split()  # noqa: SIM905
+
+
+def solve(words, lives, **fields):
+    return wordswarm.solve_hangman(words, lives=lives, tree=True, **fields)
+
+
+def check_result(result, words, lives):
+    winners = won(result.tree, words, lives)
+    assert result.value == len(winners) == most_wins(frozenset(words), lives)
+    assert result.lost == sorted(set(words) - winners)[:100]
+    assert result.commonest_wins == commonest_wins(words, lives)
+
+
+def check_answer(fleet, words, lives):
+    report, tree = fleet.report, fleet.search.artefact("tree", fleet.wordlist)
+    winners = won(tree, words, lives)
+    assert len(winners) == report.best <= most_wins(frozenset(words), lives) <= report.bound
+    assert (report.answer["lower_bound"], report.answer["upper_bound"]) == (
+        report.best,
+        report.bound,
+    )
+    assert report.answer["lost"] == sorted(set(words) - winners)[:100]
+    assert report.answer["guess"] == tree["guess"]
+
+
+@pytest.mark.parametrize(
+    ("words", "lives", "best", "commonest"),
+    [
+        (["aa"], 1, 1, 1),
+        (["abc", "abd", "aef", "egh"], 1, 2, 1),
+        (["cat", "car", "bar"], 1, 1, 1),
+        (["cat", "car", "bar"], 2, 3, 3),
+        (ILLS, 3, 3, 3),
+        (ILLS, 1000, 8, 8),
+    ],
+)
+def test_small_cases(words, lives, best, commonest):
+    result = solve(words, lives)
+    assert (result.value, result.optimal, result.stopped_by) == (best, True, "proof")
+    assert (result.request.objective, result.commonest_wins) == ("wins", commonest)
+    assert (result.share, result.commonest_share) == (best / len(words), commonest / len(words))
+    assert len(won(result.tree, words, lives)) == best
+
+
+def test_random_lists_agree_with_plain_search():
+    for seed in range(40):
+        words = random_words(seed, 70)
+        for lives in (1, 2, 3, 4):
+            check_result(solve(words, lives), words, lives)
+
+
+def test_one_life_more_than_the_fewest_misses_wins_every_word():
+    for seed in range(10):
+        words = random_words(seed, 70)
+        misses = minimax(frozenset(words), "misses")
+        assert solve(words, misses + 1).value == len(words)
+        assert not misses or solve(words, misses).value < len(words)
+
+
+@pytest.mark.parametrize("steps", [0, 40_000])
+@pytest.mark.parametrize("memo_size", ["tiny_memo", None])
+def test_answers_hold_when_slices_split_vanish_repeat_and_come_late(
+    steps, memo_size, no_scouts, request
+):
+    if memo_size:
+        request.getfixturevalue(memo_size)
+    most_subtrees = 0
+    for seed in range(8):
+        rng, words, outcomes = (
+            random.Random(seed),
+            random_words(seed + steps, 40 if steps else 15),
+            [],
+        )
+        lives = rng.randint(1, 3)
+        fleet = Fleet(words, steps, lives=lives)
+        while not fleet.report.stopped_by:
+            fleet.plan(max(len(fleet.open), rng.choice([1, 2, 6])))
+            key, luck = rng.choice(list(fleet.open)), rng.random()
+            outcomes.append((key, fleet.run(key, 0 if luck < 0.1 else 10**9)))
+            if luck > 0.9:
+                del fleet.open[key]
+            else:
+                fleet.merge(*(rng.choice(outcomes) if luck > 0.7 else outcomes[-1]))
+            if fleet.report.answer and rng.random() < 0.05:
+                check_answer(fleet, words, lives)
+        check_answer(fleet, words, lives)
+        assert fleet.report.answer["value"] == most_wins(frozenset(words), lives)
+        assert not fleet.open
+        assert all(name.startswith("strategy:") for name in fleet.facts.values)
+        most_subtrees = max(most_subtrees, fleet.report.counters["subtrees"])
+    assert most_subtrees > 10
+
+
+def test_split_subtrees_reach_the_value_of_one_whole_search(no_scouts, monkeypatch):
+    words = [word for word in english(4) if not set(word) & set("es")]
+    value, table = solve(words, 4).value, memo.empty(100_000)
+    monkeypatch.setattr(memo, "table", lambda: table)
+    fleet = Fleet(words, steps=300_000, lives=4)
+    while not fleet.report.stopped_by:
+        fleet.step(5)
+    assert fleet.report.counters["subtrees"] > 50
+    assert len(won(fleet.search.artefact("tree", fleet.wordlist), words, 4)) == value
+    assert fleet.report.bound == value
+
+
+def test_a_long_job_moves_both_bounds_fills_its_workers_and_stores_little(monkeypatch):
+    table = memo.empty(100_000)
+    monkeypatch.setattr(memo, "table", lambda: table)
+    fleet, reports, most_open = Fleet(english(5), steps=500_000, lives=7), [], 0
+    for _ in range(150):
+        fleet.step(16)
+        reports.append(fleet.report)
+        most_open = max(most_open, len(fleet.open) + 1)
+        names = {name.removeprefix("verdict:") for name in fleet.facts.values if "verdict" in name}
+        assert names <= fleet.state["subtrees"].keys()
+    bests, bounds = [report.best for report in reports], [report.bound for report in reports]
+    assert (bests, bounds) == (sorted(bests), sorted(bounds, reverse=True))
+    assert min(len(set(bests)), len(set(bounds))) > 1
+    assert most_open == 16
+    assert len(json.dumps(fleet.state)) < 100_000
+
+
+def test_a_job_that_runs_out_of_time_has_bounds_and_a_tree():
+    result = solve(english(5), 8, time=0.001)
+    assert (result.value, result.optimal, result.stopped_by) == (None, False, "time")
+    assert len(won(result.tree, english(5), 8)) == result.lower_bound < result.upper_bound
+    assert len(result.lost) == 100
+
+
+def test_a_position_has_the_lives_that_are_left():
+    words = [
+        word for word in english(4) if word[1] == "a" and not set(word[0] + word[2:]) & set("aeiou")
+    ]
+    result = solve(english(4), 2, board="_a__", missed="eiou")
+    assert result.candidates == len(words)
+    assert result.value == len(won(result.tree, words, 2)) == solve(words, 2).value
+
+
+def test_jobs_of_every_objective_share_one_small_memo(monkeypatch):
+    table = memo.empty(64)
+    monkeypatch.setattr(memo, "table", lambda: table)
+    jobs = [(random_words(seed, 70), lives) for seed in range(20) for lives in (None, 2, 3)]
+    with ThreadPoolExecutor(4) as pool:
+        values = [result.value for result in pool.map(lambda job: solve(*job), jobs)]
+    assert values == [
+        most_wins(frozenset(words), lives) if lives else minimax(frozenset(words), "guesses")
+        for words, lives in jobs
+    ]
+
+
+@pytest.mark.parametrize("lives", [1, 200, 256])
+def test_the_largest_alphabet(lives):
+    result = solve(ALPHABET, lives)
+    assert result.value == len(won(result.tree, ALPHABET, lives)) == lives
+
+
+def test_the_longest_words_over_a_large_alphabet_agree_with_plain_search():
+    for seed in range(6):
+        rng = random.Random(seed)
+        stems = [rng.choices(ALPHABET, k=64) for _ in range(2)]
+        words = set()
+        for _ in range(9):
+            word = list(rng.choice(stems))
+            word[rng.choice([0, 62, 63])] = rng.choice(ALPHABET)
+            words.add("".join(word))
+        check_result(solve(words, 2), words, 2)
+
+
+@pytest.mark.parametrize(
+    ("letters", "best", "commonest"),
+    [(2, 44, 44), (3, 321, 294), (4, 1793, 1647), (9, 24871, 24864), (11, 15503, 15503)],
+)
+def test_six_lives_on_a_whole_dictionary(letters, best, commonest):
+    words = {word for word in shared_words("enable1.txt") if len(word) == letters}
+    result = solve(words, 6)
+    assert result.value == referee().tree_wins(result.tree, words, 6) == best
+    assert result.commonest_wins == commonest
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"lives": 0}, "1"),
+        ({"lives": -3}, "1"),
+        ({"lives": 6, "objective": "misses"}, "not 'misses'"),
+        ({"lives": 6, "objective": "guesses"}, "not 'guesses'"),
+        ({"objective": "wins"}, "needs the lives"),
+    ],
+)
+def test_bad_lives_are_refused(fields, message):
+    with pytest.raises(InputError, match=message) as refusal:
+        wordswarm.solve_hangman(ILLS, **fields)
+    assert refusal.value.field == "lives"
+
+
+def test_a_result_without_lives_has_none_of_their_fields():
+    result = wordswarm.solve_hangman(ILLS).model_dump()
+    assert not {"lost", "share", "commonest_wins", "commonest_share"} & result.keys()
+    assert "lives" not in result["request"]
+
+
+def test_any_strategy_is_judged_by_the_lives_given():
+    wordlist = WordList.of(ILLS)
+    whole, short = wordswarm.solve_hangman(ILLS, tree=True).tree, solve(ILLS, 3).tree
+    assert verify_wins(whole, HangmanRequest(lives=5), wordlist).wins == 5
+    assert verify_wins(short, HangmanRequest(lives=2), wordlist) == (2, ILLS[2:])
+    assert verify_wins(short, HangmanRequest(lives=9), wordlist) == (3, ILLS[3:])
+    with pytest.raises(IllegalAnswerError, match="gives up"):
+        verify_tree(short, HangmanRequest(), wordlist)
+    short["then"]["b___"] = "dill"
+    with pytest.raises(IllegalAnswerError, match="may be 'bill'"):
+        verify_wins(short, HangmanRequest(lives=3), wordlist)

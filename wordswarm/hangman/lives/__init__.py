@@ -1,0 +1,1 @@
+"""Hangman with lives, the objective `wins`. The search counts *losses*: the words not won."""

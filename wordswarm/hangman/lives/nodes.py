@@ -1,0 +1,156 @@
+"""The work at one node: ranking its letters, and splitting its candidates by one of them."""
+
+from wordswarm.hangman.kernels.entries import count_bits
+from wordswarm.hangman.kernels.nodes import sort_by
+from wordswarm.hangman.lives.tables import Letters, Stack
+from wordswarm.hangman.tables import BITS, Array, Record, Scratch
+from wordswarm.jit import inline
+
+_SEVEN_BITS, _LOW_BITS = 0x7F7F7F7F7F7F7F7F, 0x0101010101010101
+_BATCH = 127  # words whose holders one byte can count, with the sign bit left clear
+
+
+@inline
+def letter_of(rank: int) -> int:
+    return 255 - (rank & 255)
+
+
+@inline
+def holders_of(rank: int) -> int:
+    return rank >> 8
+
+
+@inline
+def _count_holders(letters: Letters, words: Array, ranks: Array) -> None:
+    for letter in range(len(ranks)):
+        ranks[letter] = 255 - letter
+    for first in range(0, len(words), _BATCH):
+        batch = words[first : first + _BATCH]
+        for eight in range(letters.eights.shape[1]):
+            counts = 0
+            for word in batch:  # a place is at most 64, so adding 127 sets the top bit of any but 0
+                counts += letters.eights[word, eight] + _SEVEN_BITS >> 7 & _LOW_BITS
+            for byte in range(8):
+                ranks[8 * eight + byte] += (counts >> 8 * byte & 255) << 8
+
+
+@inline
+def _hit(letters: Letters, word: int, letter: int) -> int:
+    """The reply of a word that holds the letter."""
+    return int(letters.hits[word, letters.places[word, letter] - 1])
+
+
+@inline
+def _splits(letters: Letters, words: Array, letter: int) -> bool:
+    """Whether words that all hold a letter differ in its places."""
+    first = _hit(letters, words[0], letter)
+    for word in words:  # noqa: SIM110 (Numba has no `any` of a generator)
+        if _hit(letters, word, letter) != first:
+            return True
+    return False
+
+
+@inline
+def best_rank(ranks: Array) -> int:
+    best = 0
+    for letter in range(len(ranks)):
+        best = max(best, ranks[letter])
+    return best
+
+
+@inline
+def rank_letters(letters: Letters, stack: Stack, frame: Record, ranks: Array) -> int:
+    """Ranks the letters that split the frame's candidates, and gives the best rank.
+
+    A letter that all hold is free, so if it splits them no other needs trying.
+    """
+    words = stack.words[frame.start : frame.end]
+    _count_holders(letters, words, ranks)
+    idle = frame.idle
+    while idle:
+        ranks[count_bits((idle & -idle) - 1)] = 0
+        idle &= idle - 1
+    while True:
+        rank = best_rank(ranks)
+        letter = letter_of(rank)
+        if holders_of(rank) < len(words) or _splits(letters, words, letter):
+            return rank
+        ranks[letter] = 0
+        if letter < BITS:
+            frame.idle |= 1 << letter
+
+
+@inline
+def bring_forward(letters: Letters, words: Array, letter: int) -> int:
+    """Puts the words that hold a letter before the rest, and gives how many they are."""
+    holders = 0
+    for index in range(len(words)):
+        word = words[index]
+        words[index] = words[holders]
+        words[holders] = word
+        holders += letters.places[word, letter] != 0
+    return holders
+
+
+@inline
+def split(
+    letters: Letters, stack: Stack, frame: Record, least: int, by_size: bool, scratch: Scratch
+) -> None:
+    """Groups the frame's candidates by their replies to its letter, with the miss last.
+
+    Lists as parts the hits with `least` words or more: the smallest first, or else in the order of
+    a stored strategy.
+    """
+    frame.holders = bring_forward(letters, stack.words[frame.start : frame.end], frame.letter)
+    words = stack.words[frame.start : frame.start + frame.holders]
+    key0, key1 = frame.key0, frame.key1
+    for word in words:
+        key0 ^= letters.keys[word, 0]
+        key1 ^= letters.keys[word, 1]
+    frame.miss_key0, frame.miss_key1 = key0, key1
+    frame.part = frame.end_part = frame.first_part
+    if len(words) >= least:
+        _list_hits(letters, stack, frame, least, by_size, scratch)
+
+
+@inline
+def _list_hits(
+    letters: Letters, stack: Stack, frame: Record, least: int, by_size: bool, scratch: Scratch
+) -> None:
+    words = stack.words[frame.start : frame.start + frame.holders]
+    tallies, touched, hits = scratch.hit_tallies, scratch.touched, 0
+    for index, word in enumerate(words):
+        hit = _hit(letters, word, frame.letter)
+        scratch.spare[0, index], scratch.spare[1, index] = word, hit
+        tally = tallies[hit]
+        touched[hits] = hit
+        hits += tally.count == 0
+        tally.count += 1
+        tally.key0 ^= letters.keys[word, 0]
+        tally.key1 ^= letters.keys[word, 1]
+    listed = 0
+    for index in range(hits):  # those to list go to the front
+        hit = touched[index]
+        touched[index] = touched[listed]
+        touched[listed] = hit
+        listed += tallies[hit].count >= least
+        scratch.order[hit] = tallies[hit].count if by_size else hit
+    if listed > 1:
+        sort_by(touched, listed, scratch.order)
+    start = 0
+    for index in range(hits):
+        tally = tallies[touched[index]]
+        if index < listed:
+            part = stack.parts[frame.first_part + index]
+            part.start, part.end = frame.start + start, frame.start + start + tally.count
+            part.key0, part.key1 = tally.key0, tally.key1
+        tally.count, start = start, start + tally.count  # from here on, where its next word goes
+    if listed and hits > 1:
+        for index in range(len(words)):
+            tally = tallies[scratch.spare[1, index]]
+            words[tally.count] = scratch.spare[0, index]
+            tally.count += 1
+    for index in range(hits):
+        tally = tallies[touched[index]]
+        tally.count = tally.key0 = tally.key1 = 0
+    frame.end_part = frame.first_part + listed

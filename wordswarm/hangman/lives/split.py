@@ -1,0 +1,198 @@
+"""Searches a subtree one part at a time, so that what does not finish can be handed on.
+
+This is the first step of `losses.search` over again, with the same bounds. A position's parts are
+its guesses, and a guess's parts are the positions that it leaves.
+"""
+
+from dataclasses import dataclass
+
+from wordswarm.hangman.lives.subsets import LossSearch
+from wordswarm.hangman.lives.tables import FREE_SHARE, GREEDY, NO_LIMIT
+from wordswarm.hangman.state import (
+    ANY_LOSS,
+    EXACT,
+    OWN,
+    SHOWN_WORDS,
+    Loss,
+    LossWork,
+    Outcome,
+    Question,
+)
+from wordswarm.hangman.subsets import Subset
+
+_OFFERED_PARTS = 8  # to idle workers, beside the parts that have begun
+_COSTLY_SHARE = 1 / 200  # of a slice: a part that takes less is not stored, but worked out again
+
+
+@dataclass
+class Split:
+    search: LossSearch
+    work: LossWork
+    outcome: Outcome
+
+    def run(self) -> None:
+        work, search = self.work, self.search
+        subset = search.subset(work.guessed, work.word)
+        if work.guess:
+            self._note(OWN, self._guess(subset, work))
+        elif not work.known and (loss := self._whole(subset, work, work.steps // 2)):
+            self._note(OWN, loss)
+        else:
+            self._choose(subset)
+            search.record(subset, work.lives, self._known(OWN))
+
+    @property
+    def _cap(self) -> int:
+        """The loss from which a guess is of no use."""
+        return min(self.work.within + 1, self._known(OWN).upper)
+
+    def _choose(self, subset: Subset) -> None:
+        """Finds a position's best guess, or that none stays within what was asked."""
+        search, lives = self.search, self.work.lives
+        self._note(OWN, Loss(lower=search.known(subset, lives).lower))
+        if search.estimate(subset, lives) < self._cap:
+            self._note(OWN, search.strategy(subset, lives, GREEDY))
+        if self._known(OWN).lower >= self._cap:
+            return
+        options = search.options(subset)
+        if len(options) == 1 or self._tell(subset, next(iter(options))):
+            self._try_each(subset, options)
+
+    def _tell(self, subset: Subset, guess: str) -> bool:
+        """Bounds a position by telling a reply for free, if that looks to be enough.
+
+        Gives False if it must wait for that bound.
+        """
+        question = _question(subset, self.work.lives, self._cap - 1, guess=guess, free=True)
+        key = _key(subset, question)
+        if key not in self.work.busy and self._known(key).lower <= question.within:
+            replies = self.search.replies(subset, guess)
+            estimate = sum(self.search.estimate(reply, question.lives) for reply in replies)
+            if self.work.busy or estimate * FREE_SHARE <= question.within:
+                return True
+        if loss := self._ask(subset, question):
+            self._note(OWN, Loss(lower=loss.lower))
+        return loss is not None
+
+    def _try_each(self, subset: Subset, options: dict[str, int]) -> None:
+        lives, floor = self.work.lives, ANY_LOSS
+        poorer: Loss | None = Loss()  # the position with a life fewer; None while it is awaited
+        poorer_estimate = self.search.estimate(subset, lives - 1)
+        for index, (guess, holders) in enumerate(options.items()):
+            cap = self._cap
+            if self._known(OWN).lower >= cap:
+                self.outcome.parts.clear()
+                return
+            spared = holders * (1 - cap / len(subset.words))  # if its hits fare like the rest
+            if index and poorer and not poorer.lower and cap + spared <= poorer_estimate:
+                poorer = self._ask(subset, _question(subset, lives - 1, ANY_LOSS), written=False)
+            least_miss = max(0, poorer.lower - holders) if poorer else 0
+            question = _question(subset, lives, cap - 1, guess=guess, least_miss=least_miss)
+            loss = Loss(lower=least_miss)
+            if least_miss < cap and (poorer or _key(subset, question) in self.work.busy):
+                loss = self._ask(subset, question) or loss
+            floor = min(floor, loss.lower)
+            self._note(OWN, loss.model_copy(update={"lower": 0}))
+        self._note(OWN, Loss(lower=min(floor, self._known(OWN).upper)))
+
+    def _guess(self, subset: Subset, question: Question) -> Loss | None:
+        """The loss of a guess, which is the sum over its replies. None if some are unfinished."""
+        parts = [
+            (reply, question.lives - (reply.cost and not question.free))
+            for reply in self.search.replies(subset, question.guess)
+        ]
+        lowers = [self.search.known(*part).lower for part in parts]
+        lowers[-1], finished = max(lowers[-1], question.least_miss), True
+        for index, (reply, lives) in enumerate(parts):
+            room = question.within - sum(lowers)
+            # What the miss may lose depends on the hits, and it is the costliest part to ask twice.
+            if room < 0 or (not finished and (reply.cost or not self.work.guess)):
+                break
+            if len(reply.words) > lives > 0:
+                loss = self._ask(
+                    reply, _question(reply, lives, lowers[index] + room), written=False
+                )
+                lowers[index] = max(lowers[index], loss.lower if loss else 0)
+                finished &= loss is not None
+        if (lower := sum(lowers)) > question.within:
+            self._forget_parts()
+            return Loss(lower=lower)
+        if not finished:
+            return None
+        if question.free:
+            return Loss(lower=lower, upper=lower, strategy="")
+        return self._joined(question.guess, parts)
+
+    def _forget_parts(self) -> None:
+        if self.work.guess:
+            self.outcome.parts.clear()
+
+    def _joined(self, guess: str, parts: list[tuple[Subset, int]]) -> Loss | None:
+        """The strategy that opens with a guess, and goes on as well as can be."""
+        asked = [
+            self._ask(reply, _question(reply, lives, ANY_LOSS))
+            for reply, lives in sorted(parts, key=lambda part: part[0].hit)
+        ]
+        if len(pieces := [piece for piece in asked if piece]) < len(asked):
+            return None
+        loss = sum(piece.upper for piece in pieces)
+        strategy = guess + "".join(piece.strategy or "" for piece in pieces)
+        lost = sorted(word for piece in pieces for word in piece.lost)[:SHOWN_WORDS]
+        return Loss(lower=loss, upper=loss, strategy=strategy, lost=lost)
+
+    def _ask(self, subset: Subset, question: Question, *, written: bool = True) -> Loss | None:
+        """The answer, with its strategy if `written`; or None, and a part is then handed on."""
+        key, work, began = _key(subset, question), self.work, self.search.steps
+        known = self._known(key)
+        if known.answers(question.within) or (known.lower == known.upper and not written):
+            return known
+        loss = None
+        if key not in work.busy and not question.guess:
+            loss = self._whole(subset, question, work.steps, written=written)
+        elif key not in work.busy and began < work.steps:
+            loss = self._guess(subset, question)
+        if not (work.guess or question.guess or len(subset.guessed) == len(work.guessed)):
+            return loss  # a part of a part
+        if loss is None and (key in work.busy or len(self.outcome.parts) < self._most_parts):
+            self.outcome.parts[key] = question
+        if self.search.steps - began > work.steps * _COSTLY_SHARE:
+            self._note(key, loss)
+        return loss
+
+    @property
+    def _most_parts(self) -> int:
+        return len(self.work.busy) + _OFFERED_PARTS
+
+    def _whole(
+        self, subset: Subset, question: Question, until: int, *, written: bool = True
+    ) -> Loss | None:
+        """The kernel's answer on a position."""
+        search, lives = self.search, question.lives
+        loss: Loss | None = search.known(subset, lives)
+        if not len(subset.words) > lives > 0:
+            until = NO_LIMIT  # there is nothing to search, and nothing smaller to hand on
+        elif loss and loss.lower <= question.within and loss.lower < loss.upper:
+            loss = search.loss(subset, lives, question.within, until)
+        if loss is None or not written:
+            return loss
+        if loss.lower > question.within:
+            return Loss(lower=loss.lower)  # a position's upper bound is no use without its strategy
+        return search.strategy(subset, lives, EXACT, until)
+
+    def _known(self, key: str) -> Loss:
+        return self.outcome.losses.get(key) or self.work.known.get(key) or Loss()
+
+    def _note(self, key: str, loss: Loss | None) -> None:
+        if loss:
+            self.outcome.losses[key] = loss & self._known(key)
+
+
+def _question(subset: Subset, lives: int, within: int, **fields: str | int) -> Question:
+    where = {"guessed": subset.guessed, "word": int(subset.words[0])}
+    return Question.model_validate(where | {"lives": lives, "within": within} | fields)
+
+
+def _key(subset: Subset, question: Question) -> str:
+    """Leaves out `within`, so that a subtree lives on when that changes."""
+    guess = f"/{ord(question.guess)}" if question.guess else ""
+    return f"{subset.name}/{question.lives}{guess}{'/free' * question.free}"

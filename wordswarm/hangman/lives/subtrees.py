@@ -1,0 +1,99 @@
+"""The open subtrees of a job with lives.
+
+A subtree's verdicts, on its parts and on itself, are one fact that lasts as long as it does. So
+what a job stores grows with its workers, and not with its time.
+"""
+
+from wordswarm.hangman.state import EXACT, OWN, HangmanState, Loss, LossWork, Outcome, Subtree, Work
+from wordswarm.hangman.subtrees import SCOUTS_SHARE, Subtrees
+from wordswarm.models import Json
+from wordswarm.search import Facts
+
+# Each round asks the root to close this share of the gap between the bounds, and no less than that
+# share of the upper one. The memo carries most of a round's work into the next.
+_ROUND_SHARE, _LEAST_ROUND = 1 / 3, 1 / 32
+_SCOUTS_LEAD = 1 / 16  # of a slice: it takes no more to find a good limit for a small job
+_SCOUTS_YOUTH = 3  # slices, in which scouts get as many steps as subtrees
+
+
+class LossSubtrees(Subtrees):
+    """The root asks, round by round, for an ever higher lower bound on the loss."""
+
+    def __init__(self, state: HangmanState, facts: Facts, lives: int) -> None:
+        super().__init__(state, facts)
+        self._lives = lives
+
+    @property
+    def root(self) -> str:
+        return "root"
+
+    def scouts_steps(self, slice_steps: int) -> int:
+        steps = self.state.subtree_steps
+        earned = _SCOUTS_LEAD * slice_steps + min(steps, _SCOUTS_YOUTH * slice_steps)
+        owed = int(earned + SCOUTS_SHARE * steps) - self.state.scout_steps
+        worthwhile = owed >= max(1, min(slice_steps, self.state.scout_steps) // 2)
+        return min(owed, max(1, slice_steps)) if worthwhile and self.state.width < EXACT else 0
+
+    def work(self, key: str, fields: Json, verdicts: Json) -> Work:
+        return LossWork(**fields, known=verdicts.get(f"verdict:{key}", {}))
+
+    def merge(self, key: str, outcome: Outcome) -> None:
+        subtree, loss = self.state.subtrees.get(key), outcome.losses.get(OWN, Loss())
+        if key == self.root:
+            self.take_bounds(outcome)
+        if subtree is None:
+            return
+        if key != self.root and loss.answers(subtree.within):
+            for parent in self._wake([key]):
+                self._note(parent, {key: loss})
+            return
+        known = self._note(key, outcome.losses)
+        parts = {
+            part: question
+            for part, question in outcome.parts.items()
+            if not known.get(part, Loss()).answers(question.within)
+        }
+        self._wait(subtree, parts)
+        subtree.due = not parts or len(parts) < len(outcome.parts)
+        for part, question in parts.items():
+            asked = self.state.subtrees[part]
+            if asked.within != question.within:
+                asked.within, asked.due = question.within, True
+
+    def take_bounds(self, outcome: Outcome) -> None:
+        state, loss = self.state, outcome.losses.get(OWN, Loss())
+        if outcome.candidates:
+            state.commonest_loss = loss.upper
+        state.lower = max(state.lower, loss.lower)
+        if loss.strategy is not None and self._improve(loss.upper, loss.strategy):
+            state.lost = loss.lost
+
+    def prune(self) -> None:
+        before = self.state.subtrees
+        super().prune()
+        ended = [key for key in before.keys() - self.state.subtrees.keys() if before[key].known]
+        self.facts.put({f"verdict:{key}": None for key in ended})
+
+    def _root_subtree(self) -> Subtree:
+        state = self.state
+        assert state.upper is not None
+        root = state.subtrees.get(self.root) or Subtree(within=-1, lives=self._lives)
+        within = root.within
+        if within < state.lower:
+            gap = state.upper - state.lower
+            rise = max(min(gap * _ROUND_SHARE, state.lower), state.upper * _LEAST_ROUND)
+            within = state.lower + int(rise)
+            root.parts = []
+        if (within := min(within, state.upper - 1)) != root.within:
+            root.within, root.due = within, True
+        return root
+
+    def _note(self, key: str, losses: dict[str, Loss]) -> dict[str, Loss]:
+        """Adds to a subtree's verdicts, and gives them all."""
+        name = f"verdict:{key}"
+        known = {part: Loss(**loss) for part, loss in self.facts.get([name]).get(name, {}).items()}
+        known |= {part: loss & known.get(part, Loss()) for part, loss in losses.items()}
+        stored = {part: loss.model_dump(exclude_defaults=True) for part, loss in known.items()}
+        self.facts.put({name: stored})
+        self.state.subtrees[key].known = [key]
+        return known
