@@ -15,6 +15,7 @@ from wordswarm.limits import MAX_LETTERS
 # Normalising a long run of marks takes quadratic time, so longer text is refused before it.
 _MAX_TYPED = 4 * MAX_LETTERS
 _ALSO_IN_WORDS = {"Mn", "Mc", "Me", "Nd"}  # marks and digits
+_MET_IN_WORDS: set[str] = set()  # those of them met so far; Unicode has a few thousand
 _ACCENT = re.compile("[\u0300-\u036f]")
 _STROKED = dict(zip("øØłŁđĐħĦ", "oOlLdDhH", strict=True))
 _PLAIN = _STROKED | {"ı": "i", "œ": "oe", "Œ": "OE", "æ": "ae", "Æ": "AE", "ĳ": "ij", "Ĳ": "IJ"}
@@ -45,9 +46,10 @@ def fault(entry: str) -> str | None:
         return f"is longer than {MAX_LETTERS} letters"
     if entry.isalpha() or (entry.isascii() and entry.isalnum()):
         return None
-    for character in filterfalse(str.isalpha, entry):
+    for character in filterfalse(_MET_IN_WORDS.__contains__, filterfalse(str.isalpha, entry)):
         if unicodedata.category(character) not in _ALSO_IN_WORDS:
             return "holds a space" if character == " " else f"holds {character!r}"
+        _MET_IN_WORDS.add(character)
     return None if entry else "is empty"
 
 

@@ -5,7 +5,6 @@ from typing import Annotated
 from typer import Option, Typer
 
 from wordswarm.ladder.models import GraphFigures
-from wordswarm.ladder.network import Network
 from wordswarm.lists.lexicon import select, usable_in
 from wordswarm.lists.reader import Reading
 from wordswarm.lists.spelling import spelt
@@ -42,6 +41,7 @@ def words(
     summary, figures = summarise(reading, chosen), None
     if letters is not None:
         from wordswarm.ladder.figures import measure  # and with it Numba
+        from wordswarm.ladder.network import Network
 
         with announcing_compiles():
             figures = spelt(

@@ -98,6 +98,8 @@ def _chosen(chosen: str, header: Cells, rows: list[Cells]) -> int | None:
 
 def _named(header: Cells, columns: dict[int, Cells]) -> int | None:
     """The column that the header gives for the words. Of `Entry,Word`, the one that holds some."""
+    if not header:
+        return None
     wordy = {i for i, cells in columns.items() if word_share(cells) > _FEW}
     sure = {i: s for i, label in enumerate(header) if (s := labels.sureness(label)) is not None}
     if sure:
@@ -120,7 +122,7 @@ def _likeliest(texts: list[int], header: Cells, columns: dict[int, Cells], separ
         classes = separator != " " and _are_classes(cells)
         return word_share(cells) > _FEW, not labels.names_remarks(cell_at(header, i)), not classes
 
-    return max(texts, key=promise)
+    return texts[0] if all(promise(texts[0])) else max(texts, key=promise)
 
 
 def _are_classes(cells: Cells) -> bool:
