@@ -274,11 +274,14 @@ def test_a_reason_names_words_that_alone_force_the_bound(objective):
     assert kinds[False]
 
 
-def test_a_family_is_named_and_one_word_needs_no_reason():
+def test_a_family_is_named():
     assert solve_hangman([*ILLS, "other"], objective="misses").reason == (
         "The host can force 4 misses, since no guess rules out more than one of these 5 words "
         "like _ills: bills, dills, fills, gills, hills."
     )
-    alone = solve_hangman(["alone"], proof=True)
+
+
+def test_one_word_needs_no_reason_and_has_a_proof(objective):
+    alone = solve_hangman(["alone"], objective=objective, proof=True)
     assert alone.reason is None
     assert accepted(alone.proof, ["alone"])

@@ -40,9 +40,6 @@ class Words(NamedTuple):
     some: int  # some word has that letter in that place
     every: int  # every word has
 
-    def __or__(self, other: "Words") -> "Words":
-        return Words(self.some | other.some, self.every & other.every)
-
 
 class Spelling:
     """Words as bits, for one length and alphabet."""
@@ -185,10 +182,10 @@ class Proof:
             left = line.without(numbers[c] for c in _field(saved, "after", str) if c in numbers)
             return Claim(needs, line.words(left), (), line, left)
         parts = tuple(_pick(self.claims, number) for number in _items(saved, "from", int))
-        words = Words(0, -1)
+        some, every = 0, -1
         for part in parts:
-            words |= part.words
-        return Claim(needs, words, parts)
+            some, every = some | part.words.some, every & part.words.every
+        return Claim(needs, Words(some, every), parts)
 
     def check(self, words: Collection[str], seconds: float = math.inf) -> None:
         """Raises `Invalid` unless the bound holds on this list, or `TimeoutError`."""

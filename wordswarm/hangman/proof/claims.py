@@ -7,8 +7,6 @@ for. Claims name few words, so this is what keeps a proof far smaller than the s
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
-from operator import or_
 
 from wordswarm.hangman.proof.checker import Line, Spelling, Words, ones
 from wordswarm.models import Json
@@ -100,7 +98,10 @@ class Claims:
 
 
 def union(parts: Iterable[Claim]) -> Words:
-    return reduce(or_, (part.words for part in parts))
+    some, every = 0, -1
+    for part in parts:
+        some, every = some | part.words.some, every & part.words.every
+    return Words(some, every)
 
 
 def written(last: Claim, spelling: Spelling) -> Json:

@@ -1,4 +1,4 @@
-"""The three questions that a proof's maker asks at each position."""
+"""The questions that a proof's maker asks at each position."""
 
 from wordswarm.hangman.kernels.covers import NO_COVER, PATIENCE, _pose, _search
 from wordswarm.hangman.kernels.entries import LOWER, count_bits, field, recall
@@ -45,6 +45,20 @@ def _tally(tallies: Array, row: int, game: Game, word: int) -> None:
 
 
 @kernel
+def keep_reply(game: Game, words: Array, letter: int, reply: int) -> tuple[int, int, int]:
+    """Moves to the front the words that give a reply to a letter. Gives how many, and their key."""
+    first, end, count, key0, key1 = game.first_hit[letter], game.first_hit[letter + 1], 0, 0, 0
+    for word in words:
+        own = MISS
+        for hit in game.hits[word]:
+            own += hit if first <= hit < end else 0
+        if own == reply:
+            words[count], count = word, count + 1
+            key0, key1 = key0 ^ game.keys[word, 0], key1 ^ game.keys[word, 1]
+    return count, key0, key1
+
+
+@kernel
 def largest_family(game: Game, words: Array, counts: Array) -> tuple[int, int]:
     """The family that has most of the words, and how many. `counts` is zero before and after."""
     largest, size = -1, 0
@@ -78,8 +92,8 @@ def _holds(
 
 @kernel
 def find_line(
-    lines: Lines, among: Array, played: int, needs: int, misses: bool,
-    wished: Array, scratch: Scratch, statuses: Array,
+    lines: Lines, among: Array, played: int, needs: int, wished: Array,
+    misses: bool, scratch: Scratch, statuses: Array,
 ) -> tuple[int, int]:  # fmt: skip
     """The first of some lines that needs that many more after the letters played, or -1.
 

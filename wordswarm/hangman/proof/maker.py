@@ -30,13 +30,16 @@ _PAIRED = 8  # words among which the closest two are sought
 
 def make(words: tuple[str, ...], objective: Objective, bound: int) -> Json:
     """The `lines` and `claims` that prove a true bound on these words. It has checkpoints."""
+    if not bound:  # as for a single word, on which no line ever ends
+        return {"lines": [], "claims": [{"needs": 0, "word": words[0]}]}
     maker = _Maker(words, objective)
-    return written(maker.prove(maker.search.subset(), bound, 0), maker.spelling)
+    return written(maker.prove(maker.everything, bound, 0), maker.spelling)
 
 
 def warm() -> None:
-    """Calls every kernel once."""
-    make(("ab", "ac", "de", "df", "gb", "gf"), "guesses", 3)
+    """Calls each of its own kernels once."""
+    maker = _Maker(("ab", "cd"), "guesses")
+    maker.warm(maker.everything)
 
 
 def _heeded() -> bool:
@@ -52,7 +55,9 @@ class _Maker:
         game, lines = kept.game, kept.lines(_heeded) or tables.no_lines(kept.game)
         self._game, self._words, self._lines = game, words, lines
         self._memo = memo.empty(min(_MEMO_ENTRIES, 64 * len(words) ** 2))
-        self.search = SubsetSearch(kept, lines, self._memo, _heeded)
+        self._search = SubsetSearch(kept, lines, self._memo, _heeded)
+        everything = self._search.subset()
+        self.everything = everything._replace(words=everything.words.astype(np.int32))
         self.spelling = Spelling(len(words[0]), kept.alphabet)
         self._alphabet = sorted(kept.alphabet)
         self._in_game = [kept.alphabet.index(letter) for letter in self._alphabet]
@@ -88,13 +93,16 @@ class _Maker:
             return claim
         return self._by_replies(subset, guessed, word, needs, wish)
 
+    def warm(self, subset: Subset) -> None:
+        self._reply(subset, 0, MISS)
+        self._by_family(subset, [], 1, 0)
+        self._by_line(subset.lines, [], 1, 0)
+        self._known_replies(subset)
+
     def _by_replies(
         self, subset: Subset, guessed: list[int], word: int, needs: int, wish: int
     ) -> Claim:
-        known = np.empty((len(self._alphabet), 2, 2), np.int64)
-        kernels.hardest_replies(self._game, subset.words, self._memo, self._tallies, known)
-        replies = known[self._in_game].tolist()
-        splitting = 0
+        replies, splitting = self._known_replies(subset), 0
         for letter, pair in enumerate(replies):
             for hit, lower in pair:
                 splitting |= (lower >= 0) << letter
@@ -117,6 +125,12 @@ class _Maker:
                 left &= ~part.answers
         return self._claims.join(self._fewest(parts), needs)
 
+    def _known_replies(self, subset: Subset) -> list[list[list[int]]]:
+        """For each letter, its miss and its hardest hit, each with the memo's bound or -1."""
+        known = np.empty((len(self._alphabet), 2, 2), np.int64)
+        kernels.hardest_replies(self._game, subset.words, self._memo, self._tallies, known)
+        return [*known[self._in_game].tolist()]
+
     def _fewest(self, parts: list[Claim]) -> list[Claim]:
         """Without the parts that later ones made needless."""
         for needless in parts[:-1]:
@@ -134,16 +148,21 @@ class _Maker:
         for hit, lower in known:
             if lower >= needs - 1 and (hit == MISS or not self._game.misses):
                 return self._reply(subset, letter, hit)
-        for reply in list(self.search.replies(subset, self._alphabet[letter])):
+        for reply in list(self._search.replies(subset, self._alphabet[letter])):
             if len(reply.words) > needs - reply.cost:
-                found = self.search.search(reply, needs - reply.cost - 1, 2**62)
+                found = self._search.search(reply, needs - reply.cost - 1, 2**62)
                 if found is Failure.REFUTED:
                     return reply
         raise ConflictError("the lower bound does not hold for these words; search again")
 
     def _reply(self, subset: Subset, letter: int, hit: int) -> Subset:
-        replies = self.search.replies(subset, self._alphabet[letter])
-        return next(reply for reply in replies if reply.hit == hit)
+        """As `SubsetSearch.replies` would give it, at a fraction of the cost."""
+        words, in_game = subset.words.copy(), self._in_game[letter]
+        count, key0, key1 = kernels.keep_reply(self._game, words, in_game, hit)
+        lines = subset.lines[self._lines.reply[subset.lines, in_game] == hit]
+        cost = hit == MISS or not self._game.misses
+        guessed = subset.guessed + self._alphabet[letter]
+        return Subset(words[:count], (key0, key1), guessed, lines, hit, cost)
 
     def _line_after(
         self, subset: Subset, guessed: list[int], letter: int, needs: int, wish: int
@@ -156,16 +175,8 @@ class _Maker:
     def _by_line(self, among: Array, guessed: list[int], needs: int, wish: int) -> Claim | None:
         played = sum({self._bits[letter] for letter in guessed})
         wished = np.array([self._bits[letter] for letter in self._wished_first(wish)])
-        line, played = kernels.find_line(
-            self._lines,
-            among,
-            played,
-            needs,
-            self._game.misses,
-            wished,
-            self._scratch,
-            self._status,
-        )
+        room = self._game.misses, self._scratch, self._status
+        line, played = kernels.find_line(self._lines, among, played, needs, wished, *room)
         if line < 0:
             return None
         after = [letter for letter, bit in enumerate(self._bits) if played & bit]
