@@ -57,13 +57,13 @@ def _host_of(database: Database, job_id: str) -> Making[Play]:
         raise ConflictError(f"job {job_id} is still searching; wait for it, or cancel it")
     if not isinstance(result := job.result, HangmanResult):
         raise ConflictError(f"job {job_id} ended with no answer")
+    request = HangmanRequest(**views.job(database, job_id).row.request)  # all of it, as stored
 
     def make() -> Play:
         tree, proof = (searches.artefact(database, job_id, name) for name in ("tree", "proof"))
-        whole = {"tree": tree, "proof": cast(Making[Json], proof).make()}
-        whole["request"] = HangmanRequest(**views.job(database, job_id).row.request)  # as stored
+        whole = {"request": request, "tree": tree, "proof": cast(Making[Json], proof).make()}
         return Play(result.model_copy(update=whole), wordlists.load(database, result.wordlist))
 
-    question = result.request.model_dump_json(exclude={"label", "priority", "time"})
+    question = request.model_dump_json(exclude={"label", "priority", "time"})
     key = result.wordlist, question, result.lower_bound, result.upper_bound
     return Making("host", key, make)

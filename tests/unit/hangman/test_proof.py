@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.shared import referee
+from tests.shared import ROOT, referee
 from tests.unit.hangman.reference import line_value, minimax, random_words
 from wordswarm import ConflictError, making, solve_hangman
 from wordswarm.hangman import subsets
@@ -182,6 +182,12 @@ def test_a_proof_holds_on_any_list_that_has_its_words():
     proof.check([*ILLS, "more", "words"])
     with pytest.raises(Invalid, match="lacks 1 of the proof's words: 'hills'"):
         proof.check(ILLS[:-1])
+
+
+def test_the_manuals_example_holds():
+    page = (ROOT / "docs" / "proofs.md").read_text(encoding="utf-8")
+    example = json.loads(page.partition("```json")[2].partition("```")[0])
+    assert accepted(example, ["ab", "ac", "ad", "ef", "eg", "eh"])
 
 
 def test_a_hit_is_no_miss():

@@ -1,6 +1,6 @@
 """A host who follows a proof, and so holds every player to its bound.
 
-He keeps no record: the board and the missed letters say which claims still hold, and he gives the
+It keeps no record: the board and the missed letters say which claims still hold, and it gives the
 reply that the strongest one asks for. Each claim has a reply to every guess after which it, or one
 of its parts, needs no less than what is still owed. So the order of the guesses does not matter,
 and nor does whether the proof foresaw them.
@@ -17,7 +17,7 @@ class Host:
         self._proof, self._spelling = proof, proof.spelling
 
     def reply(self, board: str, missed: str, words: Sequence[str], guess: str) -> list[str]:
-        """The words that are left after his reply, of those that fit the position."""
+        """The words that are left after its reply, of those that fit the position."""
         column, best = self._column(guess), dict[int, int]()
         for claim, needs in self._holding(board, missed):
             some, every = claim.words.some & column, claim.words.every & column

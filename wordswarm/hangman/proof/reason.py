@@ -14,7 +14,8 @@ from wordswarm.hangman.tables import Game, Lines
 
 Reason = tuple[int, str]  # a bound, and why it holds
 
-_THINNING_STEPS = 300_000  # a few milliseconds, since every search pays for them
+# Every search pays for thinning a reason, so it gets a small part of what set-up alone takes.
+_STEPS_PER_LETTER, _MOST_STEPS = 30, 300_000
 _by_line: WeakKeyDictionary[KeptGame, Reason] = WeakKeyDictionary()
 
 
@@ -56,7 +57,7 @@ def _thinned(game: Game, lines: Lines) -> list[int]:
     status, trial.free[0] = np.zeros(1, tables.STATUS), lines.free[0]
 
     def suffice(kept: list[int]) -> bool:
-        if status["steps"][0] > _THINNING_STEPS:
+        if status["steps"][0] > min(_STEPS_PER_LETTER * game.hits.size, _MOST_STEPS):
             return False
         trial.masks[0, : len(kept)], trial.size[0] = lines.masks[0, kept], len(kept)
         trial.value[0] = lines.value[0] - 1
