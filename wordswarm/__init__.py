@@ -1,4 +1,4 @@
-"""wordswarm: hard word searches, each with a proof of how good the answer is.
+"""wordswarm: hard word searches, each with a bound on how good the answer is.
 
 The names here are the public library. Each is loaded at first use, which keeps the command quick.
 """

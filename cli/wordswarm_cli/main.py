@@ -83,7 +83,7 @@ def wordswarm(
         bool, Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Hard word searches, each with a proof of how good the answer is."""
+    """Hard word searches, each with a bound on how good the answer is."""
 
 
 def main() -> None:

@@ -14,6 +14,7 @@ from sqlalchemy import MetaData, create_engine, func, make_url, select
 
 from rig.cluster import ROOT
 from wordswarm import solve_chain, solve_hangman
+from wordswarm.hangman.proof.checker import Proof
 from wordswarm_storage import schema, wordlists
 from wordswarm_storage.database import Database
 
@@ -133,4 +134,7 @@ def test_its_home_opens_whole_and_goes_on(wordswarm, engine, request, monkeypatc
     assert results["unfinished timed chain"].stopped_by in ("time", "proof")
     assert results["unfinished hangman"].value == solve_hangman(words).value
     assert results["cancelled hangman"].value == solve_hangman(words, objective="misses").value
+    proof = Proof(jobs["finished hangman"].proof())
+    proof.check(words.words)
+    assert proof.bound == results["finished hangman"].value
     assert jobs["unfinished hangman"].tree()["guess"] == results["unfinished hangman"].guess
