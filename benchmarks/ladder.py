@@ -95,7 +95,7 @@ def time_all_moves(path: Path, queries: int, draw: random.Random) -> None:
     command = [str(Path(sys.executable).with_name("wordswarm")), "ladder", *slowest, "--local"]
     command += ["--wordlist", str(path), "--moves", ",".join(MOVES)]
     run = partial(subprocess.run, command, check=True, capture_output=True)
-    seconds = statistics.median(timeit.repeat(run, number=1, repeat=3))
+    seconds = statistics.median(timeit.repeat(run, number=1, repeat=5))
     print(f"\nAs a command, the slowest ({' to '.join(slowest)}) takes {seconds:.2f} s.")
 
 
