@@ -89,8 +89,9 @@ def time_all_moves(path: Path, queries: int, draw: random.Random) -> None:
         path_of_peer, theirs = timed(partial(nx.shortest_path, peer, *pair), 2)
         agree(len(ladder), len(path_of_peer))
         times[pair] = ours, theirs
-    for task, summary in (("mean", statistics.mean), ("slowest", max)):
-        print_row(f"One ladder, the {task}", *map(summary, zip(*times.values(), strict=True)))
+    all_ours, all_theirs = zip(*times.values(), strict=True)
+    print_row("One ladder, the mean", statistics.mean(all_ours), statistics.mean(all_theirs))
+    print_row("One ladder, the slowest", max(all_ours), max(all_theirs))
     slowest = max(times, key=times.__getitem__)
     command = [str(Path(sys.executable).with_name("wordswarm")), "ladder", *slowest, "--local"]
     command += ["--wordlist", str(path), "--moves", ",".join(MOVES)]
