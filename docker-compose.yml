@@ -57,6 +57,7 @@ services:
     environment:
       <<: *servers
       WORDSWARM_TOKEN: ${WORDSWARM_TOKEN:?choose a token for the API}
+      WORDSWARM_READ_TOKEN: ${WORDSWARM_READ_TOKEN:-}
     ports:
       - 127.0.0.1:8000:8000
     healthcheck:

@@ -1,6 +1,6 @@
 """What the service costs, and how it scales. Each figure is beside its peer from the same run.
 
-python -m benchmarks.fleet [embedded] [scaling] [latency] [busy] [polling]
+python -m benchmarks.fleet [embedded] [scaling] [latency] [crowd] [busy] [polling]
 """
 
 import json
@@ -9,29 +9,35 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import httpx
+import psutil
 from sqlalchemy import insert, select
 
+from benchmarks.batches import ladders
 from rig import sleep, sleepers
 from rig.cluster import WORDSWARM, Cluster, clean_environment
+from rig.pgbouncer import pgbouncer
 from rig.postgres import Postgres
 from rig.waiting import until
-from wordswarm import solve_chain
+from wordswarm import RemoteBatch, RemoteJob, solve_chain
 from wordswarm.chain.models import ChainRequest
-from wordswarm.chain.search import ChainSearch
+from wordswarm.chain.search import SLICE_SECONDS, ChainSearch
 from wordswarm.lists.default import default_wordlist
 from wordswarm.local import LocalRun, MemoryFacts
-from wordswarm_storage import views
+from wordswarm.models import Json
+from wordswarm_storage import fleet, views
 from wordswarm_storage.database import Database
 from wordswarm_storage.tables import JobRow
+from wordswarm_workers.settings import SHARED_FLEET
 
 HOUR_LONG: dict[str, Any] = {"kind": "chain", "start": "stone", "time": "1h"}
+SMALL: dict[str, Any] = {"kind": "hangman", "words": ["cat", "car", "bar"]}
 
 
 def timed(step: Callable[[], object]) -> float:
@@ -90,7 +96,7 @@ def latency(folder: Path) -> None:
             return [worker.slice.key for worker in client.fleet().workers if worker.slice]
 
         def passing() -> float:
-            return timed(lambda: client.submit("hangman", words=["cat", "car", "bar"]).wait())
+            return timed(lambda: client.submit(**SMALL).wait())
 
         for _ in range(3):
             jobs = [client.submit(**HOUR_LONG)]
@@ -112,8 +118,35 @@ def latency(folder: Path) -> None:
     row("From a cancel until both workers run another job, worst of 3", f"{max(freed):.1f} s")
 
 
-def busy(_: Path, workers: int = 64, rounds: int = 60) -> None:
-    """Workers on PostgreSQL, whose slices sleep 1 s but carry a real chain job's data."""
+def crowd(folder: Path) -> None:
+    """On one worker: a small job, from submission to result, just behind a crowd and later on."""
+    starts = [word for word in default_wordlist().words if len(word) == 4][::100][:30]
+    with Cluster(f"sqlite:///{folder}/crowd.db", folder) as cluster:
+        cluster.add_workers(1)
+        cluster.wait_for_workers(1)
+        client = cluster.client
+        chains: list[Json] = [{"kind": "chain", "start": start, "time": 60} for start in starts]
+        crowds: dict[str, Callable[[], Sequence[RemoteJob | RemoteBatch]]] = {
+            "30 lone chain jobs": lambda: [client.submit(**fields) for fields in chains],
+            "a batch of 1,000 chains": lambda: [client.submit_batch((chains * 34)[:1000])],
+            "a batch of 1,000 ladders": lambda: [client.submit_batch(ladders(1000))],
+        }
+        for name, submit in crowds.items():
+            ahead, waits = submit(), []
+            for pause in (0, 0.3, 0.7, 1.1, 1.5):
+                time.sleep(pause)
+                waits.append(timed(lambda: client.submit(**SMALL).wait()))
+            assert not ahead[0].get().ended or not ahead[-1].get().ended
+            for work in ahead:
+                work.cancel()
+            row(f"A small job behind {name} on one worker, worst of 5", f"{max(waits):.1f} s")
+
+
+def busy(_: Path, workers: int = 500, seconds: int = 100) -> None:
+    """One job on PostgreSQL behind PgBouncer, whose slices sleep but carry a real chain job's data.
+
+    All of the job's life counts, from its submission to its end.
+    """
     run = LocalRun(ChainSearch, ChainRequest(start="stone", time=3), default_wordlist())
     run.solve()
     assert isinstance(run.search.facts, MemoryFacts)
@@ -122,19 +155,28 @@ def busy(_: Path, workers: int = 64, rounds: int = 60) -> None:
         outcome=run.search.facts.values,
         answer=run.search.report().answer,
     )
-    with Postgres(fsync=True) as postgres:
-        database = Database(postgres.new_database())
-        with sleepers.SleepFleet(database, workers, forks=4):
-            for count in (3, rounds):  # the first job only makes the connections
-                job = sleepers.submit_sleep(
-                    database, slices=workers * count, slice_seconds=1.0, improve_every=16
-                )
-                while not (ended := views.job(database, job).row).ended_at:
-                    time.sleep(1)
-        database.close()
-    share = rounds / ((ended.ended_at or 0) - ended.created_at)
-    size = len(json.dumps(sleep.CARGO["outcome"])) / 1000
-    row(f"{workers} workers on one job, {size:.0f} kB a slice each way", f"{share:.1%} busy")
+    with Postgres(fsync=True) as postgres, ExitStack() as stack:
+        database = Database(stack.enter_context(pgbouncer(postgres.new_database(), 20)))
+        stack.callback(database.close)
+        stack.enter_context(sleepers.SleepFleet(database, workers, forks=4))
+        until(lambda: fleet.has_workers(database, SHARED_FLEET))
+        cores = psutil.cpu_times()
+        job = sleepers.submit_sleep(
+            database, slices=10**9, slice_seconds=SLICE_SECONDS, time=seconds, improve_every=16
+        )
+        while not (ended := views.job(database, job).row).ended_at:
+            time.sleep(1)
+        life, shares = ended.ended_at - ended.created_at, views.history(database, job)[1]
+        with database.snapshot() as session:
+            state = views.find(session, job).row.search_state or {}
+        used = psutil.cpu_count() - (psutil.cpu_times().idle - cores.idle) / life
+    asleep = state["asleep_seconds"]
+    size, retries = len(json.dumps(sleep.CARGO["outcome"])) / 1000, sum(s.retries for s in shares)
+    row(
+        f"{workers} workers on one job of {seconds} s, {size:.0f} kB a slice each way",
+        f"{asleep / workers / life:.1%} busy; {ended.slices_recorded / life:.0f} slices a second, "
+        f"{retries} retried; {used:.1f} cores in use",
+    )
 
 
 def polling(folder: Path) -> None:
@@ -170,7 +212,7 @@ def _copy_job(database: Database, job_id: str, numbers: range) -> None:
 
 
 def main() -> None:
-    parts: list[Callable[[Path], None]] = [embedded, scaling, latency, busy, polling]
+    parts: list[Callable[[Path], None]] = [embedded, scaling, latency, crowd, busy, polling]
     row("Measure", "Figure")
     row("---", "---")
     for part in parts:

@@ -57,6 +57,8 @@ class Process:
 class Cluster:
     """Redis and the API on a database; `add_workers` gives them workers."""
 
+    program: Sequence[str] = (WORDSWARM,)
+
     def __init__(self, database_url: str, folder: Path, **variables: str) -> None:
         self._folder = folder
         self._redis_port, self._api_port = free_port(), free_port()
@@ -70,7 +72,7 @@ class Cluster:
     def __enter__(self) -> Self:
         options = ["--bind", "127.0.0.1", "--port", str(self._redis_port), "--save", ""]
         self.redis = self._start("redis", [find_redis(), *options, "--dir", str(self._folder)])
-        self.api = self._start("api", [WORDSWARM, "api", "--port", str(self._api_port)])
+        self.api = self._start("api", [*self.program, "api", "--port", str(self._api_port)])
         until(lambda: listens(self._redis_port) and listens(self._api_port))
         return self
 
@@ -79,9 +81,10 @@ class Cluster:
             process.kill()
         self.client.close()
 
-    def add_workers(self, count: int, program: Sequence[str] = (WORDSWARM,)) -> Process:
-        """One more `wordswarm worker`, without waiting for it."""
-        command = [*program, "worker", "--concurrency", str(count)]
+    def add_workers(self, count: int, program: Sequence[str] = (), kind: str = "") -> Process:
+        """One more `wordswarm worker`, without waiting for it. With a `kind`, it warms no other."""
+        command = [*(program or self.program), "worker", "--concurrency", str(count)]
+        command += ["--kind", kind] if kind else []
         self.pools.append(self._start(f"worker-{len(self.pools)}", command))
         return self.pools[-1]
 

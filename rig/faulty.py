@@ -1,12 +1,13 @@
 """The `wordswarm` command with faults built in: `python -m rig.faulty ARGS`.
 
-A ladder labelled `raise` or `crash` does that in each slice.
+A ladder labelled `raise` or `crash` does that in each slice, and one labelled `hang` never returns.
 While the file named by UNRELIABLE_WHILE exists, messages are dropped and doubled.
 """
 
 import os
 import random
 import signal
+import time
 from collections.abc import Sequence
 
 from wordswarm.ladder.models import LadderRequest
@@ -35,6 +36,8 @@ class FaultyLadder(LadderSearch):
             raise ArithmeticError("a fault that was built in")
         if request.label == "crash":
             os.kill(os.getpid(), signal.SIGSEGV)
+        if request.label == "hang":
+            time.sleep(3600)
         return outcome
 
 

@@ -31,23 +31,28 @@ def _programs() -> Path:
     return prefix / "bin"
 
 
+def as_plain_user(folder: Path) -> dict[str, Any]:
+    """Popen's options for a server that refuses to run as root, and that works in the folder."""
+    if not _AS_ROOT:
+        return {"cwd": folder}
+    nobody = pwd.getpwnam("nobody")
+    os.chown(folder, nobody.pw_uid, nobody.pw_gid)
+    return {"cwd": folder, "user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+
+
 class Postgres:
-    """Listens on a free loopback port, and is gone with its data at the end.
+    """Listens on a free port, by default on loopback, and is gone with its data at the end.
 
     Without `fsync` it is quicker, and still loses nothing when its processes are killed.
     """
 
-    def __init__(self, *, fsync: bool = False) -> None:
-        self._fsync = fsync
+    def __init__(self, *, fsync: bool = False, host: str = "127.0.0.1", port: int = 0) -> None:
+        self._fsync, self.host = fsync, host
         self.programs = _programs()
         self._folder = Path(tempfile.mkdtemp(prefix="wordswarm-postgres-", dir="/tmp"))
-        self.port, self._password = free_port(), secrets.token_hex(8)
+        self.port, self._password = port or free_port(), secrets.token_hex(8)
         self._numbers = itertools.count()
-        self._as_user: dict[str, Any] = {"cwd": self._folder}
-        if _AS_ROOT:
-            nobody = pwd.getpwnam("nobody")
-            self._as_user |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
-            os.chown(self._folder, nobody.pw_uid, nobody.pw_gid)
+        self._as_user = as_plain_user(self._folder)
 
     def __enter__(self) -> Self:
         (self._folder / "password").write_text(self._password)
@@ -55,6 +60,8 @@ class Postgres:
         options = ["--username=postgres", "--auth=scram-sha-256", "--pwfile=password", "--no-sync"]
         command = [str(self.programs / "initdb"), *options, "-E", "UTF8", "--no-locale", "data"]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL, **self._as_user)
+        with (self._folder / "data" / "pg_hba.conf").open("a") as rules:
+            rules.write("host all all all scram-sha-256\n")
         self.start()
         return self
 
@@ -66,7 +73,7 @@ class Postgres:
         command = [str(self.programs / "postgres"), "-D", "data", "-p", str(self.port), "-k", ""]
         with (self._folder / "log").open("a") as log:
             self._process = subprocess.Popen(
-                [*command, "-h", "127.0.0.1", "-N", "300", f"--fsync={self._fsync}"],
+                [*command, "-h", self.host, "-N", "300", f"--fsync={self._fsync}"],
                 stderr=log,
                 **self._as_user,
             )
@@ -78,7 +85,7 @@ class Postgres:
         self._process.wait()
 
     def url(self, name: str = "postgres") -> str:
-        return f"postgresql://postgres:{self._password}@127.0.0.1:{self.port}/{name}"
+        return f"postgresql://postgres:{self._password}@{self.host}:{self.port}/{name}"
 
     def new_database(self) -> str:
         """The URL of an empty database."""

@@ -37,6 +37,7 @@ class SleepState(BaseModel):
     version: int = 1
     merges: int = 0  # more than the bits of `done` if a slice was recorded twice
     done: str = "0"  # a bit for each slice, in hexadecimal
+    asleep_seconds: float = 0.0
     cargo: object = None
 
 
@@ -45,6 +46,7 @@ class Nap(BaseModel):
 
     number: int | None = None  # None if the slice was stopped
     cargo: object = None
+    seconds: float = 0.0  # to sleep, or slept
     withdraw: list[str] = []
 
 
@@ -62,22 +64,24 @@ class SleepSearch(Search[SleepRequest, SleepState, Nap, Nap]):
         taken = int(self.state.done, 16) | sum(1 << int(key) for key in capacity.open)
         first = (~taken & taken + 1).bit_length() - 1
         due = (number for number in range(first, self.request.slices) if not taken >> number & 1)
+        seconds = self.request.slice_seconds * capacity.stretch
         cargo = self.facts.get(["best"]).get("best")
         return [
-            Slice(str(number), Nap(number=number, cargo=cargo), self.request.long)
+            Slice(str(number), Nap(number=number, seconds=seconds, cargo=cargo), self.request.long)
             for number in islice(due, 1 if self.request.long else capacity.slices)
         ]
 
     @classmethod
     def run(cls, request: SleepRequest, wordlist: WordList, work: Nap, watch: Watch[Nap]) -> Nap:
-        end = time.monotonic() + request.slice_seconds
-        while (left := end - time.monotonic()) > 0:
+        began = time.monotonic()
+        while (slept := time.monotonic() - began) < work.seconds:
             if watch.stopped():
-                return Nap()
-            time.sleep(min(left, 0.5))
-        return Nap(number=work.number, cargo=CARGO.get("outcome"))
+                return Nap(seconds=slept)
+            time.sleep(min(work.seconds - slept, 0.5))
+        return Nap(number=work.number, seconds=work.seconds, cargo=CARGO.get("outcome"))
 
     def merge(self, key: str, outcome: Nap, open_keys: frozenset[str]) -> Collection[str]:
+        self.state.asleep_seconds += outcome.seconds
         if outcome.number is not None:
             self.state.merges += 1
             self.state.done = f"{int(self.state.done, 16) | 1 << outcome.number:x}"

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import URL, Row, Select, exc
+from sqlalchemy import URL, Executable, Row, exc
 from sqlalchemy.orm import Session as Session
 
 from wordswarm.errors import UnavailableError
@@ -39,10 +39,8 @@ class Database:
             with Session(self.engine) as session:
                 yield session
 
-    def ask(
-        self, query: Select[*tuple[Any, ...]], **parameters: object
-    ) -> Row[*tuple[Any, ...]] | None:
-        """A query's first row, with less ado than a reading."""
+    def ask(self, query: Executable, **parameters: object) -> Row[*tuple[Any, ...]] | None:
+        """A statement's first row, with less ado than a reading. It is its own transaction."""
         with self._outages():
             self._ensure_schema()
             with self.engine.connect() as connection:

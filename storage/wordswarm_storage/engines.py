@@ -23,8 +23,11 @@ from wordswarm_storage.tables import Row
 SQLITE_TIMEOUT_SECONDS = 30
 # A frozen process must give up its job's lock well before the leases behind that lock run out.
 FROZEN_TRANSACTION_SECONDS = 6
+# Nothing is set for a session, which a pooler in transaction mode would hand to another client.
+_FROZEN_AFTER = "SET LOCAL idle_in_transaction_session_timeout ="
 RESTED_SECONDS = 0.5
 _WAIT_FOR_TURN = text("SELECT pg_advisory_xact_lock(hashtextextended(:name, 0))")
+_TRY_TURN = text("SELECT pg_try_advisory_xact_lock(hashtextextended(:name, 0))")
 POSTGRES_DEFAULTS = {"connect_timeout": "3", "keepalives_idle": "5", "tcp_user_timeout": "10000"}
 
 
@@ -55,8 +58,7 @@ def hold_snapshot(session: Session) -> None:
     """Makes a reading see one moment throughout. Otherwise each of its queries stands alone."""
     connection = session.connection()
     if connection.dialect.name == "postgresql":
-        connection.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ")
-        connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+        connection.exec_driver_sql(f"BEGIN ISOLATION LEVEL REPEATABLE READ; {_FROZEN_AFTER} 0")
     else:
         connection.exec_driver_sql("BEGIN")
 
@@ -65,6 +67,12 @@ def wait_for_turn(session: Session, name: str) -> None:
     """Queues before a row that many want: PostgreSQL wakes all its waiters at each commit."""
     if session.get_bind().dialect.name == "postgresql":
         session.connection().execute(_WAIT_FOR_TURN, {"name": name})
+
+
+def is_first(session: Session, name: str) -> bool:
+    """Whether no other open transaction has asked this. In SQLite there is no other writer."""
+    on_sqlite = session.get_bind().dialect.name == "sqlite"
+    return on_sqlite or bool(session.connection().scalar(_TRY_TURN, {"name": name}))
 
 
 def file_identity(engine: Engine) -> tuple[int, int] | None:
@@ -146,13 +154,15 @@ def _begin_in_postgresql(connection: Connection) -> None:
     options = connection.get_execution_options()
     if options.get("writes"):
         quick = "" if options.get("durable") else "; SET LOCAL synchronous_commit = off"
-        connection.exec_driver_sql(f"BEGIN{quick}")
+        connection.exec_driver_sql(f"BEGIN; {_FROZEN_AFTER} '{FROZEN_TRANSACTION_SECONDS}s'{quick}")
 
 
 def _set_up_postgresql(connection: Any, _: object) -> None:
     """As in SQLite, the driver begins no transaction itself, so a read takes one round trip."""
     connection.autocommit = True
-    connection.execute(f"SET idle_in_transaction_session_timeout = '{FROZEN_TRANSACTION_SECONDS}s'")
+    # A pooler names a process of its own making. Prepared statements would get lost behind it.
+    if connection.execute("SELECT pg_backend_pid()").fetchone()[0] != connection.info.backend_pid:
+        connection.prepare_threshold = None
 
 
 def _note_rest(_: object, entry: ConnectionPoolEntry) -> None:

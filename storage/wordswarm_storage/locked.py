@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Executable, Result, bindparam, delete, exists, select
+from sqlalchemy import ColumnElement, Executable, Result, bindparam, delete, exists, insert, select
 from sqlalchemy.orm import Session, undefer
 
 from wordswarm.errors import NotFoundError
@@ -17,7 +17,7 @@ from wordswarm.models import Json, State, StoppedBy
 from wordswarm.version import VERSION
 from wordswarm_storage import claimants, clock, withdrawals
 from wordswarm_storage.database import Database
-from wordswarm_storage.engines import Now, wait_for_turn
+from wordswarm_storage.engines import Now, is_first, wait_for_turn
 from wordswarm_storage.tables import JobRow, SampleRow, SliceRow
 
 # Statements that run for every slice are built once; building one costs more than running it.
@@ -30,6 +30,7 @@ _LOCK_NEXT = (
     .limit(1)
     .with_for_update(key_share=True, skip_locked=True)
 )
+_ADD_SAMPLE = insert(SampleRow)
 _OPEN_SLICES = select(SliceRow.key, SliceRow.worker.is_not(None)).filter_by(job_id=bindparam("job"))
 
 
@@ -72,7 +73,7 @@ class LockedJob:
         if answer is not None and answer != row.answer:
             row.answer, row.answer_version = answer, VERSION
         if any(row.progress.get(name) != value for name, value in moved.items()):
-            self.session.add(SampleRow(job_id=row.id, seconds=row.seconds, **moved))
+            self.execute(_ADD_SAMPLE, job_id=row.id, seconds=row.seconds, **moved)
         row.progress = progress
 
     def fail(self, error: str) -> None:
@@ -96,11 +97,16 @@ class LockedJob:
 def locked_job(database: Database, job_id: str, **how: bool) -> Iterator[LockedJob]:
     """A transaction that holds the job's lock, or `NotFoundError`. `how` is as for `writing`."""
     with database.writing(**how) as session:
-        wait_for_turn(session, job_id)
-        found = session.execute(_LOCK, {"job": job_id}).one_or_none()
-        if found is None:
-            raise no_such_job(job_id)
-        yield LockedJob(session, *found)
+        yield _lock(session, job_id)
+
+
+@contextmanager
+def job_to_plan(database: Database, job_id: str, *, may_skip: bool) -> Iterator[LockedJob]:
+    """The same for a plan. If it `may_skip`, it does not queue behind another plan."""
+    with database.writing(durable=False) as session:
+        if may_skip and not is_first(session, f"plan {job_id}"):
+            raise NotFoundError(f"job {job_id} is being planned")
+        yield _lock(session, job_id)
 
 
 @contextmanager
@@ -111,3 +117,11 @@ def next_in_batch(database: Database, batch_id: str) -> Iterator[LockedJob]:
         if found is None:
             raise NotFoundError(f"no job of {batch_id} waits for a slice")
         yield LockedJob(session, *found)
+
+
+def _lock(session: Session, job_id: str) -> LockedJob:
+    wait_for_turn(session, job_id)
+    found = session.execute(_LOCK, {"job": job_id}).one_or_none()
+    if found is None:
+        raise no_such_job(job_id)
+    return LockedJob(session, *found)

@@ -1,11 +1,12 @@
 """A slice's transitions. Each states its precondition, so a slice is recorded once."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from itertools import starmap
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
+    JSON,
     ColumnElement,
     Update,
     and_,
@@ -14,6 +15,7 @@ from sqlalchemy import (
     exists,
     insert,
     select,
+    text,
     update,
 )
 from sqlalchemy.exc import IntegrityError
@@ -44,19 +46,32 @@ _LEASE = (
     .values(worker=bindparam("holder"), attempt=SliceRow.attempt + 1, **_BEGUN)
     .returning(SliceRow.job_id, SliceRow.attempt, SliceRow.work, SliceRow.long, SliceRow.workers)
 )
-_CLOCK = select(
-    *(JobRow.answer_version, JobRow.budget_seconds, JobRow.seconds, JobRow.clock_at),
-    Now().label("now"),
-).where(JobRow.id == bindparam("job"))
-_TERMS = _CLOCK.add_columns(JobRow.request, JobRow.wordlist_id)
+_CLOCK = JobRow.answer_version, JobRow.budget_seconds, JobRow.seconds, JobRow.clock_at
+_THE_JOB = JobRow.id == bindparam("job")
+_TERMS = select(*_CLOCK, Now().label("now"), JobRow.request, JobRow.wordlist_id).where(_THE_JOB)
 _IS_HELD = select(SliceRow.id).where(_HELD)
 _LEAVING = exists().where(WorkerRow.id == bindparam("holder"), WorkerRow.leaving)
 _RUN = SliceRow.key, SliceRow.long, SliceRow.workers, SliceRow.credited_at, SliceRow.counted
-_TOUCH = update(SliceRow).where(_HELD).values(touched_at=Now()).returning(*_RUN)
+_TOUCHED = update(SliceRow).where(_HELD).values(touched_at=Now())
+_TOUCH = _TOUCHED.returning(*_RUN)
+_TOUCH_FOR_CLOCK = _TOUCHED.returning(
+    *(select(column).where(_THE_JOB).label(column.key) for column in _CLOCK), Now().label("now")
+)
 _CLOSE = delete(SliceRow).where(_HELD).returning(*_RUN)
 _CREDITED = (
     update(SliceRow).where(_HELD).values(credited_at=bindparam("now"), counted=SliceRow.long)
 )
+_SHARES_COUNTERS = select(ShareRow.counters).filter_by(
+    job_id=bindparam("job"), worker=bindparam("holder")
+)
+# As text, since SQLAlchemy would compile its own ON CONFLICT anew each time.
+_ADD_TO_SHARE = text(
+    "INSERT INTO shares (job_id, worker, slices, retries, seconds, counters) "
+    "VALUES (:job, :holder, :slices, :retries, :seconds, :counters) "
+    "ON CONFLICT (job_id, worker) DO UPDATE SET slices = shares.slices + excluded.slices, "
+    "retries = shares.retries + excluded.retries, seconds = shares.seconds + excluded.seconds, "
+    "counters = excluded.counters"
+).bindparams(bindparam("counters", type_=JSON))
 # Never touched, and so due to be sent at once.
 _PUT_BACK = update(SliceRow).where(_HELD).values(worker=None, since=Now(), touched_at=0.0)
 
@@ -154,12 +169,9 @@ def lease(database: Database, slice_id: int, worker: str) -> Assignment | None:
 
 
 def touch(database: Database, held: Lease) -> float | None:
-    """Renews a lease without the job's lock, and gives `seconds_left` as in an `Assignment`."""
-    with database.writing(durable=False, finishes=True) as session:
-        connection = session.connection()
-        if connection.execute(_TOUCH, held.parameters).first() is None:
-            return 0.0
-        return _seconds_left(connection.execute(_CLOCK, {"job": held.job_id}).one())
+    """Renews a lease in one statement, without the job's lock. Gives an `Assignment`'s seconds."""
+    job = database.ask(_TOUCH_FOR_CLOCK, **held.parameters, job=held.job_id)
+    return 0.0 if job is None else _seconds_left(job)
 
 
 def _seconds_left(job: Any) -> float | None:
@@ -204,13 +216,18 @@ def close(job: LockedJob, held: Lease) -> Run | None:
 
 
 def credit_closed(
-    database: Database, held: Lease, run: Run, added: Mapping[str, int], now: float
+    session: Session, held: Lease, run: Run, added: Mapping[str, int], now: float
 ) -> None:
-    """Comes after the lock, so that no other worker waits for the disk. This durable write also
-    makes the outcome durable. It fails only if the job has just been deleted."""
     seconds = max(0.0, now - run.credited_at)
+    _credit(session, held, added, slices=int(not run.counted), seconds=seconds)
+
+
+@contextmanager
+def afterwards(database: Database) -> Iterator[Session]:
+    """For a credit that comes after the lock, so that no other worker waits for the disk. This
+    durable write also makes the outcome durable. It fails only if the job has just been deleted."""
     with suppress(IntegrityError), database.writing(finishes=True) as session:
-        _credit(session, held, added, slices=int(not run.counted), seconds=seconds)
+        yield session
 
 
 def fail(database: Database, held: Lease, cause: str, *, still_running: bool = False) -> None:
@@ -268,10 +285,8 @@ def _put_back(job: LockedJob, held: Lease, statement: Update) -> int | None:
 
 def _credit(session: Session, held: Lease, counters: Mapping[str, int], **sums: float) -> None:
     """Adds to the worker's share of the job: its counters, `slices`, `retries` and `seconds`."""
-    key = {"job_id": held.job_id, "worker": held.worker}
-    zeros = {"slices": 0, "retries": 0, "seconds": 0, "counters": {}}
-    share = session.get(ShareRow, key) or ShareRow(**key, **zeros)
-    session.add(share)
-    for name, amount in sums.items():
-        setattr(share, name, getattr(share, name) + amount)
-    share.counters = share.counters | {k: share.counters.get(k, 0) + n for k, n in counters.items()}
+    connection, key = session.connection(), {"job": held.job_id, "holder": held.worker}
+    before = connection.scalar(_SHARES_COUNTERS, key) or {}
+    after = before | {name: before.get(name, 0) + count for name, count in counters.items()}
+    zeros = {"slices": 0, "retries": 0, "seconds": 0.0}
+    connection.execute(_ADD_TO_SHARE, key | zeros | sums | {"counters": after})

@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import time
 from contextlib import contextmanager
 
 import httpx
@@ -12,6 +13,7 @@ import pytest
 from rig.cluster import FAULTY_WORDSWARM, Cluster
 from rig.waiting import until
 from wordswarm import JobFailedError
+from wordswarm_workers.sweeper import SWEEP_SECONDS
 
 RECOVERY_SECONDS = 20
 LADDER = {"kind": "ladder", "start": "cold", "end": "warm"}
@@ -175,3 +177,18 @@ def test_a_slice_that_keeps_raising_or_crashing_fails_its_job_with_the_cause(clu
         with pytest.raises(JobFailedError, match=f"failed 5 times.*{causes[label]}"):
             job.wait(timeout=90)
     assert cluster.client.submit(**LADDER).wait(timeout=30).length == 5
+
+
+def test_a_worker_that_will_not_stop_shows_as_busy_and_is_replaced(cluster):
+    def its_workers():
+        return [w for w in cluster.client.fleet().workers if w.slice and w.slice.job == job.id]
+
+    until(lambda: all_ready(cluster), 90)
+    job = cluster.client.submit(**LADDER, label="hang")
+    (worker,) = until(its_workers)
+    job.cancel()
+    time.sleep(2 * SWEEP_SECONDS)  # in which its parent must not take it for idle
+    assert [(w.id, w.slice.withdrawn) for w in its_workers()] == [(worker.id, True)]
+    assert "wordswarm_workers_busy 1.0" in httpx.get(f"{cluster.url}/metrics").text
+    until(lambda: not psutil.pid_exists(worker.pid) and all_ready(cluster), 90)
+    assert its_workers() == []

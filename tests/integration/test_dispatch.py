@@ -1,4 +1,5 @@
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 from rig.sleep import Nap, SleepSearch
@@ -164,3 +165,11 @@ def test_the_backlog_has_every_job_that_has_no_worker_now(database):
     for job in ids:
         jobs.cancel(database, job)
     assert demand.backlog(database) == (0, 0, [], 0, 0, 0, 0)
+
+
+def test_of_many_who_plan_at_once_none_overfills_the_window(database):
+    hire(database, 100)
+    submit_sleep(database, slices=999)
+    with ThreadPoolExecutor(4) as pool:
+        planned = [one for ids in pool.map(plan, [database] * 4) for one in ids]
+    assert 110 <= len(set(planned + plan(database))) <= 120

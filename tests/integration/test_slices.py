@@ -1,5 +1,6 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,7 +12,8 @@ from wordswarm.errors import InputError
 from wordswarm_api import replies
 from wordswarm_storage import clock, demand, jobs, slices, views, withdrawals
 from wordswarm_storage.tables import JobRow, SliceRow
-from wordswarm_workers import searches
+from wordswarm_workers import runner, searches
+from wordswarm_workers.dispatcher import Dispatcher
 from wordswarm_workers.settings import SHARED_FLEET
 
 
@@ -190,10 +192,11 @@ def test_a_job_out_of_time_goes_on_until_its_first_answer(database, job):
 
 def test_many_workers_lose_no_update(database):
     ids = [submit_sleep(database, slices=20) for _ in range(3)]
-    with SleepFleet(database, 8):
+    with SleepFleet(database, searches.FEW_WORKERS + 2):
         until(lambda: all(state(database, one) == "succeeded" for one in ids), 120)
     for one in ids:
         assert replies.job(database, one)["result"]["merges"] == 20
+        assert sum(share.slices for share in views.history(database, one)[1]) == 20
     assert views.workers(database) == []
 
 
@@ -264,3 +267,22 @@ def test_a_worker_is_busy_until_its_withdrawn_slice_has_stopped(database, job, h
     assert demand.backlog(database).busy_workers == 1
     withdrawals.clear(database, "machine.1", second.lease.slice_id)
     assert demand.backlog(database).busy_workers == 0
+
+
+def test_a_slice_that_ignores_the_end_of_its_time_is_taken_from_its_worker(
+    database, job, monkeypatch
+):
+    def run_on(*_):
+        until(lambda: views.workers(database)[0][1].withdrawn)
+        return Nap(number=1)
+
+    finish(database, take(database))
+    monkeypatch.setattr(SleepSearch, "run", run_on)
+    monkeypatch.setattr(runner, "GRACE_SECONDS", 0)
+    (slice_id,) = waiting(database)
+    backdate(database, JobRow.seconds, -100)
+    runner.run_slice(
+        Dispatcher(database, SimpleNamespace(send=list), SHARED_FLEET), "machine.0", slice_id
+    )
+    assert [(share.slices, share.retries) for share in views.history(database, job)[1]] == [(1, 1)]
+    assert views.workers(database)[0][1] is None

@@ -54,8 +54,19 @@ def test_a_large_fleet_plans_when_half_its_spare_slices_are_gone(workers, open_s
 
 
 def test_slices_lengthen_so_that_a_larger_fleet_records_no_more_of_them():
-    assert scheduler.stretch(2) == scheduler.stretch(40) == 1
-    assert 500 / scheduler.stretch(500) == 1000 / scheduler.stretch(1000) == 40
+    assert scheduler.stretch(2) == scheduler.stretch(25) == 1
+    assert 500 / scheduler.stretch(500) == 1000 / scheduler.stretch(1000) == 25
+
+
+def test_an_idle_fleet_starts_with_slices_of_many_lengths():
+    lengths = []
+
+    def plan(_, most):
+        lengths.extend([scheduler.stretch_of_next(Load(500, len(lengths)), most)] * most)
+        return [0] * most
+
+    assert len(scheduler.share_out(520, ["job"], plan)) == 520
+    assert (lengths[-1], max(Counter(lengths).values())) == (scheduler.stretch(500), 40)
 
 
 def test_use_fades_and_an_open_slice_counts_as_a_second():

@@ -248,18 +248,18 @@ class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
         wanted: list[spans.Span] = []
         while len(wanted) < count:
             left = (self.request.restarts or math.inf) - spans.size(taken)
-            span = spans.first_gap(taken, self._span_size(left, capacity.workers))
+            span = spans.first_gap(taken, self._span_size(left, capacity))
             if left <= 0 or span[0] > last_needed:
                 break
             wanted.append(span)
             taken = spans.union([*taken, span])
         return wanted
 
-    def _span_size(self, left: float, workers: int) -> int:
+    def _span_size(self, left: float, capacity: Capacity) -> int:
         """Restarts for one slice, at the pace so far. The first few may mislead, so it grows."""
         done = spans.size(self.state.done)
-        pace = done / max(self.state.restart_seconds, 1e-6)
-        share = max(left / (2 * max(workers, 1)), pace * SHORTEST_SLICE_SECONDS)
+        pace = capacity.stretch * done / max(self.state.restart_seconds, 1e-6)
+        share = max(left / (2 * max(capacity.workers, 1)), pace * SHORTEST_SLICE_SECONDS)
         return max(1, int(min(pace * SLICE_SECONDS, share, left, 1000 * done)))
 
     def _solver_seconds(self, capacity: Capacity) -> float:

@@ -75,7 +75,9 @@ class Dispatcher:
         most = 2 * (window.open_slices + free) + 8  # half may only be waiting for their own slices
         claimants = demand.claimants(self.database, self.fleet, most)
         owed, self._passing = scheduler.relief(claimants, self._passing)
-        plan = partial(self._plan_for, planner or Planner(self.database))
+        planner = planner or Planner(self.database)
+        planner.may_skip = scheduler.spare(window.workers) > 1
+        plan = partial(self._plan_for, planner)
         return scheduler.fill(free, owed, scheduler.in_order(claimants), plan)
 
     def _plan_for(self, planner: Planner, claimant: str, most: int) -> list[int]:

@@ -25,6 +25,8 @@ from wordswarm_workers.sweeper import Sweeper
 log = logging.getLogger(__name__)
 
 RECONNECT_SECONDS = 1
+# A consumer only listens, so it would otherwise take two hours to miss a peer that has dropped it.
+_KEEPALIVE = {"TCP_KEEPIDLE": 5, "TCP_KEEPALIVE": 5, "TCP_KEEPINTVL": 2, "TCP_KEEPCNT": 3}
 
 
 class _EagerConsumer(Consumer):
@@ -74,7 +76,7 @@ def serve(settings: Settings, concurrency: int, prepare: Callable[[], None]) -> 
     parent = Parent(f"{host}-{secrets.token_hex(3)}", host, settings.fleet)
     app = _worker_app(settings.redis_url or "", settings.fleet)
     app.conf.update(include=[__name__], wordswarm_worker=(settings, parent, prepare))
-    warnings.filterwarnings("ignore", "(?s).*superuser privileges")
+    warnings.filterwarnings("ignore", "(?s).*(superuser privileges|late acknowledgement enabled)")
     worker: Any = app.Worker(
         hostname=parent.id,
         concurrency=concurrency,
@@ -95,8 +97,14 @@ def serve(settings: Settings, concurrency: int, prepare: Callable[[], None]) -> 
 
 
 def _worker_app(redis_url: str, fleet: str) -> Celery:
+    probes = {getattr(socket, name): n for name, n in _KEEPALIVE.items() if hasattr(socket, name)}
     app = celery_app(
-        redis_url, fleet, socket_timeout=5, socket_connect_timeout=2, socket_keepalive=True
+        redis_url,
+        fleet,
+        socket_timeout=5,
+        socket_connect_timeout=2,
+        socket_keepalive=True,
+        socket_keepalive_options=probes,
     )
     # Messages are acknowledged early and never held in reserve: recovery is the sweeper's.
     app.conf.update(

@@ -52,7 +52,8 @@ def _attempt(database: Database, assignment: Assignment) -> bool:
             wordlist = wordlists.load(database, assignment.wordlist_id)
             work = search.work_type.validate_python(assignment.work)
             outcome = search.run(request, wordlist, work, watch)
-        recorded = searches.record(database, lease, outcome)
+            watch.returned = True  # the lease is still kept, since the lock may have a queue
+            recorded = searches.record(database, lease, outcome, assignment.workers)
     except UnavailableError:
         raise
     except InputError as error:
@@ -75,7 +76,7 @@ class _LeaseWatch:
         self._database = database
         self._lease = assignment.lease
         self._stretch = 1.0 if assignment.long else scheduler.stretch(assignment.workers)
-        self._deadline = math.inf
+        self._deadline, self.returned = math.inf, False
         self._allow(assignment.seconds_left)
         self._finished = threading.Event()
         self._thread = threading.Thread(target=self._keep, daemon=True)
@@ -109,7 +110,7 @@ class _LeaseWatch:
         )
         while not self._finished.wait(check):
             with suppress(UnavailableError):
-                if time.monotonic() > self._deadline + GRACE_SECONDS:
+                if time.monotonic() > self._deadline + GRACE_SECONDS and not self.returned:
                     return self._give_up()
                 if time.monotonic() - self._renewed_at >= renew:
                     # Only in a large fleet do others keep the job's clock, and want its lock.

@@ -19,8 +19,9 @@ PASSED_OVER_SECONDS = 5.0  # after which the order is set aside
 RELIEF_SECONDS = 0.5  # for one slice, or for as many as begin in this time
 RELIEF_SHARE = 1 / 6  # of the places that are free then
 PATIENCE_SECONDS = 0.5  # a newcomer that waits longer takes a worker from a long slice
-SLICES_A_SECOND = 40  # that a fleet should record at most; each holds its job's lock about 10 ms
-MOST_SPARE = 20  # at that rate, half a second's worth
+SLICES_A_SECOND = 25  # that a fleet should record at most; each holds its job's lock about 10 ms
+MOST_SPARE = 20  # at that rate, under a second's worth
+MOST_AT_ONCE = 40  # slices in one plan, which holds the job's lock
 BATCH_SECONDS = 60.0  # workers are wanted for a batch until it would end this soon
 
 Plan = Callable[[str, int], list[int]]  # opens at most so many slices of a claimant or a job
@@ -44,9 +45,14 @@ def due(window: Window) -> int:
     return room(window) if room(window) > spare(window.workers) // 2 else 0
 
 
-def stretch(workers: int) -> float:
-    """How many times as long as usual a slice should be."""
-    return max(1.0, workers / SLICES_A_SECOND)
+def stretch(at_work: int) -> float:
+    """How many times as long as usual a slice should be, with so many workers at work."""
+    return max(1.0, at_work / SLICES_A_SECOND)
+
+
+def stretch_of_next(load: Load, slices: int) -> float:
+    """An idle fleet's first slices grow plan by plan, so they do not all end at one moment."""
+    return stretch(min(load.workers, load.open_slices + slices))
 
 
 def workers_for(load: Load) -> int:
@@ -147,7 +153,8 @@ def share_out(free: int, hungry: Sequence[str], plan: Plan) -> list[int]:
     while wanting and len(planned) < free:
         turn = sorted(wanting, key=wanting.__getitem__)
         for place, name in enumerate(turn):
-            if (portion := math.ceil((free - len(planned)) / (len(turn) - place))) > 0:
+            equal = math.ceil((free - len(planned)) / (len(turn) - place))
+            if (portion := min(equal, MOST_AT_ONCE)) > 0:
                 planned += (new := plan(name, portion))
                 wanting[name] += portion
                 if len(new) < portion:

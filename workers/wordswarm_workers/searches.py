@@ -12,11 +12,12 @@ from wordswarm.search import AnySearch, Capacity
 from wordswarm_storage import claimants, demand, jobs, slices, views, wordlists
 from wordswarm_storage.database import Database, Session
 from wordswarm_storage.facts import StoredFacts
-from wordswarm_storage.locked import LockedJob, locked_job, next_in_batch
+from wordswarm_storage.locked import LockedJob, job_to_plan, locked_job, next_in_batch
 from wordswarm_storage.tables import JobRow
 from wordswarm_workers import scheduler
 
 CREDIT_SECONDS = 0.5  # of an ordinary slice's run, before a renewal credits it
+FEW_WORKERS = 8  # among so few, to wait for the disk under a job's lock holds up nobody
 
 
 class Planner:
@@ -28,10 +29,11 @@ class Planner:
     def __init__(self, database: Database, worker: str | None = None) -> None:
         self._database = database
         self._worker = worker
+        self.may_skip = False  # a job that another is about to plan, when slices are in hand
         self.taken: slices.Assignment | None = None
 
     def of_job(self, job_id: str, most: int) -> list[int]:
-        return self._under(locked_job(self._database, job_id, durable=False), most)
+        return self._under(job_to_plan(self._database, job_id, may_skip=self.may_skip), most)
 
     def of_next_job(self, batch_id: str) -> list[int]:
         return self._under(next_in_batch(self._database, batch_id), 1)
@@ -75,15 +77,20 @@ def renew(database: Database, held: slices.Lease, outcome: BaseModel | None = No
     return 0.0
 
 
-def record(database: Database, held: slices.Lease, outcome: BaseModel) -> bool:
+def record(database: Database, held: slices.Lease, outcome: BaseModel, workers: int = 1) -> bool:
     """Merges the last outcome, unless the lease is gone. No plan shares its transaction."""
+    few = workers <= FEW_WORKERS
     with suppress(NotFoundError):
-        with locked_job(database, held.job_id, durable=False, finishes=True) as job:
+        with locked_job(database, held.job_id, durable=few, finishes=True) as job:
             if (run := slices.close(job, held)) is None:
                 return False
             added = _merge(job, run.key, outcome)
+            if few:
+                slices.credit_closed(job.session, held, run, added, job.now)
             _charge(job, run)
-        slices.credit_closed(database, held, run, added, job.now)
+        if not few:
+            with slices.afterwards(database) as session:
+                slices.credit_closed(session, held, run, added, job.now)
         return True
     return False
 
@@ -133,7 +140,7 @@ def _plan(
         open=open_keys,
         long=scheduler.room_for_long(load),
         seconds_used=job.seconds_used,
-        stretch=scheduler.stretch(load.workers),
+        stretch=scheduler.stretch_of_next(load, most),
     )
     new = search.plan(capacity) if job.seconds_left > 0 else []
     job.row.search_state = search.state.model_dump(mode="json")

@@ -84,6 +84,7 @@ class Sweeper:
                 )
                 with suppress(ProcessLookupError):
                     os.kill(at_work[worker], signal.SIGKILL)
+                withdrawals.clear(database, worker, slice_id)
         fleet.register(database, self._parent, pids, leaving=leaving)
         for lease in slices.expire(database):
             log.warning("%s has a lease that ran out, and is sent again", lease)

@@ -4,6 +4,7 @@ import json
 import random
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -47,6 +48,7 @@ class Fleet:
             room = Capacity(
                 self.workers - len(self.open), self.workers, frozenset(self.open), False
             )
+            room = replace(room, stretch=self.chance.choice([1, 1, 12.5]))
             for planned in self.step(lambda search, room=room: search.plan(room)):
                 assert planned.key not in self.open
                 self.open[planned.key] = ChainSearch.work_type.validate_json(
@@ -84,6 +86,14 @@ def test_the_seed_and_restarts_settle_the_chain_whatever_befalls_the_slices(fiel
         assert report.answer["words"] == alone.words
         assert report.counters["restarts"] == fields["restarts"]
         assert (report.stopped_by, report.fraction) == ("restarts", 1)
+
+
+def test_a_large_fleet_gets_longer_slices():
+    request = ChainSearch.prepare(ChainRequest(time=60), WORDLIST)
+    search = ChainSearch(request, MemoryFacts(), {"done": [(0, 100)], "restart_seconds": 1.0})
+    spans = [search.plan(Capacity(1, 500, long=False, stretch=n))[0].work.span for n in (1, 10)]
+    short, long = (last - first for first, last in spans)
+    assert 9.5 < long / short < 10.5
 
 
 def test_a_proof_waits_for_the_lower_restarts_that_could_tie():
