@@ -11,7 +11,6 @@ from importlib.util import find_spec
 from typing import Annotated, Any, NoReturn
 
 from typer import Exit, Option, Typer
-from typer.core import TyperGroup
 from typer.main import get_command
 
 from wordswarm.errors import (
@@ -23,7 +22,7 @@ from wordswarm.errors import (
 )
 from wordswarm.puzzles import PUZZLES
 from wordswarm.version import VERSION
-from wordswarm_cli.commands import epilog
+from wordswarm_cli.commands import Group, epilog
 
 # Each is a module with an `app`, named for its command.
 _COMMANDS = {
@@ -32,6 +31,7 @@ _COMMANDS = {
         for kind, puzzle in PUZZLES.items()
         if find_spec(f"wordswarm_cli.puzzles.{kind}")
     },
+    "tools.batch": "Run many requests as one piece of work, and print a table of their answers.",
     "tools.puzzles": "Make ladder puzzles, with no end word repeated.",
     "tools.play": "Play hangman against a host who cheats.",
     "tools.words": "Show what a list holds, what was skipped, and its graph's figures.",
@@ -39,15 +39,15 @@ _COMMANDS = {
     "service.up": "Run the whole service on this machine, with its dashboard, until Ctrl-C.",
     "service.api": "Serve the API and the dashboard, as one role of a larger service.",
     "service.worker": "Run workers, as one role of a larger service.",
-    "service.status": "Show the database, Redis, the workers and the longest wait.",
+    "service.status": "Show the database, Redis, the workers and the backlog.",
     "service.migrate": "Bring the database's schema up to this release's.",
     "service.compile": "Compile the search kernels now, so that no later command waits for them.",
-    "service.jobs": "List, follow, cancel, extend and delete jobs.",
+    "service.jobs": "List, follow, cancel, extend and delete jobs and batches.",
 }
 _MODULES = {module.partition(".")[2]: module for module in _COMMANDS}
 
 
-class _Commands(TyperGroup):
+class _Commands(Group):
     """Holds a stand-in for each command, which is all that the help needs."""
 
     def resolve_command(self, ctx: Any, args: list[str]) -> tuple[str | None, Any, list[str]]:

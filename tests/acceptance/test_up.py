@@ -41,7 +41,7 @@ def test_up_serves_its_home_and_restarts_its_own_processes(wordswarm):
     assert f"job={job.id} slice=" in finished(helper).stderr  # it ends with the `up` that it joined
     assert "no worker is running" in wordswarm("status", status=1).stdout
     assert wordswarm.json("jobs", "cancel", job.id)["result"]["stopped_by"] == "cancel"
-    assert "No worker is running" in wordswarm("jobs", "extend", job.id, "--time", 5).stderr
+    assert "run `wordswarm up`" in wordswarm("jobs", "extend", job.id, "--time", 5).stderr
 
 
 def test_up_finishes_the_job_of_a_killed_command_with_the_same_chain(wordswarm, seeded_chain):

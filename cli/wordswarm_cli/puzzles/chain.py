@@ -111,7 +111,15 @@ class ChainBudgets(Budgets):
     restarts: Annotated[int | None, Option(metavar="N", help="A chain's restarts to add.")] = None
 
 
-SURFACE = Surface(ChainDisplay, ChainCheck, ChainBudgets)
+def _rules(value: str) -> object:
+    return _name_or_file("rules", value, get_args(Preset), read_rules)
+
+
+def _scoring(value: str) -> object:
+    return _name_or_file("scoring", value, get_args(Scoring), read_scoring)
+
+
+SURFACE = Surface(ChainDisplay, ChainCheck, ChainBudgets, {"rules": _rules, "scoring": _scoring})
 
 
 @command(
@@ -156,8 +164,8 @@ def chain(
         start=start,
         played=read_words(played),
         letters=letters,
-        rules=_name_or_file("rules", rules, get_args(Preset), read_rules),
-        scoring=_name_or_file("scoring", scoring, get_args(Scoring), read_scoring),
+        rules=_rules(rules),
+        scoring=_scoring(scoring),
         max_words=max_words,
         strategy=strategy,
         time=time,

@@ -1,6 +1,7 @@
 """What a puzzle gives the command line. The fields of these classes are options."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from rich.text import Text
@@ -49,6 +50,8 @@ class Surface:
     display: type[Display] = Display
     check: type[Check] = Check
     budgets: type[Budgets] = Budgets
+    # For each field that may name a file, what turns a batch's text into the request's value.
+    readers: Mapping[str, Callable[[str], object]] = field(default_factory=dict)
 
 
 def show_ending(result: Result) -> None:

@@ -61,7 +61,7 @@ class ProgressBar:
         text = TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True))
         self._bar = Progress(BarColumn(24), text, console=err, transient=True, refresh_per_second=4)
         self._task = self._bar.add_task("", total=1.0)
-        self._line_at = 0.0
+        self._began, self._line_at = time.monotonic(), 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -79,7 +79,15 @@ class ProgressBar:
         counters: Mapping[str, int],
     ) -> None:
         work = [f"{count:,} {name}" for name, count in counters.items()]
-        text = " · ".join([duration(seconds), standing(best, bound), *work])
+        self._show(seconds, fraction, [standing(best, bound), *work])
+
+    def count(self, ended: int, size: int, failed: int = 0) -> None:
+        """For a batch, whose time is that of this bar."""
+        notes = [f"{ended:,} of {size:,} ended", *[f"{failed:,} failed"] * bool(failed)]
+        self._show(time.monotonic() - self._began, ended / size, notes)
+
+    def _show(self, seconds: float, fraction: float | None, notes: list[str]) -> None:
+        text = " · ".join([duration(seconds), *notes])
         if err.is_terminal:
             self._bar.update(self._task, completed=fraction or 0.0, description=text)
             self._bar.start()
