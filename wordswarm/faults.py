@@ -45,18 +45,19 @@ def shown(value: object) -> str:
 
 
 def input_error(errors: Iterable[Mapping[str, Any]]) -> InputError:
-    """Pydantic's errors as one of ours, with the first fault of each field."""
-    faults: dict[str | None, Fault] = {}
+    """Pydantic's errors as one of ours, with the first of each field."""
+    faults: dict[str | None, list[Fault]] = {}
     for error in errors:
         field, *within = error["loc"] or [None]
         field = None if field is None else str(field)[:60]
         form = next(text for name, text in _SENTENCES.items() if error["type"].startswith(name))
         context = error.get("ctx", {}) | {"value": shown(error.get("input"))}
         if isinstance(context.get("error"), InputError):
-            context["error"] = context["error"].faults[0].detail
-        sentence = form.format_map(context)
+            sentences = [fault.detail for fault in context["error"].faults]
+        else:
+            sentences = [form.format_map(context)]
         place = [f"entry {part + 1:,}" if isinstance(part, int) else part for part in within]
-        faults.setdefault(field, Fault(field, ": ".join([*place, sentence])))
+        faults.setdefault(field, [Fault(field, ": ".join([*place, each])) for each in sentences])
         if len(faults) == MAX_FAULTS:
             break
-    return InputError.of(faults.values())
+    return InputError.of(fault for found in faults.values() for fault in found)

@@ -14,7 +14,7 @@ from pydantic import (
     field_validator,
 )
 
-from wordswarm.errors import InputError
+from wordswarm.errors import Fault, InputError
 from wordswarm.faults import shown
 from wordswarm.limits import MAX_WORDS
 from wordswarm.models import REPLY, Extension, Input, Letters, Request, Result, Seconds, Word, Words
@@ -92,17 +92,19 @@ PRESETS: dict[Preset, Rules] = {
 
 
 def checked_rules(keys: Mapping[str, Any]) -> Rules:
-    """The rules, or an `InputError` that gives the first wrong key and what it allows."""
+    """The rules, or an `InputError` that gives each wrong key and what it allows."""
     try:
         return Rules.model_validate(dict(islice(keys.items(), len(Rules.model_fields) + 1)))
     except ValidationError as error:
-        fault = error.errors()[0]
-        key = fault["loc"][0]
-        if not isinstance(key, str) or key not in Rules.model_fields:
-            known = ", ".join(Rules.model_fields)
-            raise InputError(f"unknown key {shown(key)}; the keys are {known}", "rules") from error
-        allowed = Rules.model_fields[key].description
-        raise InputError(f"{key} cannot be {shown(fault['input'])}. {allowed}", "rules") from error
+        first = {fault["loc"][0]: fault["input"] for fault in reversed(error.errors())}
+        faults = (Fault("rules", _wrong_key(*wrong)) for wrong in reversed(first.items()))
+        raise InputError.of(faults) from error
+
+
+def _wrong_key(key: object, value: object) -> str:
+    if not isinstance(key, str) or key not in Rules.model_fields:
+        return f"unknown key {shown(key)}; the keys are {', '.join(Rules.model_fields)}"
+    return f"{key} cannot be {shown(value)}. {Rules.model_fields[key].description}"
 
 
 def checked_letter_values(values: Mapping[str, Any]) -> dict[str, float]:
