@@ -108,6 +108,18 @@ def test_a_strategy_from_another_list_asks_for_that_list(verify, words):
         assert (status, "--wordlist" in text, "Wrong" in text) == (2, True, False), text
 
 
+def test_a_bound_on_wins_is_unchecked_and_its_strategy_asks_for_its_position(verify):
+    result = solve_hangman(WORDS, board="_a_", lives=1, tree=True).model_dump(mode="json")
+    save(tree=result.pop("tree"), result=result)
+    for arguments in ("result --tree tree", "tree --board _a_"):
+        status, text = verify(arguments)
+        assert (status, "Not checked: that no strategy wins more" in text) == (0, True), text
+    status, text = verify("tree")
+    assert (status, "--board" in text) == (2, True), text
+    save(tree={"guess": "b", "then": {"b__": "cat", "___": None}})
+    assert verify("tree")[0] == 1
+
+
 def test_a_broken_strategy_is_still_wrong(verify):
     pair = {"guess": "r", "then": {"__r": "car", "___": "cat"}}
     fork = {"guess": "t", "then": {"__t": "cat", "t__": "tab", "___": "car"}}

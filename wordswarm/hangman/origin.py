@@ -13,7 +13,10 @@ _NAMED = 3  # words in a message
 
 
 def own_words(tree: object) -> list[str] | None:
-    """The words for which this is a strategy that wastes no guess, if there are any."""
+    """The words for which this is a strategy that wastes no guess, if there are any.
+
+    Of a strategy that gives up, these are the words that it wins.
+    """
     words, branches = [], [(tree, dict[str, str]())]
     while branches:
         match branches.pop():
@@ -21,6 +24,8 @@ def own_words(tree: object) -> list[str] | None:
                 reply in replies([word], guess) for guess, reply in heard.items()
             ):
                 words.append(word)
+            case None, _:
+                pass
             case {"guess": str(guess), "then": dict(then)}, heard if (
                 len(guess) == 1 and guess not in heard and len(then) > 1
             ):

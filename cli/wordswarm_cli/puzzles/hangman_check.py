@@ -27,6 +27,9 @@ UNITS = {"guesses": ("guess", "guesses"), "misses": ("miss", "misses")}
 NO_PROOF = "Not checked: the lower bound. That takes its proof, with --proof."
 NO_TREE = "Not checked: the upper bound. That takes its strategy, with --tree."
 NO_BOUND_ON_WINS = "Not checked: that no strategy wins more. That rests on the search."
+GIVE_ITS_GAME = (
+    "give the --wordlist, --board, --missed and list options that it was made with, or its result"
+)
 NO_PROOF_OF_WINS = "a game with lives has a strategy, but no proof; leave this out"
 
 Lives = Annotated[
@@ -128,7 +131,7 @@ def _achieved(
 
 def _doubt(tree: object, request: HangmanRequest, wordlist: WordList, known: bool) -> str | None:
     """What may be missing, if a strategy that fails here is right for another game."""
-    if (own := origin.own_words(tree)) is None:
+    if not (own := origin.own_words(tree)) or lives_in(tree):
         return None
     same_length = of_length(wordlist, request, len(own[0])).words
     if position := origin.position_of(own, same_length):
@@ -144,8 +147,8 @@ def _doubt(tree: object, request: HangmanRequest, wordlist: WordList, known: boo
         request = request.model_copy(update={"letters": len(own[0])})
     how = origin.other_words(tree, own, candidates(prepared(request, wordlist), wordlist))
     return how and (
-        f"this strategy is sound for its own {counted(len(own), 'word')}, but {how}; give the "
-        "--wordlist, --board, --missed and list options that it was made with, or its result"
+        f"this strategy is sound for its own {counted(len(own), 'word')}, but {how}; "
+        + GIVE_ITS_GAME
     )
 
 
@@ -183,7 +186,7 @@ def _check_wins(
     lines = [_won(played, result.request), "It achieves the lower bound."]
     if result.lost != played.lost[:SHOWN_WORDS]:
         lines.append("Not checked: the words lost. This strategy loses others.")
-    return [*lines, NO_BOUND_ON_WINS]
+    return [*lines, NO_BOUND_ON_WINS if played.lost else "Fully checked: it wins every word."]
 
 
 def _check_bare_wins(tree: object, proof: object, fields: Json, wordlist: WordList) -> list[str]:
@@ -193,8 +196,11 @@ def _check_bare_wins(tree: object, proof: object, fields: Json, wordlist: WordLi
     try:
         return [_won(verify_wins(tree, request, wordlist), request), NO_BOUND_ON_WINS]
     except IllegalAnswerError as error:
-        hint = "give any --wordlist, --board and --missed that it was made with"
-        raise IllegalAnswerError(f"{error}; {hint}") from error
+        if origin.own_words(unspelt(tree, request.case)) is None:
+            raise
+        raise InputError(
+            f"this strategy may be for other words; {GIVE_ITS_GAME}. Here {error}"
+        ) from error
 
 
 def _won(played: Played, request: HangmanRequest) -> str:

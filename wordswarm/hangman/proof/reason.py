@@ -15,7 +15,7 @@ from wordswarm.hangman.tables import Game, Lines
 Reason = tuple[int, str]  # a bound, and why it holds
 
 # Every search pays for thinning a reason, so it gets a small part of what set-up alone takes.
-_STEPS_PER_LETTER, _MOST_STEPS = 30, 300_000
+_STEPS_PER_LETTER, _MOST_STEPS, _STEPS_PER_CALL = 25, 400_000, 3_000
 _by_line: WeakKeyDictionary[KeptGame, Reason] = WeakKeyDictionary()
 
 
@@ -61,6 +61,7 @@ def _thinned(game: Game, lines: Lines) -> list[int]:
             return False
         trial.masks[0, : len(kept)], trial.size[0] = lines.masks[0, kept], len(kept)
         trial.value[0] = lines.value[0] - 1
+        status["steps"] += _STEPS_PER_CALL
         rate(trial, 0, game.misses, scratch, status)
         return bool(trial.value[0] >= lines.value[0])
 
