@@ -121,6 +121,7 @@ def main() -> None:
     options = parser.parse_args()
     first, _, last = options.letters.partition("-")
     HangmanSearch.compile()
+    solve_hangman(letters=3, proof=True)  # what a process does only once is not the first cell's
     header("List", "Letters", "Objective", "Bound", "Claims", "kB", "Search", "Making", "Check")
     cells = [
         cell(path, letters, objective)

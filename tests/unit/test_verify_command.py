@@ -109,12 +109,13 @@ def test_a_strategy_from_another_list_asks_for_that_list(verify, words):
 
 
 def test_a_bound_on_wins_is_unchecked_and_its_strategy_asks_for_its_position(verify):
-    result = solve_hangman(WORDS, board="_a_", lives=1, tree=True).model_dump(mode="json")
+    words = [*WORDS, "fat", "hat", "mat"]
+    result = solve_hangman(words, board="_a_", lives=2, tree=True).model_dump(mode="json")
     save(tree=result.pop("tree"), result=result)
     for arguments in ("result --tree tree", "tree --board _a_"):
-        status, text = verify(arguments)
+        status, text = verify(arguments, words)
         assert (status, "Not checked: that no strategy wins more" in text) == (0, True), text
-    status, text = verify("tree")
+    status, text = verify("tree", words)
     assert (status, "--board" in text) == (2, True), text
     save(tree={"guess": "b", "then": {"b__": "cat", "___": None}})
     assert verify("tree")[0] == 1

@@ -84,7 +84,8 @@ class HangmanCheck(Check):
         else:
             return None
         fields = given(**vars(self.position)) | list_options
-        if (lives := lives_in(tree) if self.lives is None else self.lives) is not None:
+        lives = lives_in(tree) if tree and self.lives is None else self.lives
+        if lives is not None:
             return _check_bare_wins(tree, proof, fields | {"lives": lives}, wordlist)
         if proof is None:
             request = HangmanRequest.parse(fields)

@@ -75,7 +75,7 @@ def _games(fields: Json, words: ListChoice) -> Play:
     fields |= words.fields()
     HangmanSearch.prepare(HangmanSearch.parse(fields, lambda _: wordlist), wordlist)  # or refuse
     warm(["hangman"], "minimax")
-    with waiting("The host is working out his game"), announcing_compiles():
+    with waiting("The host is working out its game"), announcing_compiles():
         return Play(solve_hangman(wordlist, tree=True, proof=True, **fields), wordlist)
 
 

@@ -15,7 +15,7 @@ from wordswarm.hangman.tables import Game, Lines
 Reason = tuple[int, str]  # a bound, and why it holds
 
 # Every search pays for thinning a reason, so it gets a small part of what set-up alone takes.
-_STEPS_PER_LETTER, _MOST_STEPS, _STEPS_PER_CALL = 25, 400_000, 3_000
+_STEPS_PER_LETTER, _MOST_STEPS, _STEPS_PER_CALL = 25, 500_000, 4_000
 _by_line: WeakKeyDictionary[KeptGame, Reason] = WeakKeyDictionary()
 
 
@@ -53,11 +53,15 @@ def _forced(game: Game, bound: int) -> str:
 
 def _thinned(game: Game, lines: Lines) -> list[int]:
     """Few of the first line's masks that give its value, by their numbers."""
+    kept = list(range(lines.size[0]))  # the smallest masks, which matter most, come first
+    steps = min(_STEPS_PER_LETTER * game.hits.size, _MOST_STEPS) + 5 * _STEPS_PER_CALL
+    if 4 * len(kept) ** 2 > steps:  # even a few trials would take more
+        return kept
     trial, scratch = tables.no_lines(game, 1), tables.new_scratch(game)
     status, trial.free[0] = np.zeros(1, tables.STATUS), lines.free[0]
 
     def suffice(kept: list[int]) -> bool:
-        if status["steps"][0] > min(_STEPS_PER_LETTER * game.hits.size, _MOST_STEPS):
+        if status["steps"][0] > steps:
             return False
         trial.masks[0, : len(kept)], trial.size[0] = lines.masks[0, kept], len(kept)
         trial.value[0] = lines.value[0] - 1
@@ -65,7 +69,6 @@ def _thinned(game: Game, lines: Lines) -> list[int]:
         rate(trial, 0, game.misses, scratch, status)
         return bool(trial.value[0] >= lines.value[0])
 
-    kept = list(range(lines.size[0]))  # the smallest masks, which matter most, come first
     del kept[bisect_left(kept, True, key=lambda count: suffice(kept[:count])) :]
     for number in kept[-2::-1]:
         if suffice(fewer := [other for other in kept if other != number]):

@@ -39,7 +39,7 @@ function setUp(signal) {
   }
 
   const content = [
-    h("p", {}, "The host never picks a word, but never contradicts a reply. Pin him down to one."),
+    h("p", {}, "The host never picks a word, but never contradicts a reply. Pin it down to one."),
     h("div.fields", {}, nodesOf(usual)),
     h("details", {}, h("summary", {}, "More options"), h("div.fields", {}, encoding.node)),
   ];
@@ -78,7 +78,7 @@ function table(signal, job, lives) {
   let moves = Promise.resolve(); // in a row, so that quick typing loses no guess
   const keys = new Map();
   const [board, score] = [h("div"), h("p.hint")];
-  const prompt = h("p.prompt", { role: "status" }, "The host is working out his game…");
+  const prompt = h("p.prompt", { role: "status" }, "The host is working out its game…");
   const keyboard = h("div.keys", { role: "group", "aria-label": "Your guess" });
   const hint = button("Hint", () => move(() => turn.won === null && { ...place(), hint: true }));
   const again = button("Start again", () => move(() => ({})));
@@ -144,10 +144,10 @@ function table(signal, job, lives) {
     try {
       const searched = await get(`jobs/${job}`);
       if (isActive(searched)) {
-        setText(prompt, `The host is working out his game: its search is ${searched.state}…`);
+        setText(prompt, `The host is working out its game: the search is ${searched.state}…`);
         return BUSY_MS;
       }
-      setText(prompt, "The host is working out his game: its proof is being made…");
+      setText(prompt, "The host is working out its game: the proof is being made…");
       show(await ask({}));
     } catch (error) {
       if (![404, 409, 422].includes(error.status)) throw error;
