@@ -15,7 +15,7 @@ from wordswarm.hangman.tables import Game, Lines
 Reason = tuple[int, str]  # a bound, and why it holds
 
 # Every search pays for thinning a reason, so it gets a small part of what set-up alone takes.
-_STEPS_PER_LETTER, _MOST_STEPS, _STEPS_PER_CALL = 25, 500_000, 4_000
+_STEPS_PER_LETTER, _MOST_STEPS, _STEPS_PER_CALL = 12, 300_000, 4_000
 _by_line: WeakKeyDictionary[KeptGame, Reason] = WeakKeyDictionary()
 
 
