@@ -21,6 +21,8 @@ from wordswarm.hangman.state import (
 from wordswarm.hangman.subsets import Subset
 
 _OFFERED_PARTS = 8  # to idle workers, beside the parts that have begun
+# A free reply at the root serves one round alone, so it is told only where that is cheap.
+_ROOT_FREE_SHARE = 2 / 3
 _COSTLY_SHARE = 1 / 200  # of a slice: a part that takes less is not stored, but worked out again
 
 
@@ -35,7 +37,7 @@ class Split:
         subset = search.subset(work.guessed, work.word)
         if work.guess:
             self._note(OWN, self._guess(subset, work))
-        elif not work.known and (loss := self._whole(subset, work, work.steps // 2)):
+        elif work.guessed and not work.known and (loss := self._whole(subset, work, work.steps // 2)):
             self._note(OWN, loss)
         else:
             self._choose(subset)
@@ -68,7 +70,8 @@ class Split:
         if key not in self.work.busy and self._known(key).lower <= question.within:
             replies = self.search.replies(subset, guess)
             estimate = sum(self.search.estimate(reply, question.lives) for reply in replies)
-            if self.work.busy or estimate * FREE_SHARE <= question.within:
+            share = FREE_SHARE if subset.guessed else _ROOT_FREE_SHARE
+            if self.work.busy or estimate * share <= question.within:
                 return True
         if loss := self._ask(subset, question):
             self._note(OWN, Loss(lower=loss.lower))

@@ -11,9 +11,9 @@ from wordswarm.search import Facts
 
 # Each round asks the root to close this share of the gap between the bounds, and no less than that
 # share of the upper one. The memo carries most of a round's work into the next.
-_ROUND_SHARE, _LEAST_ROUND = 1 / 3, 1 / 32
+_ROUND_SHARE, _LEAST_ROUND = 1 / 2, 1 / 24
 _SCOUTS_LEAD = 1 / 16  # of a slice: it takes no more to find a good limit for a small job
-_SCOUTS_YOUTH = 3  # slices, in which scouts get as many steps as subtrees
+_SCOUTS_YOUTH = 1  # slices, in which scouts get as many steps as subtrees
 
 
 class LossSubtrees(Subtrees):
