@@ -196,9 +196,8 @@ class HangmanSearch(Search[HangmanRequest, HangmanState, Work, Outcome]):
             fields = fields | {"steps": subtrees.scouts_steps(self.slice_steps)}
             return ScoutWork(**fields, **state.model_dump(include={"lower", "upper", "width"}))
         question = state.subtrees[key].model_dump(include=set(Question.model_fields))
-        return subtrees.work(
-            key, fields | question | {"busy": subtrees.busy(key, open_keys)}, facts
-        )
+        busy = {"busy": subtrees.busy(key, open_keys)}
+        return subtrees.work(key, fields | question | busy, facts)
 
     def _share(self, costly_bounds: str) -> None:
         latest = [*self.facts.get([_BOUNDS_FACT]).get(_BOUNDS_FACT, []), costly_bounds]

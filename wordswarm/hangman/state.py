@@ -104,6 +104,7 @@ class SubtreeWork(SearchWork, Question):
 
 class LossWork(SearchWork, Question):
     kind: Literal["loss"] = "loss"
+    last_within: int | None = None  # of the root alone: what its last round will ask
     known: dict[str, Loss]
     busy: list[str]
 

@@ -20,7 +20,7 @@ from wordswarm.hangman.state import (
 )
 from wordswarm.hangman.subsets import Subset
 
-_OFFERED_PARTS = 8  # to idle workers, beside the parts that have begun
+_OFFERED_PARTS = 16  # to idle workers, beside the parts that have begun
 # A free reply at the root serves one round alone, so it is told only where that is cheap.
 _ROOT_FREE_SHARE = 2 / 3
 _COSTLY_SHARE = 1 / 200  # of a slice: a part that takes less is not stored, but worked out again
@@ -37,7 +37,11 @@ class Split:
         subset = search.subset(work.guessed, work.word)
         if work.guess:
             self._note(OWN, self._guess(subset, work))
-        elif work.guessed and not work.known and (loss := self._whole(subset, work, work.steps // 2)):
+        elif (
+            work.last_within is None
+            and not work.known
+            and (loss := self._whole(subset, work, work.steps // 2))
+        ):
             self._note(OWN, loss)
         else:
             self._choose(subset)
@@ -59,6 +63,28 @@ class Split:
         options = search.options(subset)
         if len(options) == 1 or self._tell(subset, next(iter(options))):
             self._try_each(subset, options)
+        if self.outcome.parts and self.work.last_within is not None:
+            self._offer_ahead(subset, options, self.work.last_within)
+
+    def _offer_ahead(self, subset: Subset, options: dict[str, int], within: int) -> None:
+        """Lets idle workers begin on the last round, so that none waits for this one to end."""
+        lives = self.work.lives
+        poorer = _question(subset, lives - 1, ANY_LOSS)
+        least = self._known(_key(subset, poorer)).lower
+        for guess, holders in options.items():
+            if not least and self._is_worth_poorer(subset, holders, within + 1):
+                self._hand_on(_key(subset, poorer), poorer)
+                return
+            least_miss = max(0, least - holders)
+            question = _question(subset, lives, within, guess=guess, least_miss=least_miss)
+            key = _key(subset, question)
+            if least_miss <= within and not self._known(key).answers(within):
+                self._hand_on(key, self.outcome.parts.get(key, question))
+
+    def _is_worth_poorer(self, subset: Subset, holders: int, cap: int) -> bool:
+        """Whether the loss with a life fewer looks to rule out a letter, and so all rarer ones."""
+        spared = holders * (1 - cap / len(subset.words))  # if its hits fare like the rest
+        return cap + spared <= self.search.estimate(subset, self.work.lives - 1)
 
     def _tell(self, subset: Subset, guess: str) -> bool:
         """Bounds a position by telling a reply for free, if that looks to be enough.
@@ -70,8 +96,9 @@ class Split:
         if key not in self.work.busy and self._known(key).lower <= question.within:
             replies = self.search.replies(subset, guess)
             estimate = sum(self.search.estimate(reply, question.lives) for reply in replies)
-            share = FREE_SHARE if subset.guessed else _ROOT_FREE_SHARE
-            if self.work.busy or estimate * share <= question.within:
+            is_root = self.work.last_within is not None
+            share = _ROOT_FREE_SHARE if is_root else FREE_SHARE
+            if (self.work.busy and not is_root) or estimate * share <= question.within:
                 return True
         if loss := self._ask(subset, question):
             self._note(OWN, Loss(lower=loss.lower))
@@ -80,15 +107,13 @@ class Split:
     def _try_each(self, subset: Subset, options: dict[str, int]) -> None:
         lives, floor = self.work.lives, ANY_LOSS
         poorer: Loss | None = Loss()  # the position with a life fewer; None while it is awaited
-        poorer_estimate = self.search.estimate(subset, lives - 1)
         for index, (guess, holders) in enumerate(options.items()):
             cap = self._cap
             if self._known(OWN).lower >= cap:
                 self.outcome.parts.clear()
                 return
-            spared = holders * (1 - cap / len(subset.words))  # if its hits fare like the rest
-            if index and poorer and not poorer.lower and cap + spared <= poorer_estimate:
-                poorer = self._ask(subset, _question(subset, lives - 1, ANY_LOSS), written=False)
+            if index and poorer == Loss() and self._is_worth_poorer(subset, holders, cap):
+                poorer = self._ask(subset, _question(subset, lives - 1, ANY_LOSS))
             least_miss = max(0, poorer.lower - holders) if poorer else 0
             question = _question(subset, lives, cap - 1, guess=guess, least_miss=least_miss)
             loss = Loss(lower=least_miss)
@@ -105,22 +130,25 @@ class Split:
             for reply in self.search.replies(subset, question.guess)
         ]
         lowers = [self.search.known(*part).lower for part in parts]
-        lowers[-1], finished = max(lowers[-1], question.least_miss), True
+        lowers[-1] = max(lowers[-1], question.least_miss)
+        unfinished: list[int] = []
         for index, (reply, lives) in enumerate(parts):
             room = question.within - sum(lowers)
-            # What the miss may lose depends on the hits, and it is the costliest part to ask twice.
-            if room < 0 or (not finished and (reply.cost or not self.work.guess)):
+            if room < 0 or (unfinished and not self.work.guess):
                 break
-            if len(reply.words) > lives > 0:
-                loss = self._ask(
-                    reply, _question(reply, lives, lowers[index] + room), written=False
-                )
-                lowers[index] = max(lowers[index], loss.lower if loss else 0)
-                finished &= loss is not None
+            if reply.cost:  # the miss need not wait for the hits: what they will add can be guessed
+                likely = (self.search.estimate(*parts[hit]) * FREE_SHARE for hit in unfinished)
+                room -= max(0, int(sum(likely)) - sum(lowers[hit] for hit in unfinished))
+            if len(reply.words) > lives > 0 and room >= 0:
+                asked = _question(reply, lives, lowers[index] + room)
+                if loss := self._ask(reply, asked, written=False):
+                    lowers[index] = max(lowers[index], loss.lower)
+                else:
+                    unfinished.append(index)
         if (lower := sum(lowers)) > question.within:
             self._forget_parts()
             return Loss(lower=lower)
-        if not finished:
+        if unfinished:
             return None
         if question.free:
             return Loss(lower=lower, upper=lower, strategy="")
@@ -156,15 +184,16 @@ class Split:
             loss = self._guess(subset, question)
         if not (work.guess or question.guess or len(subset.guessed) == len(work.guessed)):
             return loss  # a part of a part
-        if loss is None and (key in work.busy or len(self.outcome.parts) < self._most_parts):
-            self.outcome.parts[key] = question
+        if loss is None:
+            self._hand_on(key, question)
         if self.search.steps - began > work.steps * _COSTLY_SHARE:
             self._note(key, loss)
         return loss
 
-    @property
-    def _most_parts(self) -> int:
-        return len(self.work.busy) + _OFFERED_PARTS
+    def _hand_on(self, key: str, question: Question) -> None:
+        busy, parts = self.work.busy, self.outcome.parts
+        if key in busy or len(parts.keys() - busy) < _OFFERED_PARTS:
+            parts[key] = question
 
     def _whole(
         self, subset: Subset, question: Question, until: int, *, written: bool = True

@@ -9,8 +9,8 @@ from wordswarm.hangman.subtrees import SCOUTS_SHARE, Subtrees
 from wordswarm.models import Json
 from wordswarm.search import Facts
 
-# Each round asks the root to close this share of the gap between the bounds, and no less than that
-# share of the upper one. The memo carries most of a round's work into the next.
+# A round doubles the lower bound or closes this share of the gap, whichever is less, but adds at
+# least that share of the upper bound. The memo carries most of its work into the next.
 _ROUND_SHARE, _LEAST_ROUND = 1 / 2, 1 / 24
 _SCOUTS_LEAD = 1 / 16  # of a slice: it takes no more to find a good limit for a small job
 _SCOUTS_YOUTH = 1  # slices, in which scouts get as many steps as subtrees
@@ -35,7 +35,8 @@ class LossSubtrees(Subtrees):
         return min(owed, max(1, slice_steps)) if worthwhile and self.state.width < EXACT else 0
 
     def work(self, key: str, fields: Json, verdicts: Json) -> Work:
-        return LossWork(**fields, known=verdicts.get(f"verdict:{key}", {}))
+        last = self.state.upper - 1 if key == self.root and self.state.upper else None
+        return LossWork(**fields, last_within=last, known=verdicts.get(f"verdict:{key}", {}))
 
     def merge(self, key: str, outcome: Outcome) -> None:
         subtree, loss = self.state.subtrees.get(key), outcome.losses.get(OWN, Loss())
@@ -53,6 +54,9 @@ class LossSubtrees(Subtrees):
             for part, question in outcome.parts.items()
             if not known.get(part, Loss()).answers(question.within)
         }
+        if key == self.root and not outcome.parts:  # a round is over, and its parts serve the next
+            subtree.due = True
+            return
         self._wait(subtree, parts)
         subtree.due = not parts or len(parts) < len(outcome.parts)
         for part, question in parts.items():
@@ -83,7 +87,6 @@ class LossSubtrees(Subtrees):
             gap = state.upper - state.lower
             rise = max(min(gap * _ROUND_SHARE, state.lower), state.upper * _LEAST_ROUND)
             within = state.lower + int(rise)
-            root.parts = []
         if (within := min(within, state.upper - 1)) != root.within:
             root.within, root.due = within, True
         return root
