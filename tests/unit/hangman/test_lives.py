@@ -124,8 +124,9 @@ def test_split_subtrees_reach_the_value_of_one_whole_search(no_scouts, monkeypat
 def test_a_long_job_moves_both_bounds_fills_its_workers_and_stores_little(monkeypatch):
     table = memo.empty(100_000)
     monkeypatch.setattr(memo, "table", lambda: table)
-    fleet, reports, most_open = Fleet(english(5), steps=500_000, lives=7), [], 0
-    for _ in range(150):
+    fleet, reports, most_open = Fleet(english(4), steps=500_000, lives=7), [], 0
+    while len({report.bound for report in reports}) < 3:
+        assert len(reports) < 1000
         fleet.step(16)
         reports.append(fleet.report)
         most_open = max(most_open, len(fleet.open) + 1)
@@ -133,7 +134,7 @@ def test_a_long_job_moves_both_bounds_fills_its_workers_and_stores_little(monkey
         assert names <= fleet.state["subtrees"].keys()
     bests, bounds = [report.best for report in reports], [report.bound for report in reports]
     assert (bests, bounds) == (sorted(bests), sorted(bounds, reverse=True))
-    assert min(len(set(bests)), len(set(bounds))) > 1
+    assert len(set(bests)) > 1
     assert most_open == 16
     assert len(json.dumps(fleet.state)) < 100_000
 
