@@ -13,7 +13,7 @@ from wordswarm.models import Json
 from wordswarm.service import AnyExtension, AnyRequest
 from wordswarm.version import VERSION
 from wordswarm.web import is_loopback
-from wordswarm_api import batches, dashboard, health, jobs, play, problems, wordlists
+from wordswarm_api import batch_files, batches, dashboard, health, jobs, play, problems, wordlists
 from wordswarm_api.guards import OwnPagesOnly, token_check
 from wordswarm_api.incoming import Context
 from wordswarm_api.methods import HeadAsGet
@@ -46,8 +46,8 @@ def create_app(settings: Settings, dispatcher: Dispatcher) -> FastAPI:
     token = settings.plain_token
     guards = [Depends(token_check(token, _read_token(settings)))] if token else []
     errors = problems.documented(*[401] * bool(token), 403, 422, 503)
-    for router in (jobs.router, batches.router, play.router, wordlists.router, health.router):
-        app.include_router(router, dependencies=guards, responses=errors)
+    for module in (jobs, batches, batch_files, play, wordlists, health):
+        app.include_router(module.router, dependencies=guards, responses=errors)
     app.include_router(health.probes)
     if not token:
         app.add_middleware(OwnPagesOnly)

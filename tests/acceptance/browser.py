@@ -88,9 +88,9 @@ class Tab:
             else:
                 field.fill(value)
 
-    def upload(self, name, data):
+    def upload(self, name, data, button="Upload a file"):
         with self.page.expect_file_chooser() as chooser:
-            self.button("Upload a file").click()
+            self.button(button).click()
         chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": data})
 
     def submit(self):
@@ -98,6 +98,14 @@ class Tab:
         self.button("Start the search").click()
         self.page.wait_for_url("**/#/jobs/*")
         return self.page.url.rpartition("/")[2]
+
+    def delete(self):
+        self.button("Delete").click()
+        self.page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+
+    def fits(self):
+        """Whether the page needs no scrolling sideways."""
+        return self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
     def expect_state(self, state):
         expect(self.page.locator(".title .badge")).to_have_text(state)

@@ -87,8 +87,7 @@ def test_a_chain_is_watched_cancelled_extended_and_deleted(tab, http):
     expect(tab.figure("Workers")).to_have_text("2")
     tab.page.get_by_role("link", name=f"chain {job_id}").first.click()
     tab.button("Cancel").click()
-    tab.button("Delete").click()
-    tab.page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+    tab.delete()
     expect(tab.page.get_by_role("heading", name="Jobs")).to_be_visible()
     tab.open(f"jobs/{job_id}")
     expect(tab.page.get_by_role("heading", name="No such job")).to_be_visible()
@@ -115,20 +114,20 @@ def test_a_hangman_strategy_is_played_to_its_end(tab, http):
     tree = http.get(f"/v1/jobs/{job_id}/tree").json()
     assert json.loads(tab.download("Strategy")) == tree
     assert tab.download("Text").startswith(f"guess {tree['guess']}\n")
-    prompt, replies = tab.page.locator(".prompt"), tab.page.locator(".replies button")
+    prompt = tab.page.locator(".prompt")
     tab.page.reload()  # or the game might still hold an earlier strategy
+    expect(tab.figure("Next guess")).to_have_text(tree["guess"])
+    expect(prompt).to_contain_text("I guess")
+    expect(tab.page.locator(".game")).not_to_contain_text("0 misses")
 
     secret, guesses = "lamb", 0
-    board = "_a__"
     while not isinstance(tree, str):
         guess = tree["guess"]
         expect(prompt).to_contain_text(f"I guess {guess}.")
-        expect(replies).to_have_count(len(tree["then"]))
-        board = "".join(
-            new if new == guess else old for old, new in zip(board, secret, strict=True)
-        )
-        face = board if guess in secret else f"No {guess}"
-        replies.filter(has=tab.page.get_by_text(face, exact=True)).press("Enter")
+        if guess in secret:
+            tab.button(f"Place {secret.index(guess) + 1}").press("Enter")
+        face = f"That is every {guess}" if guess in secret else f"No {guess}"
+        tab.page.get_by_role("button", name=face).press("Enter")
         tree = tree["then"]["".join(letter if letter == guess else "_" for letter in secret)]
         guesses += 1
 
@@ -143,7 +142,7 @@ def test_a_hangman_strategy_is_played_to_its_end(tab, http):
     tab.button("Take back").click()
     expect(prompt).to_contain_text(f"I guess {guess}.")
     tab.button("Start again").click()
-    expect(tab.page.locator(".game")).to_contain_text("0 guesses")
+    expect(tab.page.locator(".game")).not_to_contain_text("since this position")
 
 
 def test_a_strategy_with_lives_is_played_until_it_loses(tab, http):
@@ -186,14 +185,14 @@ def test_errors_appear_beside_their_fields_and_none_is_lost(tab):
     tab.fill("Chain", {"Start word": "moon", "Seed": "-1"})
     tab.page.get_by_text("More options").click()
     tab.button("Start the search").click()
-    expect(tab.error_beside("Seed")).to_contain_text("greater than or equal to 0")
+    expect(tab.error_beside("Seed")).to_contain_text("-1 is too small")
     expect(tab.field("Seed")).to_be_focused()
 
     tab.field("Seed").fill("")
     tab.field("Scoring").select_option("own")
     tab.field("Letter values").fill("q = ten")
     tab.button("Start the search").click()
-    expect(tab.error_beside("Scoring")).to_contain_text("q = ten")
+    expect(tab.error_beside("Letter values")).to_contain_text("'q' = 'ten'")
     expect(tab.error_beside("Seed")).to_be_hidden()
 
     tab.upload("empty.txt", b"")
@@ -231,7 +230,8 @@ def test_the_forms_offer_every_option_of_every_puzzle(tab):
         tab.page.get_by_role("radio", name=kind).check()
         fields = tab.page.locator("[data-field]")
         names = fields.evaluate_all("nodes => nodes.map((node) => node.dataset.field)")
-        assert search_of(kind).request_type.model_fields.keys() - set(names) == {"kind", "words"}
+        known = search_of(kind).request_type.model_json_schema()["properties"]
+        assert known.keys() - set(names) == {"kind", "words"}
     tab.page.get_by_role("radio", name="Chain").check()
     for label, choices in {"Rules": Preset, "Scoring": Scoring, "Strategy": Strategy}.items():
         offered = tab.field(label).locator("option").all_text_contents()
@@ -305,7 +305,7 @@ def test_jobs_are_listed_live_and_every_page_fits_a_phone(tab, http):
     for place, drawn in (pages | {f"jobs/{job_id}": ".levels", f"jobs/{newer}": ".rungs"}).items():
         tab.open(place)
         tab.page.locator(drawn).first.wait_for()
-        assert tab.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), place
+        assert tab.fits(), place
 
 
 def test_a_token_is_asked_for_and_an_outage_is_told_and_outlived(context, tmp_path):

@@ -1,11 +1,21 @@
 // Makes nodes and keeps them current. Strings only ever become text, never markup.
 
+// The marks that turn around the text after them, and Unicode's own line breaks.
+const OBEYED = /[\u2028-\u202e\u2066-\u2069]/g;
+
+/** Text that cannot reorder its neighbours. */
+export function plain(text) {
+  return String(text).replace(OBEYED, "");
+}
+
 function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") node.addEventListener(name.slice(2), value);
     else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
   }
-  for (const child of children.flat(Infinity)) if (child) node.append(child);
+  for (const child of children.flat(Infinity)) {
+    if (child) node.append(typeof child === "string" ? plain(child) : child);
+  }
   return node;
 }
 
@@ -21,8 +31,30 @@ export function svg(tag, attributes = {}, ...children) {
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-export function button(text, onclick, look = "") {
-  return h(`button${look}`, { type: "button", onclick }, text);
+/** While the promise that `action` may return is pending, it shows that it waits, and is deaf. */
+export function button(text, action, look = "") {
+  const node = h(`button${look}`, { type: "button", onclick }, text);
+  async function onclick(event) {
+    const pending = !node.ariaBusy && action(event);
+    if (!(pending instanceof Promise)) return;
+    node.ariaBusy = "true";
+    await pending.finally(() => (node.ariaBusy = null));
+  }
+  return node;
+}
+
+/** Keeps the second click of a double click from whatever the first has put under the pointer. */
+export function guardDoubleClicks() {
+  let first;
+  function guard(event) {
+    const control = event.target.closest?.("button, a");
+    if (event.detail < 2) first = control;
+    else if (control && control !== first) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  }
+  addEventListener("click", guard, { capture: true });
 }
 
 export function card(title, ...children) {
@@ -37,7 +69,7 @@ export function table(look, columns, body) {
 
 /** Leaves the node alone if it already says this, so that a selection in it survives. */
 export function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  if (node.textContent !== plain(text)) node.textContent = plain(text);
 }
 
 const drawnFor = new WeakMap();

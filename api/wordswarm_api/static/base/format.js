@@ -16,10 +16,25 @@ export function counted(count, one, many = `${one}s`) {
   return `${number(count)} ${count === 1 ? one : many}`;
 }
 
+/** In its two largest units, such as 2 min 32 s. */
 export function duration(seconds) {
-  if (seconds < 120) return `${+seconds.toFixed(seconds < 1 ? 2 : 1)} s`;
-  if (seconds < 7200) return `${Math.round(seconds / 60)} min`;
-  return `${+(seconds / 3600).toFixed(1)} h`;
+  if (seconds < 59.95) return `${+seconds.toFixed(seconds < 1 ? 2 : 1)} s`;
+  const [per, large, small] = seconds < 3599.5 ? [1, "min", "s"] : [60, "h", "min"];
+  const count = Math.round(seconds / per);
+  return `${Math.floor(count / 60)} ${large}${count % 60 ? ` ${count % 60} ${small}` : ""}`;
+}
+
+const UNIT_SECONDS = { d: 86400, h: 3600, m: 60, s: 1 };
+const AMOUNT = /(\d*\.?\d+) *(?:(d)(?:ays?)?|(h)(?:rs?|ours?)?|(m)(?:ins?|inutes?)?|(s)(?:ecs?|econds?)?)/g;
+
+/** The seconds in the usual ways to type a duration, or NaN. The service knows a few more. */
+export function secondsIn(text) {
+  let seconds = 0;
+  const rest = text.toLowerCase().replace(AMOUNT, (_, amount, ...units) => {
+    seconds += amount * UNIT_SECONDS[units.find(Boolean)];
+    return "";
+  });
+  return seconds ? (rest.trim() ? NaN : seconds) : Number(text);
 }
 
 export function ago(moment) {
@@ -31,7 +46,7 @@ export function ago(moment) {
 }
 
 export function dateAndTime(moment) {
-  return MOMENT.format(Date.parse(moment)).replaceAll(" ", "\u00a0"); // kept on one line
+  return MOMENT.format(Date.parse(moment));
 }
 
 export function sentence(text) {

@@ -1,9 +1,10 @@
 // Calls the API.
 
 import { parse, stringify } from "./json.js";
-import { askForToken, token } from "./token.js";
+import { askForToken, learnRights, token } from "./token.js";
 
 const READ_TIMEOUT_MS = 15_000;
+const WRITE_TIMEOUT_MS = 120_000; // the service may think long over a very large list or batch
 
 /** A refusal or a failure. `status` is 0 when no answer came; `errors` has each field's fault. */
 export class Problem extends Error {
@@ -13,7 +14,7 @@ export class Problem extends Error {
   }
 }
 
-async function send(path, { headers, timeout, ...options }, bearer) {
+async function send(path, { headers, timeout, asBlob, ...options }, bearer) {
   try {
     const response = await fetch(`v1/${path}`, {
       ...options,
@@ -21,7 +22,7 @@ async function send(path, { headers, timeout, ...options }, bearer) {
       signal: timeout && AbortSignal.timeout(timeout),
       cache: "no-store",
     });
-    return [response, await response.text()];
+    return [response, await (asBlob && response.ok ? response.blob() : response.text())];
   } catch {
     throw new Problem("The service is not answering");
   }
@@ -37,9 +38,10 @@ function problemIn({ status, headers }, text) {
 export async function call(path, options = {}) {
   for (;;) {
     const bearer = token();
-    const [response, text] = await send(path, options, bearer);
-    if (response.ok) return text ? parse(text) : null;
-    if (response.status !== 401) throw problemIn(response, text);
+    const [response, body] = await send(path, options, bearer);
+    if (response.ok && path !== "status") learnRights(() => get("status"));
+    if (response.ok) return options.asBlob ? body : body ? parse(body) : null;
+    if (response.status !== 401) throw problemIn(response, body);
     await askForToken(bearer);
   }
 }
@@ -49,16 +51,25 @@ export function get(path) {
   return call(path, { timeout: READ_TIMEOUT_MS });
 }
 
-const unconfirmed = new Map(); // request → idempotency key
+/** A change that is safe to ask for twice. */
+export function change(method, path) {
+  return call(path, { method, timeout: WRITE_TIMEOUT_MS });
+}
 
-/** Posts JSON. If the answer is lost, posting the same again does not do it twice. */
-export async function post(path, fields) {
-  const body = stringify(fields);
-  const request = `${path} ${body}`;
-  const key = unconfirmed.get(request) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
-  unconfirmed.set(request, key);
-  const headers = { "Content-Type": "application/json", "Idempotency-Key": key };
-  const answer = await call(path, { method: "POST", headers, body });
-  unconfirmed.delete(request);
-  return answer;
+/**
+ * A function that posts JSON for one form. If the answer is lost, sending that form again does
+ * nothing twice; the same values in a later form are a new wish.
+ */
+export function poster() {
+  const unconfirmed = new Map(); // request → idempotency key
+  return async (path, fields) => {
+    const body = stringify(fields);
+    const request = `${path} ${body}`;
+    const key = unconfirmed.get(request) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+    unconfirmed.set(request, key);
+    const headers = { "Content-Type": "application/json", "Idempotency-Key": key };
+    const answer = await call(path, { method: "POST", headers, body, timeout: WRITE_TIMEOUT_MS });
+    unconfirmed.delete(request);
+    return answer;
+  };
 }

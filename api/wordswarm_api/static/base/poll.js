@@ -5,7 +5,10 @@ import { sentence } from "./format.js";
 
 export const BUSY_MS = 750;
 export const CALM_MS = 2500;
-const trouble = document.getElementById("trouble");
+
+export function showTrouble(message) {
+  setText(document.getElementById("trouble"), message);
+}
 
 /**
  * Calls `refresh` again and again until the signal fires, but not while the tab is hidden.
@@ -39,6 +42,6 @@ async function attempt(signal, refresh) {
     if (!("status" in error)) reportError(error);
     message = `${sentence(error.message)} This page may be out of date; trying again.`;
   }
-  if (!signal.aborted) setText(trouble, message);
+  if (!signal.aborted) showTrouble(message);
   return pause;
 }

@@ -1,12 +1,38 @@
 // Asks for the service's token, and keeps it for as long as the tab is open.
 
 import { h, openDialog } from "./dom.js";
+import { showTrouble } from "./poll.js";
 
 const KEY = "wordswarm-token";
+const READ_ONLY_KEY = "wordswarm-read-only";
 let asking = null;
+let askedAbout = null; // the token whose rights are known, or on their way
 
 export function token() {
   return sessionStorage.getItem(KEY);
+}
+
+/** Hides or shows whatever has the class `control`. */
+function showRights() {
+  document.body.classList.toggle("read-only", sessionStorage.getItem(READ_ONLY_KEY) === "true");
+}
+showRights();
+
+/** Finds out, once for each token, whether it may only look. */
+export async function learnRights(fetchStatus) {
+  if (token() === askedAbout) return;
+  askedAbout = token();
+  try {
+    sessionStorage.setItem(READ_ONLY_KEY, (await fetchStatus()).read_only);
+    showRights();
+  } catch {
+    askedAbout = null; // the next answer asks again
+  }
+}
+
+export function forgetToken() {
+  for (const key of [KEY, READ_ONLY_KEY]) sessionStorage.removeItem(key);
+  location.reload();
 }
 
 /** Settles once there is a token to try in place of `refused`. Callers share one dialog. */
@@ -17,6 +43,7 @@ export async function askForToken(refused) {
 }
 
 function ask(refused) {
+  showTrouble(""); // the service answers again
   // The input has no name, so no way of sending the form can put the token in an address.
   const input = h("input", {
     id: "token",
@@ -34,7 +61,7 @@ function ask(refused) {
       {},
       h("label", { for: "token" }, "Token"),
       input,
-      h("p.hint", {}, "The service's WORDSWARM_TOKEN. It is kept until this tab closes."),
+      h("p.hint", {}, "The service's token or read token. It is kept until this tab closes."),
       refused !== null && h("p.error", { role: "alert" }, "That token was not accepted."),
     ),
     h("div.buttons", {}, h("button.primary", {}, "Continue")),

@@ -23,19 +23,21 @@ function workerRow({ id, host, pid }) {
       setText(job, `${slice.kind} ${slice.job}`);
     }
     const again = slice?.attempt > 1 ? `, attempt ${slice.attempt}` : "";
-    setText(detail, slice ? `slice ${slice.key}${again}` : "");
+    setText(detail, slice ? `${slice.withdrawn ? "stopping " : ""}slice ${slice.key}${again}` : "");
     setText(started, ago(started_at));
   }
   return { node: h("tr", {}, cells, started), update };
 }
 
-function fleetFigures({ workers, slices_waiting, jobs_queued, longest_wait_seconds }) {
+function fleetFigures(fleet) {
+  const { workers, slices_waiting: slices, jobs_queued: queued } = fleet;
   const busy = workers.filter(({ slice }) => slice).length;
   return [
     ["Workers", number(workers.length), `${number(busy)} busy`],
-    ["Slices waiting", number(slices_waiting), "for a free worker"],
-    ["Jobs queued", number(jobs_queued), "not yet begun"],
-    ["Longest wait", duration(longest_wait_seconds), "of a job or slice"],
+    ["Workers wanted", number(fleet.workers_wanted), "for the work in hand"],
+    ["Jobs waiting", number(fleet.jobs_waiting), `for a worker; ${number(queued)} not yet begun`],
+    ["Slices waiting", number(slices), "for a free worker"],
+    ["Longest wait", duration(fleet.longest_wait_seconds), "of a job or slice"],
   ];
 }
 

@@ -1,16 +1,18 @@
 // One job, live: its figures, its chart, its workers and its answer.
 
-import { card, h, redraw, setText } from "../base/dom.js";
-import { dateAndTime, duration, sentence } from "../base/format.js";
+import { card, h, redraw } from "../base/dom.js";
+import { duration } from "../base/format.js";
 import { get } from "../base/http.js";
 import { stringify } from "../base/json.js";
-import { BUSY_MS, CALM_MS, poll } from "../base/poll.js";
-import { jobActions } from "../parts/actions.js";
+import { BUSY_MS, CALM_MS } from "../base/poll.js";
+import { returnTo } from "../base/visits.js";
+import { runAgain } from "../parts/actions.js";
 import { chart } from "../parts/chart.js";
+import { heading, nameTab, pollWhileFound } from "../parts/detail.js";
 import { downloads } from "../parts/downloads.js";
 import { BUNDLED, listName } from "../parts/lists.js";
 import { shares } from "../parts/shares.js";
-import { figures, isActive, jobTitle, progressBar, stateBadge } from "../parts/standing.js";
+import { figures, isActive, progressBar } from "../parts/standing.js";
 import { puzzleOf } from "../puzzles/index.js";
 
 const ENDINGS = { proof: "ended by a proof", cancel: "cancelled" };
@@ -24,9 +26,8 @@ function clock({ kind, state, stopped_by, progress, request }) {
   return ["Search time", duration(progress.seconds), note];
 }
 
-function requestEntries(request, list) {
+function requestEntries(request, wordlist) {
   const shown = (value) => (typeof value === "object" ? stringify(value) : String(value));
-  const wordlist = list ? listName(list) : (request.wordlist ?? BUNDLED);
   return Object.entries({ ...request, wordlist })
     .filter(([, value]) => value !== null && value !== false && value.length !== 0)
     .map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, shown(value))));
@@ -45,22 +46,21 @@ function answerCard(puzzle) {
 
 function jobView(first, list, changed) {
   const puzzle = puzzleOf(first.kind);
-  const actions = jobActions(changed, () => location.replace("#/"));
-  const [badge, bar, headline] = [stateBadge(), progressBar(), figures()];
+  const [bar, headline] = [progressBar(), figures()];
   const [answer, workers] = [answerCard(puzzle), shares()];
   const plot = puzzle.chart && chart(puzzle.chart);
-  const [failure, request] = [h("p.error.general", { role: "alert" }), h("dl.request")];
+  const [wordlist, request] = [list ? listName(list) : BUNDLED, h("dl.request")];
   const about = [
     first.label && puzzle.describe(first.request),
     puzzle.outline(first.request),
-    dateAndTime(first.created_at),
+    wordlist,
+    first.batch && h("a", { href: `#/batches/${first.batch}` }, "in a batch"),
   ];
-  const title = h("div.title", {}, h("h1", {}, jobTitle(first)), badge.node);
-  const subtitle = h("p.hint", {}, about.filter(Boolean).join(" · "));
+  const removed = () => returnTo((address) => /^#\/(\?|$)/.test(address), "#/");
+  const top = heading(first, about, runAgain(first), changed, removed);
   const work = card("Slices by worker", workers.node);
   const nodes = [
-    h("div.heading", {}, h("div", {}, title, subtitle), actions.node),
-    failure,
+    ...top.nodes,
     h("div.card.flush", {}, headline.node, bar.node),
     plot && h("div.pair", {}, card("Closing the gap", plot.node), work),
     answer.node,
@@ -69,19 +69,13 @@ function jobView(first, list, changed) {
   ].filter(Boolean);
 
   function update(job, history) {
-    for (const part of [badge, bar, actions, answer]) part.update(job);
-    setText(failure, job.error ? sentence(job.error) : "");
+    for (const part of [top, bar, answer]) part.update(job);
     headline.update([...(job.result ? puzzle.figures(job.result) : []), clock(job)]);
     plot?.update(history.samples, job.progress.seconds);
     workers.update(history.workers, job.progress);
-    redraw(request, stringify(job.request), () => requestEntries(job.request, list));
+    redraw(request, stringify(job.request), () => requestEntries(job.request, wordlist));
   }
   return { nodes, update };
-}
-
-function missing(message) {
-  const back = h("a.button", { href: "#/" }, "All jobs");
-  return h("div.card.empty", {}, h("h1", {}, "No such job"), h("p", {}, sentence(message)), back);
 }
 
 export function jobPage(signal, id) {
@@ -94,7 +88,7 @@ export function jobPage(signal, id) {
     const list = wordlist && (await get(`wordlists/${wordlist}`));
     view = jobView(job, list, () => hurry());
     page.replaceChildren(...view.nodes);
-    if (!signal.aborted) document.title = `${jobTitle(job)} · wordswarm`;
+    nameTab(signal, job);
   }
 
   async function refresh() {
@@ -109,12 +103,7 @@ export function jobPage(signal, id) {
     return isActive(job) ? BUSY_MS : CALM_MS; // someone else may extend a job that has ended
   }
 
-  const hurry = poll(signal, () =>
-    refresh().catch((error) => {
-      if (error.status !== 404) throw error;
-      page.replaceChildren(missing(error.message));
-      return null;
-    }),
-  );
+  const back = h("a.button", { href: "#/" }, "All jobs");
+  const hurry = pollWhileFound(signal, page, "job", back, refresh);
   return [page];
 }

@@ -3,7 +3,7 @@
 
 import { button, h, setText } from "../base/dom.js";
 import { counted, sentence } from "../base/format.js";
-import { call, get, post } from "../base/http.js";
+import { call, get } from "../base/http.js";
 import { BUSY_MS, poll } from "../base/poll.js";
 import { choice, form, nodesOf, whole } from "../parts/fields.js";
 import { listPicker } from "../parts/lists.js";
@@ -30,7 +30,7 @@ function setUp(signal) {
     wordlist,
   ];
 
-  async function start({ lives, objective = lives ? "misses" : "guesses", ...fields }) {
+  async function start({ lives, objective = lives ? "misses" : "guesses", ...fields }, post) {
     if (lives !== undefined && !(lives >= 1 && lives <= MOST_LIVES && Number.isInteger(lives))) {
       throw { errors: [{ field: "lives", detail: `give a whole number from 1 to ${MOST_LIVES}` }] };
     }

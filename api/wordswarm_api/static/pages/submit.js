@@ -1,8 +1,14 @@
 // The form for a new job. Each puzzle keeps what was typed while another is chosen.
 
 import { h } from "../base/dom.js";
-import { post } from "../base/http.js";
-import { choice, clearErrors, form, lines, nodesOf, text, tick, whole } from "../parts/fields.js";
+import { duration, secondsIn } from "../base/format.js";
+import { get } from "../base/http.js";
+import { remembered } from "../base/visits.js";
+import { attempt } from "../parts/actions.js";
+import { keepTyped } from "../parts/drafts.js";
+import {
+  choice, clearErrors, form, lines, nodesOf, priorityField, text, tick, whole, writeAll,
+} from "../parts/fields.js";
 import { listPicker } from "../parts/lists.js";
 import { PUZZLES } from "../puzzles/index.js";
 
@@ -17,44 +23,69 @@ function listOptions() {
   ];
 }
 
-function puzzleChooser(chosen, choose) {
-  const options = Object.entries(PUZZLES).map(([kind, { title, blurb }]) => {
-    const onchange = () => choose(kind);
-    const radio = h("input", { type: "radio", name: "kind", checked: kind === chosen, onchange });
+/** The `kind` field. */
+function puzzleChooser(choose) {
+  const options = Object.entries(PUZZLES).map(([value, { title, blurb }]) => {
+    const radio = h("input", { type: "radio", name: "kind", value, onchange: () => choose(value) });
     return h("label", {}, radio, h("b", {}, title), h("small", {}, blurb));
   });
-  return h("div.kinds", { role: "radiogroup", "aria-label": "Puzzle" }, options);
+  const node = h("div.kinds", { role: "radiogroup", "aria-label": "Puzzle" }, options);
+  function write(kind) {
+    node.querySelector(`[value="${kind}"]`).checked = true;
+    choose(kind);
+  }
+  return { name: "kind", node, read: () => node.querySelector(":checked").value, write };
 }
 
-export function submitPage(signal) {
-  let kind;
+/** A job's request without what the service filled in, which would be at odds with a change. */
+function asTyped({ kind, request }) {
+  const { time, letters, start, board } = request;
+  return {
+    ...request,
+    letters: start || board ? null : letters,
+    case: request.case === (PUZZLES[kind].usualCase ?? "fold") ? null : request.case,
+    time: time && secondsIn(duration(time)) === time ? duration(time) : time,
+  };
+}
+
+export function submitPage(signal, query) {
+  let own;
   const typed = {};
   const { wordlist, encoding } = listPicker(signal);
   const label = text("label", "Name", "For the list of jobs.", "optional");
-  const options = listOptions();
-  const [usual, rare] = [h("div.fields"), h("div.fields")];
-  const fields = () => [...typed[kind].usual, ...typed[kind].rare, wordlist, label, ...options];
+  const options = [priorityField(), ...listOptions()];
+  const [chooser, usual, rare] = [puzzleChooser(choose), h("div.fields"), h("div.fields")];
+  const more = h("details", {}, h("summary", {}, "More options"), rare);
+  const fields = () => [chooser, ...own.usual, wordlist, label, ...own.rare, ...options];
 
-  function choose(chosen) {
-    kind = chosen;
-    typed[kind] ??= PUZZLES[kind].fields();
-    usual.replaceChildren(...nodesOf(typed[kind].usual));
-    rare.replaceChildren(...nodesOf([...typed[kind].rare, ...options, encoding]));
+  function choose(kind) {
+    own = typed[kind] ??= PUZZLES[kind].fields();
+    usual.replaceChildren(...nodesOf(own.usual));
+    rare.replaceChildren(...nodesOf([...own.rare, ...options, encoding]));
     clearErrors(node);
   }
 
-  async function submit(values) {
-    const job = await post("jobs", { kind, ...values });
+  async function submit(values, post) {
+    // The bundled list has words of many lengths, so a form that settles none takes the usual one.
+    const settled = ["start", "played", "board", "wordlist"].some((name) => values[name]);
+    if (!settled) values.letters ??= PUZZLES[values.kind].usualLetters;
+    const job = await post("jobs", values);
     if (!signal.aborted) location.hash = `#/jobs/${job.id}`;
   }
 
-  const content = [
-    puzzleChooser("chain", choose),
-    usual,
-    h("div.fields", {}, nodesOf([wordlist, label])),
-    h("details", {}, h("summary", {}, "More options"), rare),
-  ];
+  async function copy(id) {
+    node.inert = true;
+    const job = await get(`jobs/${encodeURIComponent(id)}`).finally(() => (node.inert = false));
+    chooser.write(job.kind);
+    writeAll(fields(), asTyped(job));
+    more.open = true;
+  }
+
+  const content = [chooser.node, usual, h("div.fields", {}, nodesOf([wordlist, label])), more];
   const node = form(fields, content, h("button.primary", {}, "Start the search"), submit);
-  choose("chain");
+  chooser.write(remembered("draft")?.kind ?? "chain");
+  if (!keepTyped(node, fields) && query.has("from")) {
+    attempt("The job was not copied", () => copy(query.get("from")));
+  }
   return [h("div.stack.narrow", {}, h("h1", {}, "New job"), h("div.card", {}, node))];
 }

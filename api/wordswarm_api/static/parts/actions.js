@@ -1,10 +1,11 @@
-// Cancel, extend and delete.
+// Cancel, extend, run again and delete, for jobs and batches.
 
-import { button, h, openDialog } from "../base/dom.js";
-import { call, post } from "../base/http.js";
-import { puzzleOf } from "../puzzles/index.js";
+import { button, h, openDialog, setText } from "../base/dom.js";
+import { counted, duration, secondsIn, sentence } from "../base/format.js";
+import { change } from "../base/http.js";
+import { PUZZLES, puzzleOf } from "../puzzles/index.js";
 import { form, nodesOf } from "./fields.js";
-import { isActive, jobTitle } from "./standing.js";
+import { isActive, isBatch, pathOf, titleOf } from "./standing.js";
 
 /** Runs an action that has no form, and tells of its failure in a dialog. */
 export async function attempt(failure, action) {
@@ -12,7 +13,7 @@ export async function attempt(failure, action) {
     await action();
   } catch (error) {
     const close = h("form.buttons", { method: "dialog" }, h("button", {}, "Close"));
-    openDialog(failure, h("p.error", {}, error.message), close);
+    openDialog(failure, h("p.error", {}, sentence(error.message)), close);
   }
 }
 
@@ -21,43 +22,67 @@ function confirmIn(title, content, verb, fields, send) {
   const back = button("Back", close);
   back.autofocus = !fields.length; // so that Enter, pressed twice, deletes nothing
   const buttons = [h("button.primary", {}, verb), back];
-  const sendAndClose = (values) => send(values).then(close);
+  const sendAndClose = (values, post) => send(values, post).then(close);
   const dialog = openDialog(title, form(() => fields, content, buttons, sendAndClose));
   addEventListener("hashchange", close, { once: true });
 }
 
-function extend(job, changed) {
-  const fields = puzzleOf(job.kind).extension(job.request);
-  const content = [h("p.hint", {}, jobTitle(job)), h("div.fields", {}, nodesOf(fields))];
-  const send = (values) => post(`jobs/${job.id}/extend`, values).then(changed);
-  confirmIn("Search for longer", content, "Extend", fields, send);
+/** What the job would have left of each budget, with what the fields add. */
+function outlook({ request, progress }, fields) {
+  const budgets = fields.map(({ name, read }) => {
+    const timed = name === "time";
+    const unused = Math.max(0, request[name] - (timed ? progress.seconds : progress.counters[name] ?? 0));
+    const more = timed ? secondsIn(read() ?? "") : Number(read() ?? 0);
+    const show = timed ? duration : (count) => counted(count, name.slice(0, -1));
+    if (!(more >= 0)) return `this${unused ? ` and the unused ${show(unused)}` : ""}`;
+    const parts = unused && more ? ` (${show(unused)} unused, and ${show(more)} more)` : "";
+    return unused + more > 0 && show(unused + more) + parts;
+  }).filter(Boolean);
+  const whichever = budgets.length > 1 ? ", whichever ends first" : "";
+  return budgets.length ? `It will have left: ${budgets.join(" or ")}${whichever}.` : "";
 }
 
-function remove(job, removed) {
-  const content = h("p", {}, `“${jobTitle(job)}” and its answer will be gone for good.`);
-  const send = () => call(`jobs/${job.id}`, { method: "DELETE" }).then(removed);
-  confirmIn("Delete this job?", content, "Delete", [], send);
+/** Only the budgets that the job has are offered: any other would be a limit that cuts it short. */
+function extend(job, changed) {
+  const fields = puzzleOf(job.kind).extension(job.request).filter(({ name }) => job.request[name]);
+  const left = h("p.notice", { role: "status" }, outlook(job, fields));
+  const oninput = () => setText(left, outlook(job, fields));
+  const boxes = h("div.fields", { oninput }, nodesOf(fields));
+  const send = (values, post) => post(`jobs/${job.id}/extend`, values).then(changed);
+  confirmIn("Search for longer", [h("p.hint", {}, titleOf(job)), boxes, left], "Extend", fields, send);
+}
+
+function remove(work, removed) {
+  const rest = isBatch(work) ? counted(work.size, "job") : "answer";
+  const content = h("p", {}, "“", h("bdi", {}, titleOf(work)), `” and its ${rest} will be gone for good.`);
+  const send = () => change("DELETE", pathOf(work)).then(removed);
+  confirmIn(`Delete this ${isBatch(work) ? "batch" : "job"}?`, content, "Delete", [], send);
 }
 
 function canExtend({ kind, state, stopped_by }) {
   return Boolean(puzzleOf(kind).extension) && state !== "failed" && stopped_by !== "proof";
 }
 
-/** The buttons that a job's state allows. Delete is among them only if `removed` is given. */
-export function jobActions(changed, removed) {
-  let job;
-  const stop = () => call(`jobs/${job.id}/cancel`, { method: "POST" }).then(changed);
-  const extending = button("Extend", () => extend(job, changed));
-  const cancelling = button("Cancel", () => attempt("The job was not cancelled", stop));
-  const deleting = button("Delete", () => remove(job, removed));
-  const node = h("div.buttons", { tabindex: -1 }, extending, cancelling, deleting);
+export function runAgain({ id, kind }) {
+  const href = `#/new?from=${id}`;
+  return kind in PUZZLES && h("a.button.control", { href }, "Run again with changes");
+}
+
+/** The buttons that a job's or batch's state allows. `changed` is given it as it then stands. */
+export function actions(changed, removed) {
+  let work;
+  const stop = () => change("POST", `${pathOf(work)}/cancel`).then(changed);
+  const extending = button("Extend", () => extend(work, changed));
+  const cancelling = button("Cancel", () => attempt("It was not cancelled", stop));
+  const deleting = button("Delete", () => remove(work, removed));
+  const node = h("div.buttons.control", { tabindex: -1 }, extending, cancelling, deleting);
 
   function update(current) {
-    job = current;
+    work = current;
     const focused = [...node.children].find((child) => child === document.activeElement);
-    extending.hidden = !canExtend(job);
-    cancelling.hidden = !isActive(job);
-    deleting.hidden = isActive(job) || !removed;
+    extending.hidden = !canExtend(work);
+    cancelling.hidden = !isActive(work);
+    deleting.hidden = isActive(work) || Boolean(work.batch); // such a job goes with its batch
     if (focused?.hidden) node.focus({ preventScroll: true }); // keeps the keyboard's place
   }
   return { node, update };

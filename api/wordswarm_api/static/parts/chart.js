@@ -93,10 +93,12 @@ export function chart({ names, finest, showBound = number }) {
   const legend = h("div.legend", {}, Object.values(keys), h("label", {}, closeUp, "Close-up"));
   const cursor = svg("line", { class: "cursor", y1: MARGIN.top, y2: HEIGHT - MARGIN.bottom });
   const point = (event) => {
-    pointer = event.type === "pointermove" ? event.clientX - plot.getBoundingClientRect().x : null;
+    const gone = event.type === "pointerleave";
+    if (gone && event.pointerType !== "mouse") return; // a finger is lifted to read what it chose
+    pointer = gone ? null : event.clientX - plot.getBoundingClientRect().x;
     readOut();
   };
-  const plot = h("div.plot", { onpointermove: point, onpointerleave: point });
+  const plot = h("div.plot", { onpointerdown: point, onpointermove: point, onpointerleave: point });
   new ResizeObserver(draw).observe(plot);
 
   function readOut() {

@@ -4,8 +4,9 @@ import { button, h } from "../base/dom.js";
 import { stringify } from "../base/json.js";
 import { attempt } from "./actions.js";
 
-function save(name, text) {
-  const href = URL.createObjectURL(new Blob([text, "\n"]));
+/** `content` is a Blob, or text that still lacks its last newline. */
+export function save(name, content) {
+  const href = URL.createObjectURL(content instanceof Blob ? content : new Blob([content, "\n"]));
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
@@ -17,12 +18,10 @@ export function downloads(puzzle) {
   const buttons = files.map(([label, ending, write]) => {
     const download = async () => save(`${result.kind}-${result.job}${ending}`, await write(result));
     const made = button(label, async () => {
-      if (made.ariaBusy) return;
-      made.ariaBusy = "true";
       const slow = setTimeout(() => (made.textContent = `Making the ${label.toLowerCase()}…`), 500);
       await attempt("The file was not saved", download);
       clearTimeout(slow);
-      [made.ariaBusy, made.textContent] = [null, label];
+      made.textContent = label;
     });
     made.ariaLabel = `Download ${label}`;
     return made;

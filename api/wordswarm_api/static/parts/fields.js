@@ -1,10 +1,18 @@
-// Form fields, and errors beside them. A field is `{ name, node, input, read }`, where `read` gives
-// undefined for a field left empty. The service alone judges values.
+// Form fields, and errors beside them. A field is `{ name, node, input, read, write }`, where `read`
+// gives undefined for a field left empty, and `write` takes a request's value. The service alone
+// judges values.
 
-import { h } from "../base/dom.js";
+import { h, setText } from "../base/dom.js";
 import { sentence } from "../base/format.js";
+import { poster } from "../base/http.js";
 
 let made = 0;
+
+function asTyped(value) {
+  if (Array.isArray(value)) return value.join(", ");
+  if (value === null || typeof value !== "object") return value ?? "";
+  return Object.entries(value).map((pair) => pair.join(" = ")).join(", ");
+}
 
 /** Gives a control its label, its hint and a place for its error. */
 export function field(name, label, hint, input, read) {
@@ -18,7 +26,12 @@ export function field(name, label, hint, input, read) {
     h("p.error", { id: `${id}-error`, role: "alert" }),
     h("p.hint", { id: `${id}-hint` }, hint),
   );
-  return { name, node, input, read };
+  function write(value) {
+    for (const box of input.querySelectorAll("input")) box.checked = value.includes(box.value);
+    input.value = asTyped(value);
+    input.dispatchEvent(new Event("change"));
+  }
+  return { name, node, input, read, write };
 }
 
 export function text(name, label, hint, placeholder) {
@@ -56,7 +69,7 @@ export function tick(name, label, hint, value = true) {
   const input = h("input", { type: "checkbox" });
   const ticked = field(name, label, hint, input, () => (input.checked ? value : undefined));
   ticked.node.classList.add("tick");
-  return ticked;
+  return { ...ticked, write: (given) => (input.checked = given === value) };
 }
 
 /** A choice with one more option, which unfolds `parts` and takes its value from `readOwn`. */
@@ -65,7 +78,31 @@ export function orOwn(chosen, option, parts, readOwn) {
   chosen.input.append(h("option", { value: "own" }, option));
   chosen.input.addEventListener("change", () => (own.hidden = chosen.read() !== "own"));
   const read = () => (own.hidden ? chosen.read() : readOwn());
-  return { ...chosen, node: h("div.with-own", {}, chosen.node, own), read };
+
+  function write(value) {
+    chosen.write(typeof value === "string" ? value : "own");
+    if (!own.hidden) writeAll(parts, parts.length > 1 ? value : { [parts[0].name]: value });
+  }
+
+  /** The service's sentence begins with the name of the part at fault, where there are several. */
+  function show(detail) {
+    const named = parts.find(({ name }) => detail.startsWith(`${name} `));
+    if (own.hidden || (!named && parts.length > 1)) showBeside(chosen, detail);
+    else showBeside(named ?? parts[0], named ? detail.replace(named.name, "it") : detail);
+  }
+  return { ...chosen, node: h("div.with-own", {}, chosen.node, own), read, write, show };
+}
+
+/** A field that begins with a value in it. */
+export function holding(value, made) {
+  made.write(value);
+  return made;
+}
+
+export function priorityField() {
+  const options = { "": "normal", high: "high", low: "low" };
+  const made = choice("priority", "Priority", "High work takes the next free worker.", options);
+  return { ...made, write: (value) => made.write(value === "normal" ? "" : value) };
 }
 
 export function nodesOf(fields) {
@@ -76,25 +113,32 @@ export function valuesOf(fields) {
   return Object.fromEntries(fields.map(({ name, read }) => [name, read()]));
 }
 
+export function writeAll(fields, values) {
+  for (const { name, write } of fields) if (values[name] != null) write(values[name]);
+}
+
 export function clearErrors(parent) {
   for (const error of parent.querySelectorAll(".error")) error.textContent = "";
   for (const input of parent.querySelectorAll("[aria-invalid]")) input.ariaInvalid = null;
 }
 
 export function showBeside({ node, input }, message) {
-  node.querySelector(".error").textContent = sentence(message);
+  const error = node.querySelector(".error");
+  setText(error, `${sentence(message)}\n${error.textContent}`.trim());
   node.closest("details")?.setAttribute("open", "");
   input.ariaInvalid = "true";
   input.focus();
 }
 
 /**
- * A form that passes its values to `send`. Each fault goes beside the field that it names, or above
+ * A form that calls `send(values, post)`. Each fault goes beside the field that it names, or above
  * the buttons if `fields()` has no such field.
  */
 export function form(fields, content, buttons, send) {
   const general = h("p.error.general", { role: "alert" });
-  const node = h("form", { onsubmit }, content, general, h("div.buttons", {}, buttons));
+  const refusal = h("p.notice.when-read-only", {}, "This token may look, but change nothing.");
+  const node = h("form.writes", { onsubmit }, content, general, h("div.buttons", {}, buttons), refusal);
+  const post = poster();
 
   async function onsubmit(event) {
     event.preventDefault();
@@ -102,12 +146,13 @@ export function form(fields, content, buttons, send) {
     clearErrors(node);
     node.ariaBusy = "true";
     try {
-      await send(valuesOf(fields()));
+      await send(valuesOf(fields()), post);
     } catch (error) {
       const faults = error.errors?.length ? error.errors : [{ detail: error.message }];
       for (const { field, detail } of faults.toReversed()) {
         const named = fields().find(({ name }) => name === field);
-        if (named) showBeside(named, detail);
+        if (named?.show) named.show(detail);
+        else if (named) showBeside(named, detail);
         else general.prepend(`${sentence(field ? `${field}: ${detail}` : detail)} `);
       }
     } finally {

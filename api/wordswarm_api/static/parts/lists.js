@@ -1,6 +1,6 @@
 // Chooses a word list, uploads one and tells how it was read, or removes one.
 
-import { button, h, openDialog, table } from "../base/dom.js";
+import { button, h, openDialog, plain, table } from "../base/dom.js";
 import { counted, number, sentence } from "../base/format.js";
 import { call, get, Problem } from "../base/http.js";
 import { CALM_MS, poll } from "../base/poll.js";
@@ -10,7 +10,7 @@ export const BUNDLED = "English (bundled)";
 const REFUSED = "refused"; // stands in the choice for a file that gave no list
 
 export function listName({ name, id, words }) {
-  return `${name || id.slice(0, 12)} (${counted(words, "word")})`;
+  return `${plain(name || id.slice(0, 12))} (${counted(words, "word")})`;
 }
 
 /** The `wordlist` field, and the `encoding` field that its uploads use. */
@@ -30,7 +30,7 @@ export function listPicker(signal) {
   row.prepend(picker.input);
   picker.node.append(report);
   picker.input.addEventListener("change", () => settleOn(picker.input.value));
-  encoding.input.addEventListener("change", () => upload && send(upload));
+  encoding.input.addEventListener("change", () => upload?.body && send(upload));
 
   function offer(chosen = picker.input.value) {
     const texts = new Map([["", BUNDLED]]);
@@ -107,6 +107,16 @@ export function listPicker(signal) {
     return picker.read();
   }
 
+  /** Chooses a list by its id. It may be one that only a job keeps, which is not listed. */
+  async function write(id) {
+    if (!id) return;
+    const mine = (upload = { reading: true });
+    const list = await get(`wordlists/${id}`).catch(() => ({ id, name: "A list that is gone", words: 0 }));
+    if (upload !== mine) return;
+    lists.set(id, list);
+    settleOn(id);
+  }
+
   offer();
   poll(signal, async () => {
     const asked = changes;
@@ -119,7 +129,7 @@ export function listPicker(signal) {
     }
     return 2 * CALM_MS;
   });
-  return { wordlist: { ...picker, read }, encoding };
+  return { wordlist: { ...picker, read, write }, encoding };
 }
 
 /** Lists of one name are told apart by when they came, and by the start of their ids. */

@@ -1,6 +1,7 @@
-// How a job stands: its name, state and progress, on any page.
+// How a job or a batch stands: its name, state and progress, on any page.
 
 import { h, redraw, setText } from "../base/dom.js";
+import { counted, sentence } from "../base/format.js";
 import { puzzleOf } from "../puzzles/index.js";
 
 export const STATES = ["queued", "running", "succeeded", "failed", "cancelled"];
@@ -9,8 +10,26 @@ export function isActive({ state }) {
   return state === "queued" || state === "running";
 }
 
-export function jobTitle({ label, kind, request }) {
-  return label || puzzleOf(kind).describe(request);
+export function isBatch(work) {
+  return "counts" in work;
+}
+
+/** Its address, in the API and in the dashboard. */
+export function pathOf(work) {
+  return `${isBatch(work) ? "batches" : "jobs"}/${work.id}`;
+}
+
+export function titleOf(work) {
+  if (work.label) return work.label;
+  return isBatch(work) ? `Batch of ${counted(work.size, "job")}` : puzzleOf(work.kind).describe(work.request);
+}
+
+export function priorityOf({ priority }) {
+  return priority !== "normal" && `${priority} priority`;
+}
+
+export function endedIn({ size, counts }) {
+  return size - counts.queued - counts.running;
 }
 
 export function stateBadge() {
@@ -20,10 +39,21 @@ export function stateBadge() {
 }
 
 export function progressBar() {
-  const node = h("progress", { value: 0, "aria-label": "Budget used" });
-  function update({ state, progress }) {
-    node.dataset.state = state;
-    node.value = progress.fraction ?? 0;
+  const node = h("progress", { value: 0 });
+  function update(work) {
+    node.dataset.state = work.state;
+    node.ariaLabel = isBatch(work) ? "Jobs ended" : "Budget used";
+    node.value = isBatch(work) ? endedIn(work) / work.size : (work.progress.fraction ?? 0);
+  }
+  return { node, update };
+}
+
+/** Why it failed, or why it cannot move. */
+export function troubleNote(selector) {
+  const node = h(selector, { role: "status" });
+  function update(work) {
+    const { stalled } = work.progress ?? work;
+    setText(node, work.error ? sentence(work.error) : stalled ? sentence(`It cannot move: ${stalled}`) : "");
   }
   return { node, update };
 }

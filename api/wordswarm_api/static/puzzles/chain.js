@@ -2,7 +2,6 @@
 
 import { h, redraw, setText } from "../base/dom.js";
 import { counted, number, numberAbove, sentence } from "../base/format.js";
-import { Problem } from "../base/http.js";
 import { choice, lines, orOwn, text, valuesOf, whole } from "../parts/fields.js";
 import { levels, RULES } from "./levels.js";
 import { markedWords } from "./steps.js";
@@ -48,9 +47,7 @@ function letterValues(typed = "") {
   const entries = typed.replace(/#.*/g, "").split(/[,;\n]/).filter((entry) => entry.trim());
   const pair = (entry) => {
     const [, letter, value] = entry.match(/^\s*["']?([^\s"'=:]+)["']?\s*[=:\s]\s*(\S+)\s*$/) ?? [];
-    if (Number.isFinite(Number(value))) return [letter, Number(value)];
-    const detail = `“${entry.trim()}” is not a letter and its value, such as q = 10`;
-    throw new Problem(detail, { field: "scoring" });
+    return [letter ?? entry.trim(), Number.isFinite(Number(value)) ? Number(value) : (value ?? "")];
   };
   return Object.fromEntries(entries.map(pair));
 }
@@ -67,8 +64,8 @@ function fields() {
   return {
     usual: [
       text("start", "Start word", "Such as moon. Without one, the search chooses."),
-      text("time", "Time", "Seconds, or a duration such as 10m.", "10"),
-      whole("letters", "Letters", "Needed only without a start word."),
+      text("time", "Time", "Seconds, or a duration such as 10 min.", "10 s"),
+      whole("letters", "Letters", "Needed only without a start word.", "4"),
       rulesField(),
       scoringField(),
     ],
@@ -142,6 +139,7 @@ export const chain = {
   title: "Chain",
   blurb: "The best-scoring run of one-letter changes, with no word twice.",
   fields,
+  usualLetters: 4,
   extension,
   budget: ({ restarts }) => restarts && `${number(restarts)} restarts`,
   describe,

@@ -4,11 +4,13 @@ import { h, setText } from "../base/dom.js";
 import { counted, number } from "../base/format.js";
 import { choice, text, whole } from "../parts/fields.js";
 import { fetchStrategy, game } from "./game.js";
+import { isMidGame } from "./position.js";
 import { proofFile, withReason } from "./proof.js";
 
 const UNITS = { guesses: ["guess", "guesses"], misses: ["miss", "misses"], wins: ["win"] };
 const OBJECTIVES = { guesses: "fewest guesses", misses: "fewest misses", wins: "most wins" };
 const USUAL_LIVES = 6;
+const USUAL_LETTERS = 9;
 
 /** Lives go with the most wins and with nothing else, so each field sets the other. */
 function objectiveAndLives() {
@@ -26,9 +28,9 @@ function objectiveAndLives() {
 function fields() {
   return {
     usual: [
-      whole("letters", "Letters", "The word's length, such as 5."),
+      whole("letters", "Letters", "The word's length.", USUAL_LETTERS),
       ...objectiveAndLives(),
-      text("time", "Time", "Seconds, or a duration such as 10m.", "60"),
+      text("time", "Time", "Seconds, or a duration such as 10 min.", "1 min"),
       text("board", "Board", "For a game under way, such as _a__."),
       text("missed", "Missed letters", "Guessed, and not in the word."),
     ],
@@ -49,7 +51,8 @@ function percent(share) {
 
 function cost({ lower_bound: lower, upper_bound: upper, optimal, request }) {
   const value = optimal ? number(upper) : `${lower} to ${upper}`;
-  return [[`Fewest ${request.objective}`, value, optimal ? "at worst, proven" : "at worst"]];
+  const worst = isMidGame(request) ? "more from here, at worst" : "at worst";
+  return [[`Fewest ${request.objective}`, value, optimal ? `${worst}, proven` : worst]];
 }
 
 function wins({ lower_bound: lower, upper_bound: upper, optimal, ...result }) {
@@ -64,7 +67,7 @@ function figures(result) {
   const { guess, candidates, request } = result;
   return [
     ...(request.lives ? wins(result) : cost(result)),
-    ["First guess", guess ?? "–", guess ? "" : "one word is left"],
+    [isMidGame(request) ? "Next guess" : "First guess", guess ?? "–", guess ? "" : "one word is left"],
     ["Candidates", number(candidates), "words fit the position"],
   ];
 }
@@ -95,9 +98,10 @@ export const hangman = {
   title: "Hangman",
   blurb: "The fewest guesses against a host who cheats, or the most wins with some lives.",
   fields,
+  usualLetters: USUAL_LETTERS,
   extension,
   describe: ({ board, letters }) =>
-    board ? `Hangman from ${board}` : `Hangman with ${counted(letters, "letter")}`,
+    isMidGame({ board }) ? `Hangman from ${board}` : `Hangman with ${counted(letters, "letter")}`,
   outline: ({ objective, lives, missed }) =>
     [OBJECTIVES[objective], lives && counted(lives, "life", "lives"), missed && `missed ${missed}`]
       .filter(Boolean)

@@ -2,6 +2,7 @@
 //
 //   title, blurb         for the choice of puzzle
 //   fields()             its form, as { usual, rare }
+//   usualLetters         for a form that settles no length; usualCase, unless it is fold
 //   extension(request)   the fields that extend a job, if it has a budget
 //   budget(request)      a budget of its own in a few words, if the request has one
 //   describe(request)    a name for a job; outline(request) gives its settings in a few words

@@ -2,7 +2,7 @@
 
 import { h, redraw } from "../base/dom.js";
 import { counted, number, sentence } from "../base/format.js";
-import { field, lines, text, tick } from "../parts/fields.js";
+import { field, holding, lines, text, tick } from "../parts/fields.js";
 import { markedWords, splitAtChange } from "./steps.js";
 
 const MOVES = {
@@ -91,7 +91,7 @@ export const ladder = {
   title: "Ladder",
   blurb: "The shortest way from one word to another, a letter at a time.",
   fields: () => ({
-    usual: [text("start", "Start word", "Such as cold."), text("end", "End word", "Such as warm.")],
+    usual: [holding("cold", text("start", "Start word")), holding("warm", text("end", "End word"))],
     rare: [
       movesField(),
       lines("played", "Words played", "A player's words so far, to check and finish."),
@@ -100,6 +100,7 @@ export const ladder = {
       lookUpField(),
     ],
   }),
+  usualCase: "keep",
   describe: ({ start, end }) => `Ladder from ${start} to ${end}`,
   outline,
   standing: ({ progress: { best } }) => [best ? counted(best, "word") : "no ladder", "proven"],

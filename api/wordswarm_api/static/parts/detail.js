@@ -1,0 +1,35 @@
+// What the page of a job and the page of a batch have in common.
+
+import { h, plain } from "../base/dom.js";
+import { dateAndTime, sentence } from "../base/format.js";
+import { poll } from "../base/poll.js";
+import { actions } from "./actions.js";
+import { priorityOf, stateBadge, titleOf, troubleNote } from "./standing.js";
+
+/** Its name, state, buttons and any trouble. `about` are the words or nodes under the name. */
+export function heading(first, about, extra, changed, removed) {
+  const [badge, buttons] = [stateBadge(), actions(changed, removed)];
+  const trouble = troubleNote("p.error.general");
+  const notes = [...about, priorityOf(first), dateAndTime(first.created_at)].filter(Boolean);
+  const title = h("div.title", {}, h("h1", {}, h("bdi", {}, titleOf(first))), badge.node);
+  const subtitle = h("p.hint", {}, notes.map((note, place) => [place && " · ", h("bdi", {}, note)]));
+  const top = h("div.heading", {}, h("div", {}, title, subtitle), h("div.buttons", {}, extra, buttons.node));
+  const update = (work) => [badge, buttons, trouble].forEach((part) => part.update(work));
+  return { nodes: [top, trouble.node], update };
+}
+
+export function nameTab(signal, work) {
+  if (!signal.aborted) document.title = `\u2068${plain(titleOf(work))}\u2069 · wordswarm`;
+}
+
+/** As `poll`, but the page says so if what it shows does not exist. `back` links to its list. */
+export function pollWhileFound(signal, page, noun, back, refresh) {
+  return poll(signal, () =>
+    refresh().catch((error) => {
+      if (error.status !== 404) throw error;
+      const words = [h("h1", {}, `No such ${noun}`), h("p", {}, sentence(error.message))];
+      page.replaceChildren(h("div.card.empty", {}, words, back));
+      return null;
+    }),
+  );
+}
