@@ -158,7 +158,7 @@ def busy(_: Path, workers: int = 500, seconds: int = 100) -> None:
     with Postgres(fsync=True) as postgres, ExitStack() as stack:
         database = Database(stack.enter_context(pgbouncer(postgres.new_database(), 20)))
         stack.callback(database.close)
-        stack.enter_context(sleepers.SleepFleet(database, workers, forks=4))
+        stack.enter_context(sleepers.SleepFleet(database, workers, forks=25))
         until(lambda: fleet.has_workers(database, SHARED_FLEET))
         cores = psutil.cpu_times()
         job = sleepers.submit_sleep(
