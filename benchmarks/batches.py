@@ -1,4 +1,4 @@
-"""How fast tiny jobs drain: a batch, lone jobs, the first release's, and a bare Celery task.
+"""How fast tiny jobs drain: as a batch, as the first release's lone jobs, and as bare tasks.
 
 python -m benchmarks.batches [--jobs 1000] [--rounds 1] [--postgresql]
 
@@ -118,7 +118,6 @@ def main() -> None:
             f"Lone jobs on {RELEASE}": lambda at: drain(
                 released(url(at), at), one_by_one, requests
             ),
-            "Lone jobs": lambda at: drain(Cluster(url(at), at), one_by_one, requests),
             "A batch": lambda at: drain(Cluster(url(at), at), as_batch, requests),
             "A bare Celery task": lambda at: bare_celery(at, len(requests)),
         }

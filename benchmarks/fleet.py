@@ -4,6 +4,7 @@ python -m benchmarks.fleet [embedded] [scaling] [latency] [crowd] [busy] [pollin
 """
 
 import json
+import multiprocessing
 import statistics
 import subprocess
 import sys
@@ -37,6 +38,7 @@ from wordswarm_storage.tables import JobRow
 from wordswarm_workers.settings import SHARED_FLEET
 
 HOUR_LONG: dict[str, Any] = {"kind": "chain", "start": "stone", "time": "1h"}
+FILL_SECONDS = 10
 SMALL: dict[str, Any] = {"kind": "hangman", "words": ["cat", "car", "bar"]}
 
 
@@ -142,10 +144,11 @@ def crowd(folder: Path) -> None:
             row(f"A small job behind {name} on one worker, worst of 5", f"{max(waits):.1f} s")
 
 
-def busy(_: Path, workers: int = 500, seconds: int = 100) -> None:
+def busy(_: Path, workers: int = 500, seconds: int = 180) -> None:
     """One job on PostgreSQL behind PgBouncer, whose slices sleep but carry a real chain job's data.
 
-    All of the job's life counts, from its submission to its end.
+    The first figure is the share of workers that are in a slice, once the fleet has filled. The
+    second is the recorded work over the job's whole life, with its start and its last outcomes.
     """
     run = LocalRun(ChainSearch, ChainRequest(start="stone", time=3), default_wordlist())
     run.solve()
@@ -155,17 +158,20 @@ def busy(_: Path, workers: int = 500, seconds: int = 100) -> None:
         outcome=run.search.facts.values,
         answer=run.search.report().answer,
     )
+    at_work, samples = _counting_naps(), []
     with Postgres(fsync=True) as postgres, ExitStack() as stack:
         database = Database(stack.enter_context(pgbouncer(postgres.new_database(), 20)))
         stack.callback(database.close)
-        stack.enter_context(sleepers.SleepFleet(database, workers, forks=25))
+        stack.enter_context(sleepers.SleepFleet(database, workers, forks=8))
         until(lambda: fleet.has_workers(database, SHARED_FLEET))
         cores = psutil.cpu_times()
         job = sleepers.submit_sleep(
             database, slices=10**9, slice_seconds=SLICE_SECONDS, time=seconds, improve_every=16
         )
         while not (ended := views.job(database, job).row).ended_at:
-            time.sleep(1)
+            if FILL_SECONDS < ended.seconds < seconds - 1:
+                samples.append(at_work.value / workers)
+            time.sleep(0.5)
         life, shares = ended.ended_at - ended.created_at, views.history(database, job)[1]
         with database.snapshot() as session:
             state = views.find(session, job).row.search_state or {}
@@ -174,9 +180,27 @@ def busy(_: Path, workers: int = 500, seconds: int = 100) -> None:
     size, retries = len(json.dumps(sleep.CARGO["outcome"])) / 1000, sum(s.retries for s in shares)
     row(
         f"{workers} workers on one job of {seconds} s, {size:.0f} kB a slice each way",
-        f"{asleep / workers / life:.1%} busy; {ended.slices_recorded / life:.0f} slices a second, "
+        f"{statistics.mean(samples):.1%} busy after {FILL_SECONDS} s, and "
+        f"{asleep / workers / life:.1%} over all its {life:.0f} s; "
+        f"{ended.slices_recorded / life:.0f} slices a second, "
         f"{retries} retried; {used:.1f} cores in use",
     )
+
+
+def _counting_naps() -> Any:
+    """A count of the slices that are running, shared with the processes forked from now on."""
+    count, nap = multiprocessing.get_context("fork").Value("i"), sleep.SleepSearch.run
+
+    def counted(*arguments: Any) -> sleep.Nap:
+        with count.get_lock():
+            count.value += 1
+        outcome = nap(*arguments)
+        with count.get_lock():
+            count.value -= 1
+        return outcome
+
+    sleep.SleepSearch.run = counted  # type: ignore[method-assign, assignment]
+    return count
 
 
 def polling(folder: Path) -> None:

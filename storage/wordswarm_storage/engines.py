@@ -117,7 +117,10 @@ def open_engine(address: str | URL) -> Engine:
         event.listen(engine, "begin", _begin_in_sqlite)
     elif backend in ("postgresql", "postgres"):
         url = url.set(drivername="postgresql+psycopg", query=POSTGRES_DEFAULTS | dict(url.query))
-        engine = create_engine(url, pool_timeout=10, pool_use_lifo=True)
+        # No overflow: under load, each of its connections would be made anew for one query.
+        engine = create_engine(
+            url, pool_size=15, max_overflow=0, pool_timeout=10, pool_use_lifo=True
+        )
         event.listen(engine, "connect", _set_up_postgresql)
         event.listen(engine, "begin", _begin_in_postgresql)
         event.listen(engine, "checkin", _note_rest)

@@ -7,6 +7,7 @@ from sqlalchemy import (
     Exists,
     ScalarSelect,
     SQLColumnExpression,
+    bindparam,
     delete,
     exists,
     func,
@@ -22,6 +23,7 @@ from wordswarm_storage.tables import ClaimantRow, WithdrawalRow, WorkerRow
 LIVE_SECONDS = 10.0  # a worker not seen for this long is taken to be gone
 FORGET_SECONDS = 3600.0
 IS_LIVE = WorkerRow.seen_at > Now() - LIVE_SECONDS
+_SIGN = update(WorkerRow).where(WorkerRow.id == bindparam("worker")).values(seen_at=Now())
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,12 @@ def register(
             connection.execute(delete(WorkerRow).where(ours, WorkerRow.pid.in_(gone)))
         if new := [{"id": parent.worker_id(pid), "pid": pid} for pid in set(pids) - known]:
             connection.execute(insert(WorkerRow).values(fixed | seen), new)
+
+
+def sign_durably(database: Database, worker: str) -> None:
+    """A sign of life that waits for the disk, and so takes every earlier commit there with it."""
+    with database.writing(finishes=True) as session:
+        session.connection().execute(_SIGN, {"worker": worker})
 
 
 def forget(database: Database, ended_fleet: str | None = None) -> None:

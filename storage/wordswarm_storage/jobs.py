@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import func, insert, select
+from sqlalchemy import delete, func, insert, select
 from sqlalchemy.orm import Session
 
 from wordswarm.errors import BusyError, ConflictError, InputError, TooLargeError
@@ -132,7 +132,7 @@ def remove(database: Database, job_id: str) -> None:
         if job.row.batch_id:
             raise ConflictError(f"job {job_id} is a row of {job.row.batch_id}; delete the batch")
         list_id = job.row.wordlist_id
-        job.session.delete(job.row)
+        job.execute(delete(JobRow).filter_by(id=job_id))
     wordlists.release(database, list_id)
 
 

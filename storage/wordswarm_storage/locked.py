@@ -9,8 +9,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Executable, Result, bindparam, delete, exists, insert, select
-from sqlalchemy.orm import Session, undefer
+from sqlalchemy import (
+    ColumnElement,
+    Executable,
+    Result,
+    bindparam,
+    delete,
+    exists,
+    insert,
+    select,
+    update,
+)
+from sqlalchemy.orm import Session
 
 from wordswarm.errors import NotFoundError
 from wordswarm.models import Json, State, StoppedBy
@@ -21,7 +31,9 @@ from wordswarm_storage.engines import Now, is_first, wait_for_turn
 from wordswarm_storage.tables import JobRow, SampleRow, SliceRow
 
 # Statements that run for every slice are built once; building one costs more than running it.
-_WHOLE = select(JobRow, Now()).options(undefer(JobRow.search_state), undefer(JobRow.answer))
+_COLUMNS = JobRow.__table__.columns
+_WHOLE = select(*_COLUMNS, Now())
+_SAVE = update(JobRow).where(JobRow.id == bindparam("job"))
 _LOCK = _WHOLE.where(JobRow.id == bindparam("job")).with_for_update(key_share=True)
 _LOCK_NEXT = (
     _WHOLE.where(JobRow.batch_id == bindparam("batch"), JobRow.ended_at.is_(None))
@@ -53,7 +65,7 @@ class LockedJob:
         return clock.seconds_left(self.row, self.now)
 
     def execute(self, statement: Executable, **parameters: object) -> Result[*tuple[Any, ...]]:
-        """Runs a statement that loads no row as an object, and so needs nothing of the ORM."""
+        """Runs a statement in the job's transaction."""
         return self.session.connection().execute(statement, parameters)
 
     def open_slices(self) -> dict[str, bool]:
@@ -97,7 +109,7 @@ class LockedJob:
 def locked_job(database: Database, job_id: str, **how: bool) -> Iterator[LockedJob]:
     """A transaction that holds the job's lock, or `NotFoundError`. `how` is as for `writing`."""
     with database.writing(**how) as session:
-        yield _lock(session, job_id)
+        yield from _lock(session, job_id)
 
 
 @contextmanager
@@ -106,22 +118,31 @@ def job_to_plan(database: Database, job_id: str, *, may_skip: bool) -> Iterator[
     with database.writing(durable=False) as session:
         if may_skip and not is_first(session, f"plan {job_id}"):
             raise NotFoundError(f"job {job_id} is being planned")
-        yield _lock(session, job_id)
+        yield from _lock(session, job_id)
 
 
 @contextmanager
 def next_in_batch(database: Database, batch_id: str) -> Iterator[LockedJob]:
     """The same for a batch's first unfinished job that has no open slice and that nobody holds."""
     with database.writing(durable=False) as session:
-        found = session.execute(_LOCK_NEXT, {"batch": batch_id}).one_or_none()
+        found = session.connection().execute(_LOCK_NEXT, {"batch": batch_id}).first()
         if found is None:
             raise NotFoundError(f"no job of {batch_id} waits for a slice")
-        yield LockedJob(session, *found)
+        yield from _saving(session, *found)
 
 
-def _lock(session: Session, job_id: str) -> LockedJob:
+def _lock(session: Session, job_id: str) -> Iterator[LockedJob]:
     wait_for_turn(session, job_id)
-    found = session.execute(_LOCK, {"job": job_id}).one_or_none()
+    found = session.connection().execute(_LOCK, {"job": job_id}).first()
     if found is None:
         raise no_such_job(job_id)
-    return LockedJob(session, *found)
+    yield from _saving(session, *found)
+
+
+def _saving(session: Session, *found: Any) -> Iterator[LockedJob]:
+    """Yields the job, then writes the columns that changed. The ORM's way to do that would hold
+    the lock, which in SQLite is the whole database's, half as long again."""
+    before = dict(zip(_COLUMNS.keys(), found, strict=False))
+    yield (job := LockedJob(session, JobRow(**before), now=found[-1]))
+    if changed := {name: now for name in before if (now := getattr(job.row, name)) != before[name]}:
+        job.execute(_SAVE, job=job.row.id, **changed)

@@ -1,7 +1,7 @@
 """A slice's transitions. Each states its precondition, so a slice is recorded once."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import starmap
 from typing import Any, NamedTuple
 
@@ -18,7 +18,6 @@ from sqlalchemy import (
     text,
     update,
 )
-from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from wordswarm.errors import NotFoundError
@@ -52,10 +51,13 @@ _TERMS = select(*_CLOCK, Now().label("now"), JobRow.request, JobRow.wordlist_id)
 _IS_HELD = select(SliceRow.id).where(_HELD)
 _LEAVING = exists().where(WorkerRow.id == bindparam("holder"), WorkerRow.leaving)
 _RUN = SliceRow.key, SliceRow.long, SliceRow.workers, SliceRow.credited_at, SliceRow.counted
-_TOUCHED = update(SliceRow).where(_HELD).values(touched_at=Now())
-_TOUCH = _TOUCHED.returning(*_RUN)
-_TOUCH_FOR_CLOCK = _TOUCHED.returning(
-    *(select(column).where(_THE_JOB).label(column.key) for column in _CLOCK), Now().label("now")
+_TOUCH = update(SliceRow).where(_HELD).values(touched_at=Now()).returning(*_RUN)
+_TOUCH_AHEAD = (
+    update(SliceRow)
+    .where(_HELD)
+    .values(touched_at=Now() + bindparam("ahead"))
+    .returning(*(select(column).where(_THE_JOB).label(column.key) for column in _CLOCK))
+    .returning(Now().label("now"))
 )
 _CLOSE = delete(SliceRow).where(_HELD).returning(*_RUN)
 _CREDITED = (
@@ -168,9 +170,12 @@ def lease(database: Database, slice_id: int, worker: str) -> Assignment | None:
     return Assignment(held, *terms, _seconds_left(job))
 
 
-def touch(database: Database, held: Lease) -> float | None:
-    """Renews a lease in one statement, without the job's lock. Gives an `Assignment`'s seconds."""
-    job = database.ask(_TOUCH_FOR_CLOCK, **held.parameters, job=held.job_id)
+def touch(database: Database, held: Lease, ahead: float = 0.0) -> float | None:
+    """Renews a lease as of so many seconds ahead, in one statement and without the job's lock.
+
+    Gives the seconds left, as in an `Assignment`.
+    """
+    job = database.ask(_TOUCH_AHEAD, **held.parameters, job=held.job_id, ahead=ahead)
     return 0.0 if job is None else _seconds_left(job)
 
 
@@ -215,19 +220,9 @@ def close(job: LockedJob, held: Lease) -> Run | None:
     return Run(*found) if found else None
 
 
-def credit_closed(
-    session: Session, held: Lease, run: Run, added: Mapping[str, int], now: float
-) -> None:
-    seconds = max(0.0, now - run.credited_at)
-    _credit(session, held, added, slices=int(not run.counted), seconds=seconds)
-
-
-@contextmanager
-def afterwards(database: Database) -> Iterator[Session]:
-    """For a credit that comes after the lock, so that no other worker waits for the disk. This
-    durable write also makes the outcome durable. It fails only if the job has just been deleted."""
-    with suppress(IntegrityError), database.writing(finishes=True) as session:
-        yield session
+def credit_closed(job: LockedJob, held: Lease, run: Run, added: Mapping[str, int]) -> None:
+    seconds = max(0.0, job.now - run.credited_at)
+    _credit(job.session, held, added, slices=int(not run.counted), seconds=seconds)
 
 
 def fail(database: Database, held: Lease, cause: str, *, still_running: bool = False) -> None:

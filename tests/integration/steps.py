@@ -41,7 +41,7 @@ def waiting(database):
 
 def finish(database, assignment, **more):
     outcome = Nap(number=assignment.work["number"], **more)
-    return searches.record(database, assignment.lease, outcome, assignment.workers)
+    return searches.record(database, assignment.lease, outcome)
 
 
 def backdate(database, column, seconds, *conditions):

@@ -192,7 +192,7 @@ def test_a_job_out_of_time_goes_on_until_its_first_answer(database, job):
 
 def test_many_workers_lose_no_update(database):
     ids = [submit_sleep(database, slices=20) for _ in range(3)]
-    with SleepFleet(database, searches.FEW_WORKERS + 2):
+    with SleepFleet(database, 8):
         until(lambda: all(state(database, one) == "succeeded" for one in ids), 120)
     for one in ids:
         assert replies.job(database, one)["result"]["merges"] == 20
@@ -245,7 +245,8 @@ def test_a_lease_is_renewed_without_the_lock_while_others_keep_the_clock(
     monkeypatch.setattr(clock, "TICKING_SECONDS", 100)
     held = take(database).lease
     backdate(database, SliceRow.touched_at, slices.LEASE_SECONDS + 1)
-    assert slices.touch(database, held) > 0
+    assert slices.touch(database, held, ahead=60) > 0
+    backdate(database, SliceRow.touched_at, slices.LEASE_SECONDS + 1)
     assert slices.expire(database) == []
     backdate(database, JobRow.clock_at, 101)
     assert slices.touch(database, held) is None
@@ -286,3 +287,16 @@ def test_a_slice_that_ignores_the_end_of_its_time_is_taken_from_its_worker(
     )
     assert [(share.slices, share.retries) for share in views.history(database, job)[1]] == [(1, 1)]
     assert views.workers(database)[0][1] is None
+
+
+def test_a_slice_of_a_large_fleet_keeps_its_lease_and_learns_of_a_cancel(database, monkeypatch):
+    monkeypatch.setattr(runner, "CHECK_SECONDS", 0.01)
+    hire(database, 40)
+    job = submit_sleep(database, slices=1, slice_seconds=600)
+    dispatcher = Dispatcher(database, SimpleNamespace(send=list), SHARED_FLEET)
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(runner.run_slice, dispatcher, "machine.0", *plan(database))
+        until(lambda: views.job(database, job).row.seconds > 0)  # nobody else keeps its clock
+        jobs.cancel(database, job)
+        running.result(timeout=60)
+    assert demand.backlog(database).busy_workers == 0

@@ -21,7 +21,7 @@ def faults_of(solve, *arguments, **fields):
         solve(*arguments, **fields)
     assert caught.value.field == caught.value.faults[0].field
     assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
-    return dict(caught.value.faults)
+    return {fault.field: fault.detail for fault in caught.value.faults}
 
 
 def test_faults_of_form_and_of_meaning_come_together():

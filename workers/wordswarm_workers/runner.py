@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from wordswarm.errors import InputError, UnavailableError
 from wordswarm.puzzles import search_of
-from wordswarm_storage import slices, withdrawals, wordlists
+from wordswarm_storage import fleet, slices, withdrawals, wordlists
 from wordswarm_storage.database import Database
 from wordswarm_storage.slices import Assignment
 from wordswarm_workers import scheduler, searches
@@ -20,10 +20,12 @@ log = logging.getLogger(__name__)
 
 CHECK_SECONDS = 0.35  # how soon a slice learns that it is no longer wanted
 RENEW_SECONDS = 1.2  # so that an ordinary slice ends before it needs to
-LONGEST_PAUSE_SECONDS = 2.0  # between either, for a stretched slice; the job's clock allows 3
+# In a large fleet those would cost more than the slices do, so a worker renews at longer pauses:
+CROWDED_PAUSE_SECONDS = 6.0  # at most, while others keep the job's clock; a new lease lasts 10
+LONE_PAUSE_SECONDS = 2.0  # at most, while it does; the clock allows 3
 GRACE_SECONDS = 10.0  # for a slice to stop in, once it is told to
-# For so long after a message, a worker takes its next slice itself. That halves the cost of a tiny
-# job, and is short enough not to hold up a worker that is asked to end.
+# For so long after a message, a worker takes its next slice itself, and waits for the disk once for
+# them all. That halves the cost of a tiny job, and does not hold up a worker that is asked to end.
 RUN_ON_SECONDS = 0.5
 
 
@@ -33,11 +35,13 @@ def run_slice(dispatcher: Dispatcher, worker: str, slice_id: int) -> None:
     try:
         if not (assignment := slices.lease(dispatcher.database, slice_id, worker)):
             dispatcher.dispatch()
+            return
         while assignment:
             slice_id = assignment.lease.slice_id
             if not _attempt(dispatcher.database, assignment):
                 withdrawals.clear(dispatcher.database, worker, slice_id)
             assignment = dispatcher.dispatch(worker if time.monotonic() < until else None)
+        fleet.sign_durably(dispatcher.database, worker)
     except UnavailableError as error:
         log.warning("slice=%s is left to the sweeper: %s", slice_id, error)
 
@@ -53,7 +57,7 @@ def _attempt(database: Database, assignment: Assignment) -> bool:
             work = search.work_type.validate_python(assignment.work)
             outcome = search.run(request, wordlist, work, watch)
             watch.returned = True  # the lease is still kept, since the lock may have a queue
-            recorded = searches.record(database, lease, outcome, assignment.workers)
+            recorded = searches.record(database, lease, outcome)
     except UnavailableError:
         raise
     except InputError as error:
@@ -78,6 +82,7 @@ class _LeaseWatch:
         self._stretch = 1.0 if assignment.long else scheduler.stretch(assignment.workers)
         self._deadline, self.returned = math.inf, False
         self._allow(assignment.seconds_left)
+        self._clock_is_kept = assignment.seconds_left is not None
         self._finished = threading.Event()
         self._thread = threading.Thread(target=self._keep, daemon=True)
 
@@ -104,20 +109,22 @@ class _LeaseWatch:
         self._deadline = now + seconds if seconds else min(now, self._deadline)
 
     def _keep(self) -> None:
-        check, renew = (
-            min(seconds * self._stretch, LONGEST_PAUSE_SECONDS)
-            for seconds in (CHECK_SECONDS, RENEW_SECONDS)
-        )
-        while not self._finished.wait(check):
+        while not self._finished.wait(self._pause(crowded=self._clock_is_kept)):
             with suppress(UnavailableError):
                 if time.monotonic() > self._deadline + GRACE_SECONDS and not self.returned:
                     return self._give_up()
-                if time.monotonic() - self._renewed_at >= renew:
-                    # Only in a large fleet do others keep the job's clock, and want its lock.
-                    crowded = self._stretch > 1
-                    self._allow(slices.touch(self._database, self._lease) if crowded else None)
+                if self._stretch > 1:
+                    seconds = slices.touch(self._database, self._lease, self._pause(crowded=True))
+                    self._clock_is_kept = seconds is not None
+                    self._allow(seconds)
+                elif time.monotonic() - self._renewed_at >= RENEW_SECONDS:
+                    self._allow(None)
                 elif not slices.is_held(self._database, self._lease):
                     self._allow(0.0)
+
+    def _pause(self, *, crowded: bool) -> float:
+        most = CROWDED_PAUSE_SECONDS if crowded else LONE_PAUSE_SECONDS
+        return min(CHECK_SECONDS * self._stretch, most)
 
     def _give_up(self) -> None:
         """Withdraws the slice, if nobody has, so that the parent will replace this worker."""

@@ -19,8 +19,8 @@ PASSED_OVER_SECONDS = 5.0  # after which the order is set aside
 RELIEF_SECONDS = 0.5  # for one slice, or for as many as begin in this time
 RELIEF_SHARE = 1 / 6  # of the places that are free then
 PATIENCE_SECONDS = 0.5  # a newcomer that waits longer takes a worker from a long slice
-SLICES_A_SECOND = 25  # that a fleet should record at most; each holds its job's lock about 10 ms
-MOST_SPARE = 20  # at that rate, under a second's worth
+SLICES_A_SECOND = 20  # that a fleet should record at most; each holds its job's lock about 10 ms
+MOST_SPARE = 20  # at that rate, a second's worth
 MOST_AT_ONCE = 40  # slices in one plan, which holds the job's lock
 BATCH_SECONDS = 60.0  # workers are wanted for a batch until it would end this soon
 

@@ -17,7 +17,6 @@ from wordswarm_storage.tables import JobRow
 from wordswarm_workers import scheduler
 
 CREDIT_SECONDS = 0.5  # of an ordinary slice's run, before a renewal credits it
-FEW_WORKERS = 8  # among so few, to wait for the disk under a job's lock holds up nobody
 
 
 class Planner:
@@ -77,21 +76,17 @@ def renew(database: Database, held: slices.Lease, outcome: BaseModel | None = No
     return 0.0
 
 
-def record(database: Database, held: slices.Lease, outcome: BaseModel, workers: int = 1) -> bool:
-    """Merges the last outcome, unless the lease is gone. No plan shares its transaction."""
-    few = workers <= FEW_WORKERS
-    with suppress(NotFoundError):
-        with locked_job(database, held.job_id, durable=few, finishes=True) as job:
-            if (run := slices.close(job, held)) is None:
-                return False
-            added = _merge(job, run.key, outcome)
-            if few:
-                slices.credit_closed(job.session, held, run, added, job.now)
+def record(database: Database, held: slices.Lease, outcome: BaseModel) -> bool:
+    """Merges the last outcome, unless the lease is gone. No plan shares its transaction.
+
+    It does not wait for the disk, since others wait for the lock. The caller does so afterwards.
+    """
+    lock = locked_job(database, held.job_id, durable=False, finishes=True)
+    with suppress(NotFoundError), lock as job:
+        if run := slices.close(job, held):
+            slices.credit_closed(job, held, run, _merge(job, run.key, outcome))
             _charge(job, run)
-        if not few:
-            with slices.afterwards(database) as session:
-                slices.credit_closed(session, held, run, added, job.now)
-        return True
+        return run is not None
     return False
 
 
