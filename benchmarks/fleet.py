@@ -162,7 +162,10 @@ def busy(_: Path, workers: int = 500, seconds: int = 180) -> None:
     with Postgres(fsync=True) as postgres, ExitStack() as stack:
         database = Database(stack.enter_context(pgbouncer(postgres.new_database(), 20)))
         stack.callback(database.close)
-        stack.enter_context(sleepers.SleepFleet(database, workers, forks=8))
+        with sleepers.SleepFleet(database, 1):  # compiles the statements, once for all the forks
+            first = sleepers.submit_sleep(database)
+            until(lambda: views.job(database, first).row.ended_at)
+        stack.enter_context(sleepers.SleepFleet(database, workers, forks=32))
         until(lambda: fleet.has_workers(database, SHARED_FLEET))
         cores = psutil.cpu_times()
         job = sleepers.submit_sleep(

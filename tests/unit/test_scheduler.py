@@ -54,8 +54,8 @@ def test_a_large_fleet_plans_when_half_its_spare_slices_are_gone(workers, open_s
 
 
 def test_slices_lengthen_so_that_a_larger_fleet_records_no_more_of_them():
-    assert scheduler.stretch(2) == scheduler.stretch(20) == 1
-    assert 500 / scheduler.stretch(500) == 1000 / scheduler.stretch(1000) == 20
+    assert scheduler.stretch(2) == scheduler.stretch(25) == 1
+    assert 25 > 100 / scheduler.stretch(100) > 1000 / scheduler.stretch(1000) > 5
 
 
 def test_an_idle_fleet_starts_with_slices_of_many_lengths():

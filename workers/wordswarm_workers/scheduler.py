@@ -19,8 +19,10 @@ PASSED_OVER_SECONDS = 5.0  # after which the order is set aside
 RELIEF_SECONDS = 0.5  # for one slice, or for as many as begin in this time
 RELIEF_SHARE = 1 / 6  # of the places that are free then
 PATIENCE_SECONDS = 0.5  # a newcomer that waits longer takes a worker from a long slice
-SLICES_A_SECOND = 20  # that a fleet should record at most; each holds its job's lock about 10 ms
-MOST_SPARE = 20  # at that rate, a second's worth
+# Each slice holds its job's lock for 10 to 30 ms, the longer the more are open. So past this many
+# workers, slices lengthen a little faster than the fleet grows.
+UNCROWDED_WORKERS, STRETCH_POWER = 25, 1.3
+MOST_SPARE = 12  # about a second's worth in the largest fleet
 MOST_AT_ONCE = 40  # slices in one plan, which holds the job's lock
 BATCH_SECONDS = 60.0  # workers are wanted for a batch until it would end this soon
 
@@ -47,7 +49,7 @@ def due(window: Window) -> int:
 
 def stretch(at_work: int) -> float:
     """How many times as long as usual a slice should be, with so many workers at work."""
-    return max(1.0, at_work / SLICES_A_SECOND)
+    return math.pow(max(1.0, at_work / UNCROWDED_WORKERS), STRETCH_POWER)
 
 
 def stretch_of_next(load: Load, slices: int) -> float:
