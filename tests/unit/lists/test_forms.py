@@ -56,12 +56,15 @@ TABLES = {
     "no header, a date first": rows("{i}/1/2024,{w}"),
     "no header, a date and a space": rows("2024-01-0{i} {w}"),
     "no header, a class first": rows("{k},{w}"),
+    "a form's replies": rows("1/2/2024 10:0{i},{i}@x.org,{w}", "Timestamp,Email Address,Your word"),
+    "source and target": rows("{w}\tle{w}", "source\ttarget"),
     "a data frame's row": "0,1,2,3,4,5,\n" + ", ".join(WORDS),
 }
 COLUMNS = {
     "word": rows("{w}", "word"),
     "headword": rows("{w}", "headword"),
     "a usual label": rows("{w}", "Name"),
+    "numbered without a space": rows("{i}.{w}"),
     "a label in capitals": rows("{w}", "ANSWER"),
 }
 JSON = {
@@ -82,6 +85,9 @@ JSON = {
     "hints by class": {"a": dict.fromkeys(FIRST, "a fruit"), "b": dict.fromkeys(REST, "a fruit")},
     "levels": [{"name": "Easy", "words": FIRST}, {"name": "Hard", "words": REST}],
     "classes": [{"category": "soft", "items": FIRST}, {"category": "hard", "items": REST}],
+    "titled groups": [{"title": "Soft", "items": FIRST}, {"title": "Hard", "items": REST}],
+    "classes with odd names": {"fruit": FIRST, "dictators": REST},
+    "columns and data": {"columns": ["level", "word"], "data": records(lambda w: ["easy", w])},
     "arrays in an array": [FIRST, REST],
     "answers and guesses": {"solutions": FIRST, "allowed": REST, "tags": ["game", "daily"]},
     "beside other things": {"meta": {"by": "me"}, "sizes": [3, 4], "fruit": WORDS},
@@ -126,6 +132,11 @@ SOURCE = {
     "a frozen set": f"WORDS = frozenset({{{QUOTED}}})",
     "a printed set": repr(dict.fromkeys(WORDS).keys())[11:-2].join("{}"),
     "a printed tuple": repr(tuple(WORDS)),
+    "a printed frozen set": f"frozenset({{{QUOTED}}})",
+    "a sum": f"pool = {FIRST} + \\\n  {REST}",
+    "added later": f"pool = []\npool += {FIRST}\nn = ['x', 'y']\npool.extend({REST})",
+    "joined": f"const pool = {FIRST}.concat({REST});",
+    "beside words not to play": f"__all__ = ['fruit']\nfruit = {WORDS}\nBAD_WORDS = ['darn']",
     "escapes": """w = [u'plum', r"quince", '\\x66ig', "d\\u0061mson", 'pear', `medlar`]""",
     "curly quotes": "words = [" + ", ".join(f"“{w}”" for w in WORDS) + "]",
     "split": f"words = '{' '.join(WORDS)}'.split()",
@@ -163,6 +174,7 @@ BRACKETS = {
     "square": f"[{', '.join(WORDS)}]",
     "wrapped": "{\n  " + ",\n  ".join(WORDS) + "\n}\n",
     "spaces": f"({' '.join(WORDS)})",
+    "a pair on each line": f"[{', '.join(FIRST)}]\n[{', '.join(REST)}]\n",
     "named": f"words: [{', '.join(WORDS)}]",
 }
 HUNSPELL = {
@@ -225,6 +237,7 @@ def test_what_only_looks_like_another_form_is_not_taken_for_it(text):
         "answer\treply\nbold\tdaring\ncold\tchilly\ndry\tarid\n",
         "term\ta period of time\nbold\tnot at all shy\ncold\tnot at all warm\n",
         "word,ward\ncord,card\n",
+        "solution,noun\nbold,adjective\nfig,noun\nrun,verb\n",
         "you;noun\nwords;verb\nthere;noun\nsolution;noun\nif;verb\n",
         "froze he did use it\nblasty solution back to front\nnippy as it can be\n",
         "solution, apple, bay, no, crane\nname, fig, ox, pear, answer\nyak, emu, gnu, elk, bee\n",
@@ -374,8 +387,13 @@ def test_long_meanings_under_a_header_raise_no_doubt():
     assert not read(rows("{w}\t" + "a fruit " * 50, "word\tmeaning")).doubtful
 
 
-def test_an_unknown_first_line_that_stands_apart_is_kept_with_a_notice():
-    assert "Stonefruit, was read as a word" in read(rows("{w}", "Stonefruit")).notices[0]
+@pytest.mark.parametrize("first", ["Stonefruit", "text"])
+def test_a_first_line_that_may_be_a_header_is_kept_with_a_notice(first):
+    assert f"{first}, was read as a word" in read(rows("{w}", first)).notices[0]
+
+
+def test_groups_of_one_size_are_not_taken_for_a_tables_rows():
+    assert read(json.dumps([FRENCH, WORDS])).in_order == FRENCH + WORDS
 
 
 def test_invisible_characters_are_dropped_from_words():

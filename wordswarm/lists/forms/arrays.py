@@ -13,7 +13,7 @@ from wordswarm.lists.tables.counts import is_number
 from wordswarm.lists.tables.layout import no_such_column
 from wordswarm.lists.tables.parts import Part, choose
 from wordswarm.lists.tables.rows import read_column, read_table
-from wordswarm.lists.tables.shape import Cells, Row, mostly, word_share
+from wordswarm.lists.tables.shape import WIDE, Cells, Row, mostly, word_share
 
 Array = Part[list[Any]]  # its items are entries, rows, records, or an object's (key, value) pairs
 
@@ -99,7 +99,9 @@ def _wraps_arrays(items: list[Any], chosen: str | None) -> bool:
         if cells and all(isinstance(cell, dict | list) for cell in cells):
             return True
         ragged = len(items) == 1 or len(set(map(len, items))) > 1
-        return ragged and word_share(_cells(cells)) > 0.9
+        first_row = _cells(items[0])
+        wide = len(first_row) > max(len(items), WIDE) and not labels.is_known(first_row[0])
+        return (ragged or wide) and word_share(_cells(cells)) > 0.9
     if not isinstance(first := items[0], dict) or _is_record(first):
         return False
     nested = [key for key, value in first.items() if isinstance(value, dict | list)]

@@ -1,4 +1,4 @@
-"""Bare words in one pair of brackets, as Java prints a list: `[rain, ruin, rein]`."""
+"""Bare words in brackets, as Java prints a list: `[rain, ruin, rein]`."""
 
 import re
 
@@ -8,12 +8,14 @@ from wordswarm.lists.tables.rows import read_column
 
 _OPENING = re.compile(r"(?:[\w ]{1,60}[=:] *)?[\[({]")
 _WHOLE = re.compile(_OPENING.pattern + r"""\s*+(?!["'“‘`])([^\[\](){}:="]*+)[\])}][;.]?""")
+_NEXT_PAIR = re.compile(r"\],?\s*+\[")
 
 
 def read(file: File, findings: Findings) -> str | None:
     if not (file.sample and _OPENING.match(file.sample[0])):
         return None
-    if not (match := _WHOLE.fullmatch("\n".join(file.lines(Findings())).strip())):
+    text = _NEXT_PAIR.sub("\n", "\n".join(file.lines(Findings())).strip())
+    if not (match := _WHOLE.fullmatch(text)):
         return None
     inside = match[1].strip()
     marks = ",;\n" if "," in inside or ";" in inside else " \t\n"

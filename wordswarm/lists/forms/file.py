@@ -10,7 +10,8 @@ from wordswarm.lists.spelling import visible
 from wordswarm.lists.text import decode
 
 _COMMENT = ("#", "//", "```")
-_BULLET = re.compile(r"^\s*([-*•]|\d+[.)])\s+")
+_CLOSING = {'"': '"', "'": "'", "“": "”", "‘": "’"}
+_BULLET = re.compile(r"^\s*(?:[-*•]\s+|\d+[.)](?:\s+|(?=[^\W\d]{2})))")
 
 
 @dataclass
@@ -72,7 +73,7 @@ class File:
 def unquoted(cell: str) -> str:
     """The cell without the space and quotes around it."""
     cell = cell.strip()
-    quoted = len(cell) > 1 and cell[0] + cell[-1] in ('""', "''", "“”", "‘’")
+    quoted = len(cell) > 1 and _CLOSING.get(cell[0]) == cell[-1]
     return cell[1:-1].strip() if quoted else cell
 
 

@@ -23,7 +23,10 @@ def read(file: File, findings: Findings) -> str | None:
         first = next(index for index, line in enumerate(lines) if line.strip())
         findings.pass_over(first + 1, lines[first].strip(), "is the count of the entries")
         lines[first] = ""
-    stems = [line if line.isalpha() else _AFTER_STEM.sub("", line) for line in lines]
+    stems = [
+        stem if (stem := line.partition("/")[0]).isalpha() else _AFTER_STEM.sub("", line)
+        for line in lines
+    ]
     read_column(entries_on(stems), findings, file.column, titled=not counted)
     if "/" in file.text:
         findings.notices.append(

@@ -34,8 +34,11 @@ _TOKEN = re.compile(
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|([nrt])|(.))")
 # What stands before a literal that is given a name: `WORDS: string[] = new Set(`.
 _ASSIGNED = re.compile(
-    r"""(?<![\w$])([\w$]++)(?:\[\w*\])*+ *+(?:(?::[^=\n]*+)?(?:=|<-)\s*+[^\n"'=]{0,60}|: *)\Z"""
+    r"""(?<![\w$])([\w$]++)(?:\[\w*\])*+[ ]*+
+    (?:(?::[^=\n]*+)?(?:[+|]?=|<-)\s*+[^\n"'=]{0,60} | :[ ]* | \.(?:extend|update))\Z""",
+    re.VERBOSE,
 )
+_JOINED = re.compile(r"(?:[\])}]\s*+[+|][\s\\]*+|\.concat)\Z")  # to the literal before it
 _COLLECTOR = re.compile(r"(?i)(of|list|array|set|tuple|\bc)\Z")  # as in `List.of("a", "b")`
 
 
@@ -129,7 +132,9 @@ def literals_in(text: str) -> list[tuple[str, Literal]]:
             )
     found += [pair for bracket in stack for pair in bracket.inner]
     found.sort(key=lambda pair: pair[0])
-    return [(_name_at(start, text), literal) for start, literal in found if literal]
+    name = ""
+    named = [(name := _name_at(start, text, name), literal) for start, literal in found]
+    return [pair for pair in named if pair[1]]
 
 
 def _value(closed: _Bracket, text: str) -> Literal | None:
@@ -143,9 +148,11 @@ def _value(closed: _Bracket, text: str) -> Literal | None:
     return closed.literal()
 
 
-def _name_at(start: int, text: str) -> str:
+def _name_at(start: int, text: str, previous: str) -> str:
     line = text[max(start - 160, 0) : start]
-    match = ("=" in line or ":" in line or "<-" in line) and _ASSIGNED.search(line)
+    if previous and _JOINED.search(line[-40:]):
+        return previous
+    match = any(map(line.__contains__, ("=", ":", "<-", "."))) and _ASSIGNED.search(line)
     return match[1] if match else ""
 
 

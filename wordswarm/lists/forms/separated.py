@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from wordswarm.lists.findings import MAX_ENTRIES, Findings, check_size
 from wordswarm.lists.forms.file import File, unquoted
-from wordswarm.lists.tables.labels import is_known
+from wordswarm.lists.tables.labels import is_known, mentions_words
 from wordswarm.lists.tables.rows import read_table
 from wordswarm.lists.tables.shape import Row, mostly
 
@@ -47,7 +47,8 @@ def _between_phrases(lines: list[str]) -> str | None:
     """
     for mark in "\t,;|":
         between = re.compile(rf"[^\s\d][{mark}]\S|\S[{mark}][^\s\d]")
-        headed = any(sum(map(is_known, line.split(mark))) > 1 for line in lines[:_HEADING])
+        headers = [line.split(mark) for line in lines[:_HEADING] if mark in line]
+        headed = any(sum(map(is_known, h)) > 1 or any(map(mentions_words, h)) for h in headers)
         if headed and mostly(bool(between.search(line)) for line in lines):
             return mark
     return None

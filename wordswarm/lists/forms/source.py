@@ -14,6 +14,7 @@ _BEFORE = (
     rf"{_DECLARED}(?:=|<-)\s*[\w.<>!\[\]() ]{{0,60}}?",  # `words = new Set(`
     r"[\w ]{1,60}: *",  # `easy: `
     r"""[\w: ]{1,60}(?:= ?["']\w*+["'],? *+\w++ ?)++= ?""",  # `Input: end = "cog", words = `
+    r"\w{1,30}\(",  # `frozenset(`, as Python prints one
     "export default |return |",
 )
 _OPENED = r"""[\[({]\s*+(?:/\*[^*]{0,200}\*/\s*)?(?:[ur]?["'`“‘]|[\[({]|\w+ ?:)"""

@@ -38,8 +38,10 @@ def heading_rows(sample: Sequence[Row], separator: str, chosen: str | None = Non
 
 def may_be_header(first: str, others: Sequence[str]) -> bool:
     """Whether an entry that was read as the first word leaves room for doubt."""
-    set_apart = len(others) > 2 and _is_unlike(first, others) and first.lower() > others[0].lower()
-    return labels.names_words(first) or set_apart
+    out_of_order = len(others) > 2 and first.lower() > others[0].lower()
+    return labels.names_words(first) or (
+        out_of_order and (labels.is_known(first) or _is_unlike(first, others))
+    )
 
 
 def _is_header_of_words(above: list[Cells], cells: Cells, below: list[Cells], mark: str) -> bool:
@@ -64,6 +66,8 @@ def _is_header_of_words(above: list[Cells], cells: Cells, below: list[Cells], ma
     if known and (2 * known >= len(others) or not in_grid):
         return True
     # With no other usual label, the row must not pass for one like the rest.
+    if any(cell_at(row, i) == cell for row in below if row != cells for i, cell in others.items()):
+        return False  # such as `solution,noun` above more nouns
     under = [cell_at(row, word) for row in below]
     return _is_unlike(cells[word], under) or not (
         in_grid or is_sorted([cells[word], *under]) or any(cell.count(" ") > 1 for cell in cells)

@@ -5,21 +5,13 @@ import re
 # Names for the words themselves, the surest first.
 _FOR_WORDS = [
     "word words headword headwords",
-    "term token lemma entry wort mot palabra palavra parola woord kelime słowo слово 单词",
+    "term token lemma entry wort begriff mot palabra palavra parola woord kelime słowo слово 单词",
     "answer answers solution solutions terms entries wordlist vocab vocabulary wörter mots",
 ]
 _SURENESS = {name: -place for place, names in enumerate(_FOR_WORDS) for name in names.split()}
 _FOR_COUNTS = (
-    "count",
-    "freq",
-    "frequency",
-    "occurrence",
-    "zipf",
-    "anzahl",
-    "häufigkeit",
-    "fréq",
-    "frec",
-)
+    "count", "freq", "frequency", "occurrence", "zipf", "anzahl", "häufigkeit", "fréq", "frec",
+)  # fmt: skip
 _FOR_RANKS = ("rank", "rang")
 _FOR_OTHER_NUMBERS = {"#", "id", "no", "index", "length", "letters", "year", "day", "date"}
 _REMARKS = """pos category notes definition definitions meaning meanings translation clue clues hint
@@ -28,10 +20,13 @@ _REMARKS = """pos category notes definition definitions meaning meanings transla
 # Their columns may well be the words, but do not say so.
 _TEXTS = """name text value key front back english french german spanish italian portuguese dutch
     russian polish swedish turkish greek latin arabic hindi chinese japanese korean deutsch
-    englisch français anglais español inglés"""
+    englisch français anglais español inglés source target"""
 _FOR_REMARKS, _FOR_TEXT = set(_REMARKS.split()), set(_TEXTS.split())
 _KNOWN = {*_SURENESS, *_FOR_COUNTS, *_FOR_RANKS, *_FOR_OTHER_NUMBERS, *_FOR_REMARKS, *_FOR_TEXT}
-_LIST_OF_WORDS = re.compile(r"word(?<!sword)|answer|solution|guess|valid|allowed|dict|vocab", re.I)
+_LIST_OF_WORDS = re.compile(
+    r"(?i)word(?<!sword)|answer|solution|guess|valid|allowed|dict(?!at)|vocab|\b(items|list)$"
+)
+_NOT_TO_PLAY = set("guessed used wrong bad banned blocked excluded invalid stop stopwords".split())
 _MAX_PARTS = 3  # more make a sentence
 
 
@@ -52,6 +47,11 @@ def mentions_words(label: str) -> bool:
 def names_list(name: str) -> bool:
     """Whether an array or a sheet of this name is meant to hold words, as `VALID_GUESSES` is."""
     return _LIST_OF_WORDS.search(name) is not None
+
+
+def names_aside(name: str) -> bool:
+    """Whether an array of this name stands beside the list, as `BANNED_WORDS` or `__all__` does."""
+    return name in ("columns", "headers", "__all__") or not _NOT_TO_PLAY.isdisjoint(_parts(name))
 
 
 def names_counts(label: str) -> bool:

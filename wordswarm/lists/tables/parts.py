@@ -55,7 +55,10 @@ def choose(
         return taken, None
     if chosen and chosen.lower() == EVERY_COLUMN and len(parts) > 1:
         return [part for part in parts if part.holds_words] or list(parts), None
-    merits = [(part.holds_words, part.claim, labels.names_list(part.name)) for part in parts]
+    merits = [
+        (p.holds_words, not labels.names_aside(p.name), p.claim, labels.names_list(p.name))
+        for p in parts
+    ]
     best = max(merits)
     taken = [part for part, merit in zip(parts, merits, strict=True) if merit == best]
     left = [part for part, merit in zip(parts, merits, strict=True) if merit != best and merit[0]]

@@ -137,7 +137,7 @@ def _read_rows(
     counts = findings.counts[len(findings.words)] = []
     totals = iter(range(_MAX_TOTALS))
     for line, cells in rows:
-        word = cell_at(cells, column).removesuffix(":")
+        word = cells[column].removesuffix(":") if column < len(cells) else ""
         if cells in heading:
             findings.pass_over(line, " ".join(cells))
         elif not word:
