@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
+from wordswarm.caching import MB, cached
 from wordswarm.errors import InputError, TooLargeError, check_all
 from wordswarm.hangman.models import HangmanRequest
 from wordswarm.limits import MAX_LETTERS
@@ -84,7 +84,7 @@ def _letters(text: str, folding: Folding, field: str) -> str:
     return letters
 
 
-@lru_cache(maxsize=8)
+@cached(64 * MB)
 def _fitting(lexicon: Lexicon, board: str, missed: str) -> tuple[str, ...]:
     shown = "".join(sorted(set(board) - {BLANK}))
     words = _matching(lexicon.words, board, shown + missed)

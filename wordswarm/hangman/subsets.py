@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from enum import Enum
-from functools import cached_property, lru_cache
+from functools import cached_property
 from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
 
+from wordswarm.caching import MB, bytes_in, cached
 from wordswarm.hangman import tables
 from wordswarm.hangman.kernels import entries, minimax
 from wordswarm.hangman.kernels.entries import ANY
@@ -55,6 +56,8 @@ class KeptGame:
         self._lines: Lines | None = None
         self._choosing: Iterator[Lines | None] | None = None
         self._lock = Lock()
+        # With room for what comes later: the letters' places, and the lines.
+        self.nbytes = bytes_in(self.game) + len(words) * len(self.alphabet) + 2 * MB
 
     @cached_property
     def letters(self) -> Letters:
@@ -72,7 +75,7 @@ class KeptGame:
         return self._lines
 
 
-kept_game = lru_cache(maxsize=2)(KeptGame)
+kept_game = cached(64 * MB)(KeptGame)
 
 
 class SubsetSearch:

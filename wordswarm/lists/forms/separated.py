@@ -14,6 +14,7 @@ from wordswarm.lists.tables.shape import Row, mostly
 # In the order that settles a tie. The empty mark stands for a line with one entry.
 _MARKS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars", "": "", " ": "spaces"}
 _HEADING = 5  # lines that may be a header
+_QUOTE = re.compile("[\"'“‘]")
 _QUOTED_CELL = re.compile(r'(?<=[\t,;])"[^"]*"(?=[\t,;\n]|$)')
 _AFTER_FIRST_WORD = re.compile(r'(?:"[^"]*"|[^\s,;|]*)(?: *([\t,;|])|( ))?')
 
@@ -63,7 +64,7 @@ def _rows(lines: list[str], separator: str, quoted: bool) -> Iterator[Row]:
     else:
         records = enumerate((line.split(separator) for line in lines), start=1)
     for number, record in records:
-        cells = [cell if cell.isalnum() else unquoted(cell) for cell in record]
+        cells = list(map(unquoted if _QUOTE.search("".join(record)) else str.strip, record))
         while cells and not cells[-1]:
             cells.pop()
         if cells:

@@ -26,7 +26,7 @@ _KNOWN = {*_SURENESS, *_FOR_COUNTS, *_FOR_RANKS, *_FOR_OTHER_NUMBERS, *_FOR_REMA
 _LIST_OF_WORDS = re.compile(
     r"(?i)word(?<!sword)|answer|solution|guess|valid|allowed|dict(?!at)|vocab|\b(items|list)$"
 )
-_NOT_TO_PLAY = set("guessed used wrong bad banned blocked excluded invalid stop stopwords".split())
+_NOT_TO_PLAY = {"guessed", "used", "wrong", "bad", "banned", "excluded", "invalid", "stopwords"}
 _MAX_PARTS = 3  # more make a sentence
 
 
