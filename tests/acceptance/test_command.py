@@ -183,7 +183,9 @@ def test_only_the_first_run_says_that_it_compiles(wordswarm):
 
 def test_help_version_and_completion(wordswarm):
     assert wordswarm("--version").stdout.startswith("wordswarm 0.")
-    assert "wordswarm chain moon --time 1m" in wordswarm("chain", "--help").stdout
+    about_chain = wordswarm("chain", "--help").stdout
+    assert "wordswarm chain moon --time 1m" in about_chain
+    assert "<bool>" not in about_chain + wordswarm("--help").stdout
     typed = {
         "_WORDSWARM_COMPLETE": "complete_bash",
         "COMP_WORDS": "wordswarm ha",
