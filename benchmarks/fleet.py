@@ -144,7 +144,7 @@ def crowd(folder: Path) -> None:
             row(f"A small job behind {name} on one worker, worst of 5", f"{max(waits):.1f} s")
 
 
-def busy(_: Path, workers: int = 500, seconds: int = 180) -> None:
+def busy(_: Path, workers: int = 500, seconds: int = 75) -> None:
     """One job on PostgreSQL behind PgBouncer, whose slices sleep but carry a real chain job's data.
 
     The first figure is the share of workers that are in a slice, once the fleet has filled. The
