@@ -89,6 +89,7 @@ def wordswarm(
 def main() -> None:
     """Exit status: 0 answered, 1 failed, 2 bad input or usage, 130 interrupted."""
     atexit.register(gc.freeze)  # collecting what the libraries built would take 0.2 s
+    gc.set_threshold(50_000)  # new objects; the usual 700 costs 70 ms as libraries and lists load
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused, its threads spin as NumPy loads
     try:
         _open_streams()

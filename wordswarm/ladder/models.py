@@ -23,10 +23,13 @@ _Grades = Annotated[
 
 
 def _named_moves(value: object) -> object:
-    names = value.lower().replace(",", " ").split() if isinstance(value, str) else value
-    if isinstance(names, list | tuple) and not names:
+    return value.lower().replace(",", " ").split() if isinstance(value, str) else value
+
+
+def _in_order(names: list[Move]) -> list[Move]:
+    if not names:
         raise ValueError(f"give one or more of {', '.join(MOVES)}")
-    return names
+    return [move for move in MOVES if move in names]
 
 
 def _grades(value: object) -> object:
@@ -48,7 +51,7 @@ MoveNames = Annotated[
     list[Move],
     Field(fail_fast=True),
     BeforeValidator(_named_moves, json_schema_input_type=list[Move] | str),
-    AfterValidator(lambda names: [move for move in MOVES if move in names]),
+    AfterValidator(_in_order),
 ]
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import TypeVar
 
 from wordswarm.errors import InputError, check_all
-from wordswarm.ladder.models import LadderRequest
+from wordswarm.ladder.models import MAX_PLAYED, LadderRequest
 from wordswarm.ladder.moves import USUAL, Moves, why_no_step
 from wordswarm.lists.lexicon import folded, normalise, of_length, require_counts, why_absent
 from wordswarm.lists.wordlist import WordList
@@ -33,30 +33,38 @@ def prepared(request: LadderRequest, wordlist: WordList) -> LadderRequest:
     respell = request.look_up is not None and request.case is None
     request = with_case(request, wordlist)
     listed = folded(wordlist, request) if respell else None
-    if request.common is not None:
-        require_counts(wordlist, "common")
-    if request.prefer:
-        require_counts(wordlist, "prefer")
 
     def spelt(typed: str, field: str) -> str:
         word = normalise(typed, request, field, wordlist)
         return in_list_case(word, listed) if listed else word
 
-    def end_word(field: str) -> str:
-        word = spelt(getattr(request, field), field)
-        if request.look_up in ("both", field):
-            _require_usable(word, field, request, wordlist)
-        return word
+    def words_of(field: str) -> list[str]:
+        typed = getattr(request, field)
+        return [spelt(word, field) for word in ([typed] if isinstance(typed, str) else typed)]
 
-    exclude = sorted({spelt(word, "exclude") for word in request.exclude})
-    request = request.model_copy(update={"exclude": exclude})
-    start, end = check_all(partial(end_word, "start"), partial(end_word, "end"))
+    (start,), (end,), exclude, played, *_ = check_all(
+        *(partial(words_of, field) for field in ("start", "end", "exclude", "played")),
+        *(partial(_counted, wordlist, f) for f in ("common", "prefer") if getattr(request, f)),
+    )
+    request = request.model_copy(update={"exclude": sorted(set(exclude))})
+    check_all(
+        *(
+            partial(_require_usable, word, field, request, wordlist)
+            for field, word in (("start", start), ("end", end))
+            if request.look_up in ("both", field)
+        )
+    )
     check_lengths(start, end, request.moves)
-    played = [spelt(word, "played") for word in request.played]
     played = played and checked_play(played, start, end, request.moves, request, wordlist)
     # `look_up` has done its work, and the client of 0.1.0 would refuse a job that showed it.
     settled = {"start": start, "end": end, "played": played, "look_up": None}
     return request.model_copy(update=settled)
+
+
+def _counted(wordlist: WordList, field: str) -> list[str]:
+    """Checks a field that needs counts, and holds no words."""
+    require_counts(wordlist, field)
+    return []
 
 
 def _require_usable(word: str, field: str, options: ListOptions, wordlist: WordList) -> None:
@@ -84,6 +92,8 @@ def checked_play(
 ) -> list[str]:
     """A player's normalised words from the start on, or `InputError` for the first illegal step."""
     words = [*played] if start in played[:1] else [start, *played]
+    if len(words) > MAX_PLAYED:
+        raise InputError(f"with the start, it is over the limit of {MAX_PLAYED:,} words", "played")
     usable = cache(partial(of_length, wordlist, options))
     for step, (before, after) in enumerate(pairwise(words), start=1):
         reason = why_no_step(before, after, moves)

@@ -62,6 +62,8 @@ def read_sheet(data: bytes) -> list[Row] | None:
             header = [cell.strip(' "\r\n').lower() for cell in line.split(separator)]
             if _NEEDED.issubset(header):
                 return list(_rows(text, separator, header, number))
+            if _NEEDED.difference(header) == {"solution"} and {"steps", "count"} & set(header):
+                raise InputError("the sheet has no column named solution; put it back to check it")
     return None
 
 

@@ -194,3 +194,21 @@ def test_a_slice_stops_at_any_checkpoint_and_is_planned_again():
         assert next(asked) == allowed + 1
         assert search.plan(Capacity(slices=1, workers=1))
     assert allowed > 50 and search.report().answer["steps"] == 3
+
+
+@pytest.mark.parametrize("moves", ["", [], set(), iter(())])
+def test_no_moves_are_refused_however_they_are_given(moves):
+    with pytest.raises(InputError, match="give one or more"):
+        WordGraph(SEVEN, moves=moves)
+
+
+def test_the_start_counts_toward_the_limit_of_played_words():
+    with pytest.raises(InputError, match="played: with the start"):
+        solve("bold", "hope", played=["cold", "bold"] * 5000)
+
+
+def test_each_faulty_field_of_a_ladder_is_reported():
+    with pytest.raises(InputError) as raised:
+        solve("b?", "h?", exclude=["x?"], played=["y?"], common=2, prefer="common")
+    fields = [fault.field for fault in raised.value.faults]
+    assert fields == ["start", "end", "exclude", "played", "common", "prefer"]

@@ -167,6 +167,8 @@ def test_a_set_of_the_first_release_verifies():
 def test_a_broken_row_is_named_and_other_files_are_no_sheets():
     with pytest.raises(InputError, match=r"line 3 .* steps"):
         read_sheet(f"{HEADER}\ncold,cord,one,1,cold cord".encode())
+    with pytest.raises(InputError, match="no column named solution"):
+        read_sheet(b"start,end,steps\ncold,cord,1")
     assert read_sheet(b"cold cord card\n") is read_sheet(b"\0\1\2") is None
 
 
