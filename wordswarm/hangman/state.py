@@ -124,7 +124,7 @@ class Outcome(BaseModel):
     width: int = 0
     verdict: Verdict | None = None  # on a subtree; without one, it has verdicts on some parts
     verdicts: dict[str, Verdict] = {}
-    losses: dict[str, Loss] = {}  # with lives, these stand for all the bounds and verdicts above
+    losses: dict[str, Loss] = {}  # with lives, these take the place of bounds and verdicts
     parts: dict[str, Question] = {}  # that it waits for
     nodes: int = 0
     steps: int = 0

@@ -1,11 +1,14 @@
 import json
+import os
 import random
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import wordswarm
-from tests.shared import referee, shared_words
+from tests.shared import ROOT, referee, shared_words
 from tests.unit.hangman.fleet import Fleet
 from tests.unit.hangman.reference import commonest_wins, minimax, most_wins, random_words, won
 from tests.unit.hangman.test_search import ALPHABET, english
@@ -65,6 +68,17 @@ def test_random_lists_agree_with_plain_search():
         words = random_words(seed, 70)
         for lives in (1, 2, 3, 4):
             check_result(solve(words, lives), words, lives)
+
+
+def test_the_kernels_hold_without_the_jit():
+    program = """
+from tests.unit.hangman.test_lives import check_result, random_words, solve
+for seed in range(8):
+    words = random_words(seed, 30)
+    check_result(solve(words, 2 + seed % 2), words, 2 + seed % 2)
+"""
+    command = [sys.executable, "-W", "error", "-c", program]
+    subprocess.run(command, check=True, cwd=ROOT, env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
 
 
 def test_one_life_more_than_the_fewest_misses_wins_every_word():

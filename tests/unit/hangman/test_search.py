@@ -156,6 +156,22 @@ def test_the_memo_has_the_configured_size():
         memo.configure(memo.DEFAULT_MEGABYTES)
 
 
+def test_forked_workers_share_one_memo():
+    program = """
+import os
+from wordswarm.hangman import memo
+from wordswarm.hangman.search import HangmanSettings
+HangmanSettings(memo_mb=3).share(2)
+if not os.fork():
+    HangmanSettings(memo_mb=3).apply()
+    memo.table()[-1] = 7
+    os._exit(0)
+os.wait()
+assert (memo.table().nbytes, memo.table()[-1, 0]) == (6 * 2**20, 7)
+"""
+    subprocess.run([sys.executable, "-c", program], check=True, cwd=ROOT)
+
+
 def test_the_largest_alphabet_makes_the_deepest_tree(objective):
     result, tree = solve(ALPHABET, objective=objective)
     assert result.value == tree_cost(json.loads(json.dumps(tree)), ALPHABET, objective) == 255

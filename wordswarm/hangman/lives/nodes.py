@@ -6,7 +6,7 @@ from wordswarm.hangman.lives.tables import Letters, Stack
 from wordswarm.hangman.tables import BITS, Array, Record, Scratch
 from wordswarm.jit import inline
 
-_SEVEN_BITS, _LOW_BITS = 0x7F7F7F7F7F7F7F7F, 0x0101010101010101
+_SIX_BITS, _LOW_BITS = 0x3F3F3F3F3F3F3F3F, 0x0101010101010101
 _BATCH = 127  # words whose holders one byte can count, with the sign bit left clear
 
 
@@ -28,8 +28,8 @@ def _count_holders(letters: Letters, words: Array, ranks: Array) -> None:
         batch = words[first : first + _BATCH]
         for eight in range(letters.eights.shape[1]):
             counts = 0
-            for word in batch:  # a place is at most 64, so adding 127 sets the top bit of any but 0
-                counts += letters.eights[word, eight] + _SEVEN_BITS >> 7 & _LOW_BITS
+            for word in batch:  # a place is at most 64, so adding 63 sets bit 6 of any but 0
+                counts += letters.eights[word, eight] + _SIX_BITS >> 6 & _LOW_BITS
             for byte in range(8):
                 ranks[8 * eight + byte] += (counts >> 8 * byte & 255) << 8
 

@@ -146,17 +146,14 @@ class Split:
                 else:
                     unfinished.append(index)
         if (lower := sum(lowers)) > question.within:
-            self._forget_parts()
+            if self.work.guess:
+                self.outcome.parts.clear()
             return Loss(lower=lower)
         if unfinished:
             return None
-        if question.free:
+        if question.free:  # it is no way to play, so it has no strategy to write
             return Loss(lower=lower, upper=lower, strategy="")
         return self._joined(question.guess, parts)
-
-    def _forget_parts(self) -> None:
-        if self.work.guess:
-            self.outcome.parts.clear()
 
     def _joined(self, guess: str, parts: list[tuple[Subset, int]]) -> Loss | None:
         """The strategy that opens with a guess, and goes on as well as can be."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from wordswarm.hangman.lives import entries, losses, tables
+from wordswarm.hangman.lives.frames import CLOSE, NAME, OPEN, WRITE
 from wordswarm.hangman.lives.tables import COMMONEST, GREEDY, NO_LIMIT
 from wordswarm.hangman.state import EXACT, SHOWN_WORDS, Loss
 from wordswarm.hangman.subsets import STEPS_BETWEEN_LOOKS, KeptGame, Subset
@@ -18,7 +19,7 @@ _NO_LINES = np.zeros(0, np.int64)
 class LossSearch:
     """Searches subsets of a puzzle's candidates, one at a time.
 
-    A method with `until` gives None if `steps` reaches it first. Any raises `StoppedError`.
+    A method with `until` gives None if `steps` reaches it first. Any may raise `StoppedError`.
     """
 
     def __init__(
@@ -67,7 +68,7 @@ class LossSearch:
 
     def options(self, subset: Subset) -> dict[str, int]:
         """The guesses worth trying for two words or more, with their holders, the most first."""
-        self._run(subset, 1, NO_LIMIT, COMMONEST, losses.NAME)
+        self._run(subset, 1, NO_LIMIT, COMMONEST, NAME)
         ranks = sorted(self._stack.ranks[0].tolist(), reverse=True)
         if ranks[0] >> 8 < len(subset.words):
             ranks[1:] = (rank for rank in ranks[1:] if rank >> 8 > 1)
@@ -81,24 +82,24 @@ class LossSearch:
         if not lives or size <= lives:
             loss = 0 if lives else size
             return Loss(lower=loss, upper=loss)
-        self._run(subset, lives, 0, EXACT, losses.OPEN)
+        self._run(subset, lives, 0, EXACT, OPEN)
         return self._bounds()
 
     def estimate(self, subset: Subset, lives: int) -> int:
         """A loss that a strategy achieves, found at once and seldom far from the least."""
         if not lives or len(subset.words) <= lives:
             return self.known(subset, lives).upper
-        self._run(subset, lives, NO_LIMIT, GREEDY, losses.OPEN)
+        self._run(subset, lives, NO_LIMIT, GREEDY, OPEN)
         return int(self._frame.upper)
 
     def loss(self, subset: Subset, lives: int, within: int, until: int) -> Loss | None:
         """Bounds that have met, or else a lower one that is over `within`."""
-        done = self._run(subset, lives, within + 1, EXACT, losses.OPEN, until)
+        done = self._run(subset, lives, within + 1, EXACT, OPEN, until)
         return self._bounds() if done else None
 
     def scout(self, subset: Subset, lives: int, width: int, until: int) -> Loss | None:
         """Bounds from a search among the commonest letters alone."""
-        done = self._run(subset, lives, NO_LIMIT, width, losses.OPEN, until)
+        done = self._run(subset, lives, NO_LIMIT, width, OPEN, until)
         return self._bounds() if done else None
 
     def strategy(
@@ -109,7 +110,7 @@ class LossSearch:
         Each guess is chosen by a search of its own. The memo mostly answers those at once, but
         nothing rests on its keeping them.
         """
-        if not self._run(subset, lives, NO_LIMIT, width, losses.WRITE, until):
+        if not self._run(subset, lives, NO_LIMIT, width, WRITE, until):
             return None
         guesses = self._stack.strategy[: self._status.written].tolist()
         lost = np.sort(self._stack.lost[: self._status.lost])
@@ -122,11 +123,11 @@ class LossSearch:
 
     def record(self, subset: Subset, lives: int, loss: Loss) -> None:
         """Memoises bounds that took more than one slice."""
-        self._run(subset, lives, 0, EXACT, losses.NAME)
+        self._run(subset, lives, 0, EXACT, NAME)
         frame = self._frame
         if loss.strategy and loss.upper < frame.upper:
             frame.upper, frame.best = loss.upper, self._alphabet.index(loss.strategy[0])
-        frame.lower, frame.began, frame.phase = loss.lower, -(2**30), losses.CLOSE
+        frame.lower, frame.began, frame.phase = loss.lower, -(2**30), CLOSE
         losses.search(self._letters, self._stack, self._scratch, self.steps + 1)
 
     def learn(self, costly_bounds: Array) -> None:
