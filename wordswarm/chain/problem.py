@@ -21,6 +21,7 @@ from wordswarm.stopping import checkpoint, heeded
 
 _LONGEST_OPENING = 200  # words; a beam search cannot choose more of them well
 _CAPPED_SHARE = 0.9  # of the words in reach; a looser cap seldom binds
+_WALK_STEPS, _WALK_WORK = 100, 30_000_000  # enough to feel the whole graph, within half a second
 _CACHE_BYTES = 64 * MB  # of each cache: dozens of ordinary jobs; anything larger is kept alone
 _SETTLES_THE_WORDS = {*ListOptions.model_fields, "letters", "scoring"}
 _SETTLES_THE_PROBLEM = _SETTLES_THE_WORDS | {"start", "played", "rules", "max_words"}
@@ -64,6 +65,17 @@ class Problem:
         return int(self.graph.neighbours.max()) + 1
 
     @cached_property
+    def remoteness(self) -> NDArray[np.float64]:
+        """[word]: its rank, from 0 to 1, by how few long walks begin at it."""
+        buckets, walks = self.graph.buckets.T, np.ones(len(self.words))
+        for _ in range(min(_WALK_STEPS, 1 + _WALK_WORK // buckets.size)):
+            checkpoint()
+            in_bucket = np.bincount(buckets.ravel(), np.tile(walks, len(buckets)))
+            walks = in_bucket[buckets].sum(axis=0) - (len(buckets) - 1) * walks
+            walks /= walks.max()
+        return (-walks).argsort(kind="stable").argsort() / len(walks)
+
+    @cached_property
     def loop_indexes(self) -> Ints:
         """Where a word that is not given may be entered and left by the same bucket."""
         first = max(len(self.given), 1)
@@ -91,9 +103,16 @@ class Problem:
     @cached_property
     def any_order_will_do(self) -> bool:
         """Whether, after the opening, every tour of a trail is legal."""
-        rules = self.graph.rules[max(self.opening_size, 1) : self.graph.most_words]
-        bans = rules[:, BAN_FIRST] < rules[:, BAN_STOP]
-        return not (bans.any() or (self.loops_throughout and rules[:, NEW_POSITION].any()))
+        turns = self.graph.rules[max(self.opening_size, 1) : self.graph.most_words, NEW_POSITION]
+        return not (self.bans_per_step or (self.loops_throughout and turns.any()))
+
+    @cached_property
+    def bans_per_step(self) -> float:
+        """After the opening: the banned letters, times the places in a word that they bind."""
+        graph = self.graph
+        rules = graph.rules[max(self.opening_size, 1) : graph.most_words]
+        bans = np.maximum(rules[:, BAN_STOP] - rules[:, BAN_FIRST], 0).sum() / max(len(rules), 1)
+        return float(bans * (graph.letters.shape[1] if graph.contained else 1))
 
     @cached_property
     def ceilings(self) -> Longs:

@@ -29,7 +29,8 @@ class Record:
     best: Found | None
     bound: int
     chain: Ints | None  # that of `best`, if the slice has it
-    improved: bool = False
+    unchecked: bool = False  # the chain is new since the last outcome
+    told: Outcome = field(default_factory=Outcome)  # the slice's own best chain, once checked
     began: float = field(default_factory=time.monotonic)
 
     @classmethod
@@ -70,7 +71,7 @@ class Record:
         if find.proven:
             self.bound = units
         if found.beats(self.best):
-            self.best, self.chain, self.improved = found, find.words, True
+            self.best, self.chain, self.unchecked = found, find.words, True
         if first and not self.optimal:
             self.watch.report(self.outcome())
 
@@ -79,14 +80,14 @@ class Record:
         bound = Bound(units=self.bound, score=self.problem.points(self.bound))
         if self.best and self.best.units > bound.units:
             raise IllegalAnswerError(f"a score of {self.best.score} passes the bound {bound.score}")
-        outcome = Outcome(bound=bound, **progress)
-        if self.improved and self.chain is not None:
+        if self.unchecked and self.chain is not None:
             words = self.problem.words[self.chain].tolist()
             check_chain(words, self.request)
-            outcome.scores = scores_of(words, self.request, self.problem.values)
-            outcome.scores.notice = notice_of(self.problem.unlisted)
-            outcome.found, outcome.chain = self.best, " ".join(words)
-        return outcome
+            scores = scores_of(words, self.request, self.problem.values)
+            scores.notice = notice_of(self.problem.unlisted)
+            self.told = Outcome(found=self.best, chain=" ".join(words), scores=scores)
+            self.unchecked = False
+        return self.told.model_copy(update={"bound": bound, **progress})
 
     def settled(self, restart: int) -> bool:
         """Whether neither this restart nor any later one can change the answer."""

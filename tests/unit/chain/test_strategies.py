@@ -126,6 +126,8 @@ def test_the_depth_first_strategies_take_their_preferred_word_first():
     [
         ({"rules": "classic"}, 13_030),
         ({"rules": "cycle"}, 12_900),
+        ({"rules": {"levels": ("free", "ban-every-letter")}}, 13_250),
+        ({"rules": {"after": "cycle", "ban": "contained"}}, 13_300),
         ({"rules": "new-position"}, 13_005),
         ({"rules": "free", "scoring": "count"}, 3_620),
         ({"rules": "classic", "scoring": "scrabble", "max_words": 130}, 1_720),
@@ -135,7 +137,8 @@ def test_a_few_restarts_come_near_the_best_known_on_enable(fields, least):
     words = [word for word in shared_words("enable1.txt") if len(word) == 4]
     result = solve(words, start="moon", restarts=3, **fields)
     scoring = fields.get("scoring", "rarity")
-    score = referee().chain_score(result.words, set(words), fields["rules"], scoring)
+    rules = referee().Rules(**result.request.rule_set.model_dump())
+    score = referee().chain_score(result.words, set(words), rules, scoring)
     assert result.score == pytest.approx(score)
     assert least <= score <= result.upper_bound
 

@@ -89,25 +89,23 @@ def faults_of(words: Sequence[str], request: ChainRequest) -> Iterator[str]:
 
 def _broken_rules(words: Sequence[str], rules: Rules) -> Iterator[str]:
     position, placed = -1, ""  # of the step before; the first word has none
-    banned: set[str] = set()
-    for index, word in enumerate(words[1:], 1):
-        before = words[index - 1]
-        changed = [p for p, letter in enumerate(word) if letter != before[p]]
-        if len(changed) != 1:
-            yield f"word {index + 1}, {word!r}, is not one letter away from {before!r}"
-            return
-        level, step = divmod(index, rules.level_length)
-        rule = rules.of_level(level)
-        if step == 0:
-            banned = set()
-        # The step before adds its letter to the bans if it is the level's source, or follows it.
-        since_source = step - (rules.ban_from == "first")
-        if rule == "ban-letter" and since_source == 0:
-            banned = {placed}
-        if rule == "ban-every-letter" and since_source >= 0:
-            banned.add(placed)
-        if rule == "new-position" and changed[0] == position:
-            yield f"word {index + 1}, {word!r}, changes letter {position + 1} again ({rule})"
-        position, placed = changed[0], word[changed[0]]
-        if used := banned.intersection(word if rules.ban == "contained" else placed):
-            yield f"word {index + 1}, {word!r}, uses the banned letter {min(used)!r} ({rule})"
+    size, contained = rules.level_length, rules.ban == "contained"
+    for level, rule in enumerate(levels_of(len(words), rules)):
+        banned: set[str] = set()
+        source = level * size + (rules.ban_from == "first")  # the first index that a ban binds
+        for index in range(max(level * size, 1), min((level + 1) * size, len(words))):
+            word, before, changed = words[index], words[index - 1], 0
+            while changed < len(word) - 1 and word[changed] == before[changed]:
+                changed += 1
+            if word == before or word[changed + 1 :] != before[changed + 1 :]:
+                yield f"word {index + 1}, {word!r}, is not one letter away from {before!r}"
+                return
+            if rule == "ban-letter" and index == source:
+                banned.add(placed)
+            if rule == "ban-every-letter" and index >= source:
+                banned.add(placed)
+            if rule == "new-position" and changed == position:
+                yield f"word {index + 1}, {word!r}, changes letter {position + 1} again ({rule})"
+            position, placed = changed, word[changed]
+            if banned and (used := banned.intersection(word if contained else placed)):
+                yield f"word {index + 1}, {word!r}, uses the banned letter {min(used)!r} ({rule})"

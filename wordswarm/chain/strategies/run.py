@@ -6,9 +6,9 @@ from functools import cache, partial
 from wordswarm.chain.models import ChainRequest
 from wordswarm.chain.problem import Problem, problem_of
 from wordswarm.chain.record import Record
-from wordswarm.chain.strategies.beam import layered
 from wordswarm.chain.strategies.bridges import bridges
 from wordswarm.chain.strategies.depth_first import SMALL, exhaustive, most_neighbours, most_points
+from wordswarm.chain.strategies.layered import layered
 from wordswarm.chain.strategies.polish import polished
 from wordswarm.chain.strategies.random_walk import random_restarts
 from wordswarm.chain.strategies.restart import Find, Restart, Strategy
@@ -20,6 +20,7 @@ from wordswarm.stopping import StoppedError
 _LONGEST_SECONDS = 1.2  # a slice begins no restart that would likely end later
 _RANDOM_STEPS = 1_000_000  # at most, between two looks at the clock
 _HUGE = 30_000  # words; with more, a depth-first chain is far ahead of a trail's first drafts
+_HEAVY_BANS = 0.5  # for each step; with more, putting a trail in order loses too many words
 _TIGHT_CAP = 10  # words in reach for each place; with more, a trail finds no good chain
 
 
@@ -68,6 +69,8 @@ def _mix(problem: Problem) -> dict[str, Strategy]:
         return {"trail": polished_trail, "bridge": _bridge, "layered": beam}
     if problem.any_order_will_do:
         return {"trail": trail}
+    if problem.bans_per_step > _HEAVY_BANS and len(problem.words) <= _HUGE:
+        return {"layered": layered}
     return {"trail": trail, "most-points": most_points}
 
 
@@ -75,10 +78,8 @@ def _auto(restart: Restart) -> Find:
     """Any of the mix at odd restarts; at even ones the likeliest, or the one that leads."""
     problem, mix = restart.problem, _mix(restart.problem)
     exhaustive(restart)
-    slow_trail = len(problem.words) > _HUGE or (
-        "trail" in mix and (problem.capped or not problem.any_order_will_do)
-    )
-    if restart.number == 0 and slow_trail:
+    quick_start = "trail" not in mix if problem.capped else problem.any_order_will_do
+    if restart.number == 0 and (len(problem.words) > _HUGE or not quick_start):
         restart.offer(most_points(restart))
     names = list(mix)
     if restart.number % 2:

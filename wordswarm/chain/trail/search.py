@@ -163,8 +163,9 @@ class TrailSearch:
         links = self.trail.links.copy()
         links[:-1][(links[:-1, END_A] == UNUSED) & (self.graph.values < self.price)] = BARRED
         stack, order = np.empty_like(links), np.empty(len(links), np.int32)
+        salt = int(self.restart.random.integers(1 << 31))
         room = Tour(links, np.zeros_like(self.trail.degrees), stack, order)
-        count = tour(self.graph, room, self.trail.loops, self.restart.random.integers(1 << 31))
+        count = tour(self.graph, room, self.trail.loops, salt)
         return np.concatenate([self.opening, order[:count]])
 
     def _exits(self) -> Ints:
