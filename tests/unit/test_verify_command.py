@@ -121,6 +121,23 @@ def test_a_bound_on_wins_is_unchecked_and_its_strategy_asks_for_its_position(ver
     assert verify("tree")[0] == 1
 
 
+def test_a_strategy_for_lives_is_not_wrong_beside_another_games_result(verify):
+    words = [*WORDS, "fat", "hat", "mat"]
+    save(tree=solve_hangman(words, board="_a_", lives=2, tree=True).tree)
+    for other in ({"lives": 2}, {"board": "_a_", "lives": 3}, {"board": "_a_"}):
+        save(result=solve_hangman(words, **other).model_dump(mode="json"))
+        status, text = verify("result --tree tree", words)
+        assert (status, "Wrong" in text) == (2, False), text
+
+
+def test_what_verify_cannot_confirm_of_a_result_with_lives_is_named(verify):
+    result = solve_hangman(WORDS, lives=1, tree=True).model_dump(mode="json")
+    save(tree=result.pop("tree"), result=result | {"guess": "z", "lost": []})
+    text = verify("result --tree tree")[1]
+    for unchecked in ("the result's guess", "the words lost", "what the commonest letter wins"):
+        assert f"Not checked: {unchecked}" in text
+
+
 def test_a_broken_strategy_is_still_wrong(verify):
     pair = {"guess": "r", "then": {"__r": "car", "___": "cat"}}
     fork = {"guess": "t", "then": {"__t": "cat", "t__": "tab", "___": "car"}}

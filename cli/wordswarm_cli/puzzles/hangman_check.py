@@ -69,9 +69,7 @@ class HangmanCheck(Check):
             if not lower <= cost <= upper:
                 takes = f"the strategy takes {cost} {request.objective}"
                 raise IllegalAnswerError(f"{takes}, but the result {lower} to {upper}")
-            above.append("It achieves the upper bound.")
-            if isinstance(tree, dict) and unspelt(tree["guess"], request.case) != result.guess:
-                above.append("Not checked: the result's guess. This strategy opens with another.")
+            above += ["It achieves the upper bound.", *_other_guess(tree, result)]
         _check_fields(result, bound, wordlist)
         whole = cost is not None and bound >= lower
         return above + below + (_in_full(lower, upper, request) if whole else [])
@@ -132,8 +130,10 @@ def _achieved(
 
 def _doubt(tree: object, request: HangmanRequest, wordlist: WordList, known: bool) -> str | None:
     """What may be missing, if a strategy that fails here is right for another game."""
-    if not (own := origin.own_words(tree)) or lives_in(tree):
+    if not (own := origin.own_words(tree)):
         return None
+    if lives_in(tree):
+        return "this strategy is for a game with lives; give it with that game's result"
     same_length = of_length(wordlist, request, len(own[0])).words
     if position := origin.position_of(own, same_length):
         board, missed = position
@@ -176,8 +176,10 @@ def _check_wins(
         raise InputError(NO_PROOF_OF_WINS, "proof")
     if tree is None:
         raise InputError("a hangman result is checked by its strategy; name that file", "tree")
-    played = verify_wins(tree, result.request, wordlist)
+    played = _played(tree, result.request, wordlist, "may be for another game")
     lower, upper = result.lower_bound, result.upper_bound
+    if played.wins != lower and lives_in(tree) not in (None, result.request.lives):
+        raise InputError("this strategy is for other lives than the result's", "tree")
     if not lower <= played.wins <= upper:
         wins = counted(played.wins, "word")
         raise IllegalAnswerError(f"the strategy wins {wins}, but the result {lower} to {upper}")
@@ -185,8 +187,10 @@ def _check_wins(
     if not math.isclose(result.share or 0, lower / result.candidates):
         raise IllegalAnswerError(f"share is given as {result.share}, unlike the words won")
     lines = [_won(played, result.request), "It achieves the lower bound."]
+    lines += _other_guess(tree, result)
     if result.lost != played.lost[:SHOWN_WORDS]:
         lines.append("Not checked: the words lost. This strategy loses others.")
+    lines.append("Not checked: what the commonest letter wins.")
     return [*lines, NO_BOUND_ON_WINS if played.lost else "Fully checked: it wins every word."]
 
 
@@ -194,14 +198,23 @@ def _check_bare_wins(tree: object, proof: object, fields: Json, wordlist: WordLi
     if proof is not None:
         raise InputError(NO_PROOF_OF_WINS, "proof")
     request = HangmanRequest.parse(fields)
+    played = _played(tree, request, wordlist, f"may be for other words; {GIVE_ITS_GAME}")
+    return [_won(played, request), NO_BOUND_ON_WINS]
+
+
+def _played(tree: object, request: HangmanRequest, wordlist: WordList, doubt: str) -> Played:
+    """How a strategy fares with lives. One that is sound for its own words is not called wrong."""
     try:
-        return [_won(verify_wins(tree, request, wordlist), request), NO_BOUND_ON_WINS]
+        return verify_wins(tree, request, wordlist)
     except IllegalAnswerError as error:
         if origin.own_words(unspelt(tree, request.case)) is None:
             raise
-        raise InputError(
-            f"this strategy may be for other words; {GIVE_ITS_GAME}. Here {error}"
-        ) from error
+        raise InputError(f"this strategy {doubt}. Here {error}") from error
+
+
+def _other_guess(tree: object, result: HangmanResult) -> list[str]:
+    same = not isinstance(tree, dict) or unspelt(tree["guess"], result.request.case) == result.guess
+    return [] if same else ["Not checked: the result's guess. This strategy opens with another."]
 
 
 def _won(played: Played, request: HangmanRequest) -> str:
