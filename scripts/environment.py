@@ -42,10 +42,11 @@ def _install(files: list[str], command: str) -> None:
     """Compiling the kernels takes longest, so all that it does not need runs beside it."""
     print(f"Setting up {VENV}. This happens once, and can take a minute.", file=sys.stderr)
     lines = [line for name in files for line in (ROOT / name).read_text().splitlines()]
-    pins = [line for line in lines if line[:1].isalnum() and not line.startswith(SERVICE_ONLY)]
-    later = [line for line in lines if line.startswith(SERVICE_ONLY)]
+    first_time = "requirements.txt" in files
+    later = [line for line in lines if first_time and line.startswith(SERVICE_ONLY)]
+    pins = [line for line in lines if line[:1].isalnum() and line not in later]
     pip = [*_pip(), "install", "-q", "--disable-pip-version-check", "--no-deps", "--no-compile"]
-    rest = [_start("nice", *pip, *later, "-e", ".")] if "requirements.txt" in files else []
+    rest = [_start("nice", *pip, *later, "-e", ".")] if first_time else []
     failed = _wait([_start(*pip, *pins[first::PIPS]) for first in range(PIPS)])
     # The project's own install is still under way, so its folders are named.
     path = os.pathsep.join(map(str, [ROOT, *(it.parent for it in ROOT.glob("*/wordswarm_*"))]))
