@@ -46,7 +46,7 @@ def wins(result: HangmanResult) -> str:
 
 def baseline_seconds(program: Path, path: Path, result: HangmanResult) -> float:
     request, began = result.request, time.perf_counter()
-    command = [program, path, str(request.letters), str(request.lives), "86400"]
+    command = [str(part) for part in (program, path, request.letters, request.lives, 86400)]
     figures = [int(figure) for figure in subprocess.check_output(command).split()[:4]]
     if not result.lower_bound <= figures[2] == figures[3] <= result.upper_bound:
         raise SystemExit(f"the baseline gives {figures}, unlike {result!r}")

@@ -91,9 +91,9 @@ class NewJobs:
         if (new := len(self._rows)) > most:
             problem = f"this service holds {most:,} unfinished jobs at most; split the batch"
             raise TooLargeError(problem, "requests")
-        if (unfinished := session.scalar(_UNFINISHED) or 0) + new > most:
+        if (session.scalar(_UNFINISHED) or 0) + new > most:
             raise BusyError(
-                f"{unfinished:,} jobs are unfinished, and the limit is {most:,}; try later"
+                f"more than {most:,} jobs would be unfinished, which is the limit; try later"
             )
 
 

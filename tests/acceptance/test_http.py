@@ -177,7 +177,7 @@ def test_events_follow_a_job_through_cancel_and_extend_goes_on(http):
     events = []
     with http.stream("GET", f"{job}/events") as stream:
         assert stream.headers["content-type"].startswith("text/event-stream")
-        for line in filter(None, stream.iter_lines()):
+        for line in (line for line in stream.iter_lines() if line.startswith("data: ")):
             events.append(json.loads(line.removeprefix("data: ")))
             if events[-1]["progress"]["best"]:
                 http.post(f"{job}/cancel")

@@ -50,7 +50,7 @@ def test_every_verdict_agrees_with_plain_minimax(objective, entries):
 
 
 def test_a_search_that_pauses_after_every_node_gives_the_same_verdicts(objective, monkeypatch):
-    monkeypatch.setattr(subsets, "_STEPS_BETWEEN_LOOKS", 1)
+    monkeypatch.setattr(subsets, "STEPS_BETWEEN_LOOKS", 1)
     for seed in range(30):
         check_positions(seed, objective)
 
