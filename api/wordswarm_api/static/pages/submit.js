@@ -13,6 +13,7 @@ import { listPicker } from "../parts/lists.js";
 import { PUZZLES } from "../puzzles/index.js";
 
 const CASES = { "": "as the puzzle prefers", fold: "fold: Cold is cold", keep: "keep" };
+const SETTLE_LENGTH = ["start", "played", "board", "wordlist"];
 
 function listOptions() {
   return [
@@ -63,12 +64,22 @@ export function submitPage(signal, query) {
     usual.replaceChildren(...nodesOf(own.usual));
     rare.replaceChildren(...nodesOf([...own.rare, ...options, encoding]));
     clearErrors(node);
+    showUsualLetters();
+  }
+
+  /** The bundled list has words of many lengths, so a form that settles none takes the usual one. */
+  function usualLetters() {
+    const settled = fields().some(({ name, input }) => SETTLE_LENGTH.includes(name) && input.value.trim());
+    return settled ? undefined : PUZZLES[chooser.read()].usualLetters;
+  }
+
+  function showUsualLetters() {
+    const letters = own.usual.find(({ name }) => name === "letters");
+    if (letters) letters.input.placeholder = usualLetters() ?? "";
   }
 
   async function submit(values, post) {
-    // The bundled list has words of many lengths, so a form that settles none takes the usual one.
-    const settled = ["start", "played", "board", "wordlist"].some((name) => values[name]);
-    if (!settled) values.letters ??= PUZZLES[values.kind].usualLetters;
+    values.letters ??= usualLetters();
     const job = await post("jobs", values);
     if (!signal.aborted) location.hash = `#/jobs/${job.id}`;
   }
@@ -83,6 +94,7 @@ export function submitPage(signal, query) {
 
   const content = [chooser.node, usual, h("div.fields", {}, nodesOf([wordlist, label])), more];
   const node = form(fields, content, h("button.primary", {}, "Start the search"), submit);
+  for (const type of ["input", "change"]) node.addEventListener(type, showUsualLetters, { capture: true });
   chooser.write(remembered("draft")?.kind ?? "chain");
   if (!keepTyped(node, fields) && query.has("from")) {
     attempt("The job was not copied", () => copy(query.get("from")));

@@ -12,10 +12,12 @@ function readable({ read }) {
 
 /** Puts back what this visit left in the form, and saves it at each change. Says if there was any. */
 export function keepTyped(form, fields) {
-  const draft = remembered("draft");
+  const [draft, more] = [remembered("draft"), form.querySelector(":scope > details")];
+  more.open = Boolean(remembered("unfolded"));
   for (const { name, write } of fields()) if (draft?.[name] !== undefined) write(draft[name]);
   function save() {
-    remember({ draft: Object.fromEntries(fields().map((field) => [field.name, readable(field)])) });
+    const typed = Object.fromEntries(fields().map((field) => [field.name, readable(field)]));
+    remember({ draft: typed, unfolded: more.open });
   }
   for (const type of ["change", "submit"]) form.addEventListener(type, save);
   return Boolean(draft);

@@ -46,11 +46,17 @@ export function listPicker(signal) {
     removing.hidden = !lists.has(chosen);
   }
 
+  /** Chooses a list, and tells the form as a choice by hand would. */
+  function choose(chosen) {
+    offer(chosen);
+    if (!signal.aborted) picker.node.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+
   function settleOn(chosen) {
     upload = null;
     report.replaceChildren();
     clearErrors(picker.node);
-    offer(chosen);
+    choose(chosen);
   }
 
   function chooseFile() {
@@ -86,7 +92,7 @@ export function listPicker(signal) {
       report.replaceChildren(columns.node);
       showBeside(field === "encoding" ? encoding : picker, detail);
     }
-    offer(list?.id ?? REFUSED);
+    choose(list?.id ?? REFUSED);
     if (added && added !== list?.id) await remove(added).catch(() => {}); // a job may use it
   }
 

@@ -2,11 +2,18 @@
 
 import { h, redraw, setText } from "../base/dom.js";
 import { counted, number, numberAbove, sentence } from "../base/format.js";
-import { choice, lines, orOwn, text, valuesOf, whole } from "../parts/fields.js";
+import { choice, holding, lines, orOwn, text, valuesOf, whole } from "../parts/fields.js";
 import { levels, RULES } from "./levels.js";
 import { markedWords } from "./steps.js";
 
-const PRESETS = ["classic", "cycle", "free", "new-position"];
+const PRESETS = {
+  classic:
+    "Ten free words, then ten in which one letter may not be placed again, " +
+    "then never the same position twice running.",
+  cycle: "The three classic rules in turn, ten words each, over and over.",
+  free: "Any change of one letter.",
+  "new-position": "Never change the same position twice running.",
+};
 const SCORINGS = ["rarity", "count", "scrabble"];
 const STRATEGIES = [
   "auto", "trail", "bridge", "layered", "most-neighbours", "most-points", "random",
@@ -23,12 +30,21 @@ const NEXT_WORDS = 5;
 
 const named = (values) => Object.fromEntries(values.map((value) => [value, value]));
 
+/** A choice whose hint says what the chosen value means. */
+function explained(name, label, values, meanings) {
+  const made = choice(name, label, meanings[values[0]], named(values));
+  const hint = made.node.querySelector(".hint");
+  made.input.addEventListener("change", () => setText(hint, meanings[made.read()] ?? ""));
+  return made;
+}
+
 function rulesField() {
   const after = { hold: "hold its rule", cycle: "start over", free: "no rule", stop: "stop" };
   const ban = { placed: "placing the letter", contained: "any word that holds it" };
   const from = { first: "the level's first word", previous: "the word before the level" };
+  const known = `In order, from: ${Object.keys(RULES).join(", ")}.`;
   const parts = [
-    lines("levels", "Rule of each level", `In order, from: ${Object.keys(RULES).join(", ")}.`),
+    holding("free, ban-letter, new-position", lines("levels", "Rule of each level", known)),
     whole("level_length", "Words in a level", "", "10"),
     choice("after", "After the last level", "", after),
     choice("ban", "A ban forbids", "", ban),
@@ -38,8 +54,7 @@ function rulesField() {
     const rules = valuesOf(parts);
     return { ...rules, levels: rules.levels?.toLowerCase().match(/[\w-]+/g) ?? undefined };
   };
-  const hint = "Classic: free, ban-letter, then new-position.";
-  return orOwn(choice("rules", "Rules", hint, named(PRESETS)), "my own…", parts, read);
+  return orOwn(explained("rules", "Rules", Object.keys(PRESETS), PRESETS), "my own…", parts, read);
 }
 
 /** The values in text such as `q = 10, z = 8`, or in a pasted file of letter values. */
@@ -54,9 +69,7 @@ function letterValues(typed = "") {
 
 function scoringField() {
   const values = lines("values", "Letter values", "Such as q = 10, z = 8. Others are worth 0.");
-  const scoring = choice("scoring", "Scoring", WORTH.rarity, named(SCORINGS));
-  const hint = scoring.node.querySelector(".hint");
-  scoring.input.addEventListener("change", () => setText(hint, WORTH[scoring.read()]));
+  const scoring = explained("scoring", "Scoring", SCORINGS, WORTH);
   return orOwn(scoring, "my own…", [values], () => letterValues(values.read()));
 }
 
@@ -65,7 +78,7 @@ function fields() {
     usual: [
       text("start", "Start word", "Such as moon. Without one, the search chooses."),
       text("time", "Time", "Seconds, or a duration such as 10 min.", "10 s"),
-      whole("letters", "Letters", "Needed only without a start word.", "4"),
+      whole("letters", "Letters", "Needed only without a start word."),
       rulesField(),
       scoringField(),
     ],

@@ -10,7 +10,6 @@ import { proofFile, withReason } from "./proof.js";
 const UNITS = { guesses: ["guess", "guesses"], misses: ["miss", "misses"], wins: ["win"] };
 const OBJECTIVES = { guesses: "fewest guesses", misses: "fewest misses", wins: "most wins" };
 const USUAL_LIVES = 6;
-const USUAL_LETTERS = 9;
 
 /** Lives go with the most wins and with nothing else, so each field sets the other. */
 function objectiveAndLives() {
@@ -20,7 +19,7 @@ function objectiveAndLives() {
     lives.input.value = objective.read() === "wins" ? (lives.read() ?? USUAL_LIVES) : "";
   });
   lives.input.addEventListener("input", () => {
-    if (lives.read() !== undefined) objective.input.value = "wins";
+    objective.input.value = lives.read() === undefined ? "guesses" : "wins";
   });
   return [objective, lives];
 }
@@ -28,7 +27,7 @@ function objectiveAndLives() {
 function fields() {
   return {
     usual: [
-      whole("letters", "Letters", "The word's length.", USUAL_LETTERS),
+      whole("letters", "Letters", "The word's length."),
       ...objectiveAndLives(),
       text("time", "Time", "Seconds, or a duration such as 10 min.", "1 min"),
       text("board", "Board", "For a game under way, such as _a__."),
@@ -98,7 +97,7 @@ export const hangman = {
   title: "Hangman",
   blurb: "The fewest guesses against a host who cheats, or the most wins with some lives.",
   fields,
-  usualLetters: USUAL_LETTERS,
+  usualLetters: 9,
   extension,
   describe: ({ board, letters }) =>
     isMidGame({ board }) ? `Hangman from ${board}` : `Hangman with ${counted(letters, "letter")}`,

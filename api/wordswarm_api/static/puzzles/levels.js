@@ -1,7 +1,7 @@
 // A chain by level. Only the levels that have changed are drawn again.
 
 import { button, h, keyedList, redraw, setText } from "../base/dom.js";
-import { number } from "../base/format.js";
+import { counted, number } from "../base/format.js";
 import { markedWords, splitAtChange } from "./steps.js";
 
 const FIRST_WORDS = 200;
@@ -46,7 +46,7 @@ function levelRow() {
   const draw = ({ index, rule, title, banned, points, before, words }) => [
     h("div.level", {}, h("span", {}, `Level ${number(index + 1)}`), ruleTag(rule, title, banned)),
     h("ol.words", {}, markedWords(words, before)),
-    h("span.points.hint", {}, points == null ? "" : `${number(points)} points`),
+    h("span.points.hint", {}, points == null ? "" : counted(points, "point")),
   ];
   return { node, update: (level) => redraw(node, JSON.stringify(level), () => draw(level)) };
 }
