@@ -83,6 +83,8 @@ def test_a_read_token_sees_the_backlog_and_why_work_waits_but_no_control(context
             assert set(tab.page.locator("main :is(button, .button):visible").all_inner_texts()) <= {
                 "Download CSV"
             }
+        tab.open(f"play/{job.id}")
+        expect(tab.page.locator(".game")).to_contain_text("It cannot move: no worker is")
         for place in ("new", "batches/new", "play"):
             tab.open(place)
             expect(tab.page.locator("form")).to_have_text(

@@ -48,6 +48,25 @@ def test_the_untouched_forms_run_something(tab):
         expect(tab.page.locator(".heading .hint")).to_contain_text("English (bundled)")
 
 
+def test_the_form_shows_only_what_will_apply_and_a_reload_keeps_an_upload(tab):
+    tab.fill("Hangman", {"Lives": "3"})
+    tab.field("Lives").clear()
+    expect(tab.field("Objective")).to_have_value("guesses")
+    expect(tab.field("Letters")).to_have_attribute("placeholder", "9")
+    tab.upload("kept.txt", b"kept\nkeep")
+    expect(tab.field("Letters")).to_have_attribute("placeholder", "")
+    tab.page.reload()
+    expect(tab.field("Word list").locator(":checked")).to_have_text("kept.txt (2 words)")
+    expect(tab.field("Excluded words")).to_be_visible()
+
+    tab.page.get_by_role("radio", name="Chain").check()
+    expect(tab.field("Rules")).to_have_accessible_description(re.compile("Ten free words"))
+    tab.field("Rules").select_option("free")
+    expect(tab.field("Rules")).to_have_accessible_description("Any change of one letter.")
+    tab.field("Rules").select_option("own")
+    expect(tab.field("Rule of each level")).to_have_value("free, ban-letter, new-position")
+
+
 def test_back_keeps_what_was_typed_and_a_job_is_run_again_with_changes(tab, service):
     typed = {
         "Start word": "cold",
@@ -192,6 +211,34 @@ def test_a_long_word_is_answered_by_its_places_once_and_a_reload_keeps_the_game(
     tab.page.reload()
     expect(game).to_have_text(before, use_inner_text=True)
     expect(game.locator(".tiles mark")).to_have_text([guess] * 3)
+
+
+def test_a_game_under_way_is_not_shown_as_a_new_one_on_either_side(tab, service):
+    words = ["bill", "fill", "hill", "mill", "pill", "till"]
+    job = service.client.submit(kind="hangman", board="_ill", missed="t", words=words)
+    job.wait(120)
+    game = tab.page.locator(".game")
+    tab.open(f"jobs/{job.id}")
+    expect(tab.figure("Next guess")).to_have_text(job.tree()["guess"])
+    expect(game).to_contain_text("not in the word: t · 5 words left")
+    expect(game).not_to_contain_text("0 misses")
+
+    tab.page.get_by_role("link", name="against a host who cheats").click()
+    expect(game).to_contain_text("I am thinking of a word")
+    expect(game).to_contain_text("not in the word: t · 5 words left")
+    expect(game).not_to_contain_text("0 misses")
+    tab.button("b").dblclick()
+    expect(game).to_contain_text("since this position: 1 guess, 1 miss")
+    tab.page.reload()
+    expect(game).to_contain_text("since this position: 1 guess, 1 miss")
+
+    held = []
+    tab.page.route("**/play?*", lambda route: held.append(route), times=1)
+    tab.button("Hint").click()
+    expect(tab.button("Hint")).to_have_attribute("aria-busy", "true")
+    until(lambda: tab.page.title() and held, 60)  # routes are handled only during a call
+    held[0].continue_()
+    expect(game).to_contain_text("Try ")
 
 
 def test_on_a_phone_a_tap_reads_the_chart_and_large_text_keeps_a_score_whole(context, service):

@@ -88,6 +88,10 @@ def test_the_dashboard_gives_the_reason_the_proof_and_a_game(tab):
         "You are out of lives. The word was hills. You took 4 misses; the best possible is 4 "
         "misses. Nobody beats this host with 4 lives."
     )
+    tab.page.go_back()
+    expect(tab.field("Lives")).to_have_value("4")
+    tab.page.go_forward()
+    expect(prompt).to_contain_text("You are out of lives. The word was hills.")
     tab.button("Start again").click()
     expect(tab.page.get_by_text("4 lives left · 6 words left")).to_be_visible()
 

@@ -5,11 +5,13 @@ import { button, h, setText } from "../base/dom.js";
 import { counted, sentence } from "../base/format.js";
 import { call, get } from "../base/http.js";
 import { BUSY_MS, poll } from "../base/poll.js";
+import { remember, remembered } from "../base/visits.js";
+import { keepTyped } from "../parts/drafts.js";
 import { choice, form, nodesOf, whole } from "../parts/fields.js";
 import { listPicker } from "../parts/lists.js";
-import { isActive } from "../parts/standing.js";
+import { isActive, troubleNote } from "../parts/standing.js";
+import { BLANK, costSoFar, isMidGame } from "../puzzles/position.js";
 
-const BLANK = "_";
 const MOST_LIVES = 1000;
 const UNITS = { guesses: ["guess", "guesses"], misses: ["miss", "misses"] };
 const COUNTS = { "": "guesses, but misses with lives", guesses: "guesses", misses: "misses" };
@@ -43,7 +45,9 @@ function setUp(signal) {
     h("div.fields", {}, nodesOf(usual)),
     h("details", {}, h("summary", {}, "More options"), h("div.fields", {}, encoding.node)),
   ];
-  return form(() => usual, content, h("button.primary", {}, "Start the game"), start);
+  const node = form(() => usual, content, h("button.primary", {}, "Start the game"), start);
+  keepTyped(node, () => usual);
+  return node;
 }
 
 function tiles({ board, word }) {
@@ -54,10 +58,11 @@ function tiles({ board, word }) {
   return h("div.tiles", { role: "img", "aria-label": label }, letters.map(tile));
 }
 
-function tally({ guesses, misses, lives, candidates, won }) {
+function tally({ guesses, misses, missed, lives, candidates, won }, midGame) {
   return [
-    `${counted(guesses, ...UNITS.guesses)}, ${counted(misses, ...UNITS.misses)}`,
+    costSoFar(guesses, misses, midGame),
     lives !== null && `${counted(lives, "life", "lives")} left`,
+    missed && `not in the word: ${[...missed].join(" ")}`,
     won === null && `${counted(candidates, "word")} left`,
   ].filter(Boolean).join(" · ");
 }
@@ -74,10 +79,10 @@ function ending(turn, lives) {
 }
 
 function table(signal, job, lives) {
-  let turn = null;
+  let [turn, midGame] = [null, false];
   let moves = Promise.resolve(); // in a row, so that quick typing loses no guess
   const keys = new Map();
-  const [board, score] = [h("div"), h("p.hint")];
+  const [board, score, trouble] = [h("div"), h("p.hint"), troubleNote("p.error.general")];
   const prompt = h("p.prompt", { role: "status" }, "The host is working out its game…");
   const keyboard = h("div.keys", { role: "group", "aria-label": "Your guess" });
   const hint = button("Hint", () => move(() => turn.won === null && { ...place(), hint: true }));
@@ -105,6 +110,7 @@ function table(signal, job, lives) {
         setText(prompt, `${sentence(error.message)} Nothing was counted; try again.`);
       }
     });
+    return moves;
   }
 
   function said(letter) {
@@ -119,6 +125,7 @@ function table(signal, job, lives) {
 
   function show(current, letter) {
     turn = current;
+    if (!signal.aborted) remember({ place: place() });
     board.replaceChildren(tiles(turn));
     for (const each of turn.alphabet) {
       if (!keys.has(each)) keys.set(each, keyboard.appendChild(button(each, () => guess(each))));
@@ -128,7 +135,7 @@ function table(signal, job, lives) {
       key.classList.toggle("missed", turn.missed.includes(each));
     }
     setText(prompt, said(letter));
-    setText(score, tally(turn));
+    setText(score, tally(turn, midGame));
     [hint.disabled, again.disabled] = [turn.won !== null, false];
   }
 
@@ -143,12 +150,14 @@ function table(signal, job, lives) {
   poll(signal, async () => {
     try {
       const searched = await get(`jobs/${job}`);
+      midGame = isMidGame(searched.request);
+      trouble.update(searched);
       if (isActive(searched)) {
         setText(prompt, `The host is working out its game: the search is ${searched.state}…`);
         return BUSY_MS;
       }
       setText(prompt, "The host is working out its game: the proof is being made…");
-      show(await ask({}));
+      show(await ask(remembered("place")));
     } catch (error) {
       if (![404, 409, 422].includes(error.status)) throw error;
       setText(prompt, sentence(error.message));
@@ -156,5 +165,6 @@ function table(signal, job, lives) {
     return null;
   });
   const buttons = h("div.buttons", {}, hint, again);
-  return h("div.stack.game", {}, board, prompt, keyboard, score, buttons, h("p.hint", {}, other, " · ", proof));
+  const links = h("p.hint", {}, other, " · ", proof);
+  return h("div.stack.game", {}, board, prompt, trouble.node, keyboard, score, buttons, links);
 }

@@ -4,7 +4,7 @@ import { button, h, setText } from "../base/dom.js";
 import { counted, sentence } from "../base/format.js";
 import { call } from "../base/http.js";
 import { remember, remembered } from "../base/visits.js";
-import { opening, replay, wordsIn } from "./position.js";
+import { costSoFar, opening, replay, wordsIn } from "./position.js";
 import { hostsView } from "./replies.js";
 
 const LISTED_WORDS = 30;
@@ -13,17 +13,11 @@ export function fetchStrategy(job) {
   return call(`jobs/${job}/tree`);
 }
 
-function cost({ moves: { length }, misses, midGame }) {
-  const made = `${counted(length, "guess", "guesses")}, ${counted(misses, "miss", "misses")}`;
-  return midGame ? length > 0 && `since this position: ${made}` : made;
-}
-
-function tally(position) {
-  const { tree, misses, missed, lives } = position;
+function tally({ tree, moves, misses, missed, lives, midGame }) {
   const words = wordsIn(tree);
   const list = words.length <= LISTED_WORDS ? `: ${words.sort().join(", ")}` : "";
   return [
-    cost(position),
+    costSoFar(moves.length, misses, midGame),
     lives && `${counted(lives - misses, "life", "lives")} left`,
     missed.length && `not in the word: ${missed.join(" ")}`,
     tree?.guess && `${counted(words.length, "word")} ${lives ? "that I can win" : "left"}${list}`,

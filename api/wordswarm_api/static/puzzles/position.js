@@ -1,5 +1,7 @@
 // A position in a game against a strategy: its `tree` from here, the board, and the `moves` so far.
 
+import { counted } from "../base/format.js";
+
 export const BLANK = "_";
 
 /** The words that a strategy wins. One with lives gives up at a null. */
@@ -11,6 +13,12 @@ export function wordsIn(tree) {
 /** Whether the request is for a game under way. */
 export function isMidGame({ board, missed }) {
   return Boolean(missed) || [...(board ?? "")].some((letter) => letter !== BLANK);
+}
+
+/** What the moves so far have cost. Those before a game under way are not known. */
+export function costSoFar(guesses, misses, midGame) {
+  const made = `${counted(guesses, "guess", "guesses")}, ${counted(misses, "miss", "misses")}`;
+  return midGame ? guesses > 0 && `since this position: ${made}` : made;
 }
 
 export function opening(tree, request) {
