@@ -1,7 +1,9 @@
 """Runs a puzzle command's search where it belongs, and shows its progress and answer."""
 
+import math
 import signal
 import threading
+import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -38,6 +40,9 @@ STARTING_SECONDS = 60.0  # that the embedded workers may take, compiling include
 _option = partial(Option, rich_help_panel=options.WHERE)
 Tend = Callable[[], None]  # restarts what has died of the embedded service
 Deliver = Callable[[Result, Callable[[str], object]], None]  # a result, and its artefacts by name
+
+# `timeout` and other wrappers pass on an interrupt that the whole process group has had already.
+ECHO_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -132,14 +137,19 @@ def started(
 @contextmanager
 def on_first_interrupt(cancel: Callable[[], object]) -> Iterator[threading.Event]:
     """The first Ctrl-C sets the event and calls `cancel`; a second one interrupts as usual."""
-    interrupted = threading.Event()
+    interrupted, first_at = threading.Event(), math.inf
 
     def handle(*_: object) -> None:
-        interrupted.set()
-        cancel()
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        nonlocal first_at
+        if first_at == math.inf:
+            first_at = time.monotonic()
+            interrupted.set()
+            cancel()
+        elif time.monotonic() - first_at > ECHO_SECONDS:
+            raise KeyboardInterrupt
 
-    before = signal.signal(signal.SIGINT, handle)
+    if (before := signal.getsignal(signal.SIGINT)) != signal.SIG_IGN:  # as in a background job
+        signal.signal(signal.SIGINT, handle)
     try:
         yield interrupted
     finally:
@@ -181,6 +191,10 @@ class Waiter:
     seen: Any = None  # the job or batch as it last was, however the wait ends
 
     def wait(self) -> None:
+        with on_first_interrupt(partial(signal.default_int_handler, signal.SIGINT, None)):
+            self._wait()
+
+    def _wait(self) -> None:
         remote, starting = None, STARTING_SECONDS if self.tend else 0.0
         try:
             with closing(follow(self.client, remote := self.submit(), starting)) as polls:
@@ -193,9 +207,10 @@ class Waiter:
             try:
                 remote = remote or self.submit()  # the same key finds one whose id we never heard
                 self.seen = remote.cancel()
-            except WordswarmError as error:
+            except (WordswarmError, KeyboardInterrupt) as error:
                 noun = noun_of(remote.id) if remote else "work"
-                notice(f"The {noun} could not be cancelled: {error}.")
+                cause = str(error) or "a second Ctrl-C came first, so it may still run"
+                notice(f"The {noun} could not be cancelled: {cause}.")
             raise
 
 
