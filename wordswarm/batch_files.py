@@ -160,12 +160,20 @@ def _csv_rows(text: str) -> Iterator[tuple[Json, str]]:
             fields = {name: cell for name, cell in zip(names, cells, strict=False) if name and cell}
             kind = _plain(fields.get("kind", ""))  # a header may be repeated, and a label be #1
             if fields and kind != "kind" and (kind in PUZZLES or not _COMMENT_LINE.match(cells[0])):
+                if kind not in PUZZLES:
+                    raise _no_request(line, fields.get("kind"))
                 yield fields, f"line {line}"
             line = above + reader.line_num + 1
     except csv.Error as error:
         raise InputError(
             f"line {line:,} cannot be read as CSV ({error}); mind its quotes"
         ) from None
+
+
+def _no_request(line: int, kind: str | None) -> InputError:
+    found = f"the kind {shown(kind)}" if kind else "no kind"
+    way_out = "if it is a total or a note, delete it or begin it with #"
+    return InputError(f"line {line:,} has {found}; give one of {', '.join(PUZZLES)}, or {way_out}")
 
 
 def _header(lines: Iterable[str]) -> tuple[int, str, list[str]]:
