@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pydantic_core import to_jsonable_python
 
 from wordswarm.batches import PreparedBatch, Varied
-from wordswarm.errors import Fault, InputError, TooLargeError
+from wordswarm.errors import Fault, InputError
 from wordswarm.faults import MAX_FAULTS
 from wordswarm.limits import MAX_BATCH
 from wordswarm.lists.wordlist import WordList
@@ -32,14 +32,13 @@ def prepare_all(
     priority: Priority | None = None,
     *,
     strict: bool = False,
-    check: Callable[[Request], Request] = lambda prepared: prepared,
 ) -> PreparedBatch:
     """Every request prepared, or one `InputError` whose faults each have their row."""
     if not rows:
         raise InputError("give at least one request", "requests")
     if len(rows) > MAX_BATCH:
         problem = f"{len(rows):,} requests are over the limit of {MAX_BATCH:,}; split the batch"
-        raise TooLargeError(problem, "requests")
+        raise InputError(problem, "requests")
     given: list[Request] = []
     jobs: list[tuple[Request, WordList]] = []
     lists: dict[str, WordList] = {}  # so that equal lists are held once
@@ -50,7 +49,7 @@ def prepare_all(
             priority = _one_priority(priority, request)
             wordlist = wordlist_of(request)
             wordlist = lists.setdefault(wordlist.digest, wordlist)
-            jobs.append((check(search_of(request.kind).prepare(request, wordlist)), wordlist))
+            jobs.append((search_of(request.kind).prepare(request, wordlist), wordlist))
             given.append(request)
         except InputError as error:
             faults += [fault._replace(row=number) for fault in error.faults]

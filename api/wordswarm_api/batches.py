@@ -20,7 +20,6 @@ from wordswarm_api.incoming import (
     fields_in,
     json_body_of,
     keyed,
-    storable,
     wordlist_finder,
 )
 from wordswarm_api.problems import documented
@@ -35,7 +34,8 @@ class BatchRequest(Input):
 
     # `prepare_all` checks them, and names each fault's row.
     requests: Annotated[
-        list[SkipValidation[AnyRequest]], Field(json_schema_extra={"maxItems": MAX_BATCH})
+        list[SkipValidation[AnyRequest]],
+        Field(json_schema_extra={"minItems": 1, "maxItems": MAX_BATCH}),
     ]
     label: Label | None = Field(None, description="A name for the batch.")
     priority: Priority | None = Field(None, description="Null: the requests' own, or normal.")
@@ -61,7 +61,7 @@ def submit_batch(
     if not (batch_id := batches.submitted_with(database, key)):
         asked = BatchRequest.parse(fields)
         lists = wordlist_finder(database)
-        batch = prepare_all(asked.requests, lists, asked.priority, strict=True, check=storable)
+        batch = prepare_all(asked.requests, lists, asked.priority, strict=True)
         fleet, most = service.dispatcher.fleet, service.max_waiting_jobs
         batch_id = batches.submit(database, batch, asked.label, fleet, most, key)
     after.add_task(service.dispatcher.dispatch)

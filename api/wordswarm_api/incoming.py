@@ -24,7 +24,6 @@ from wordswarm.lists.default import wordlist_of
 from wordswarm.lists.wordlist import WordList
 from wordswarm.models import Json
 from wordswarm.preparing import WordListOf
-from wordswarm.search import RequestT
 from wordswarm_api.makings import Makings
 from wordswarm_storage import wordlists
 from wordswarm_storage.database import Database
@@ -103,19 +102,21 @@ def fields_in(body: bytes) -> Json:
     return fields
 
 
-def storable(request: RequestT) -> RequestT:
-    """A prepared request, unless it is so large that reading it would hold up other jobs."""
+def _check_size(request: models.Request) -> None:
+    """Refuses a request so large that preparing or reading it would hold up other jobs."""
     if len(request.model_dump_json().encode()) > MAX_STORED_BYTES:
         sizes = {name: len(to_json(value)) for name, value in request.model_dump().items()}
         problem = f"a job may hold {MAX_STORED_BYTES // 2**20} MiB beside its word list"
         raise TooLargeError(
             f"{problem}; give less, or edit the list", max(sizes, key=sizes.__getitem__)
         )
-    return request
 
 
 def wordlist_finder(database: Database) -> WordListOf:
-    """Gives a request's list. It is for one body, whose requests may all name the same."""
+    """Gives a request's list. It is for one body, whose requests may all name the same.
+
+    No request is prepared without its list, so this is where one that is too large is stopped.
+    """
 
     @cache
     def stored(list_id: str) -> None:
@@ -126,6 +127,7 @@ def wordlist_finder(database: Database) -> WordListOf:
         return wordlist_of(words, strict=True)
 
     def find(request: models.Request) -> WordList:
+        _check_size(request)
         if request.wordlist is None:
             return inline(None if request.words is None else tuple(request.words))
         if request.words is not None:

@@ -33,7 +33,6 @@ from wordswarm_api.incoming import (
     fields_in,
     json_body_of,
     keyed,
-    storable,
     wordlist_finder,
 )
 from wordswarm_api.makings import WAIT_SECONDS
@@ -68,7 +67,7 @@ def submit(
     search, wordlist = search_of(request.kind), wordlist_of(request)
     job_id = jobs.submit(
         database,
-        storable(search.prepare(request, wordlist)),
+        search.prepare(request, wordlist),
         wordlist,
         fleet=service.dispatcher.fleet,
         max_waiting=service.max_waiting_jobs,

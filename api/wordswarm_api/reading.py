@@ -27,6 +27,8 @@ async def known_filters(request: Request) -> None:
     for name in request.query_params:
         if name not in known and not name.startswith("_"):
             raise InputError(f"unknown filter; give any of {', '.join(known)}", name[:60])
+        if name in known and len(set(request.query_params.getlist(name))) > 1:
+            raise InputError("give one value, and ask again for another", name)
 
 
 def next_page(numbers: Sequence[int], limit: int) -> int | None:

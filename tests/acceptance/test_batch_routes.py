@@ -80,7 +80,7 @@ def test_each_bad_request_is_named_by_its_row_and_field(service):
         ({"requests": [LADDER, "cat"]}, 422, None, 2),
         ({"requests": [LADDER], "priority": "urgent"}, 422, "priority", None),
         ({"requests": [LADDER | {"priority": "low"}], "priority": "high"}, 422, "priority", 1),
-        ({"requests": [{}] * (MAX_BATCH + 1)}, 413, "requests", None),
+        ({"requests": [{}] * (MAX_BATCH + 1)}, 422, "requests", None),
     ],
 )
 def test_a_bad_batch_stores_nothing(idle, body, status, field, row):
@@ -121,6 +121,7 @@ def test_a_filter_is_never_ignored(idle):
     assert listed("_=1") == ids[::-1]
     for route in ("jobs", "batches"):
         assert idle.get(f"/v1/{route}?lable=a").json()["field"] == "lable"
+        assert idle.get(f"/v1/{route}?label=a&label=b").json()["field"] == "label"
 
 
 def test_work_that_cannot_move_says_why(idle):

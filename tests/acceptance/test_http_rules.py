@@ -73,6 +73,7 @@ def test_many_wrong_keys_get_a_short_answer(http, field):
 
 def test_a_request_that_every_step_would_be_slow_to_read_is_refused(http):
     excluded = [f"w{number}" for number in range(150_000)]
-    refusal = http.post("/v1/jobs", content=json.dumps(LADDER | {"exclude": excluded}))
+    unread = [*excluded, "w" * 100]  # its last word would be a 422, if the words were read first
+    refusal = http.post("/v1/jobs", content=json.dumps(LADDER | {"exclude": unread}))
     assert (refusal.status_code, refusal.json()["field"]) == (413, "exclude")
     assert http.post("/v1/jobs", json=LADDER | {"exclude": excluded[:20_000]}).status_code == 202
