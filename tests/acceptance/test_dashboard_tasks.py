@@ -260,5 +260,15 @@ def test_on_a_phone_a_tap_reads_the_chart_and_large_text_keeps_a_score_whole(con
     tab.open("?kind=chain")
     assert tab.page.locator(".jobs td:nth-child(4) span").first.evaluate(lines) == 1
     assert tab.fits()
+    tab.open(f"jobs/{service.client.submit(**LADDER).id}")
+    first, last = (tab.page.locator(".rungs span").nth(place).bounding_box() for place in (0, 3))
+    assert first["y"] == last["y"]
+    assert tab.fits()
+    tab.open("fleet")
+    assert tab.page.locator(".workers .code").first.evaluate(lines) <= 4
+    for place in ("new", "batches/new", "play"):
+        tab.open(place)
+        tab.page.get_by_text("More options").click()
+        assert tab.fits()
     phone.close()
     assert tab.errors == []
