@@ -2,6 +2,10 @@
 
 python -m benchmarks.lives table LIST [--letters 2-15] [--lives 6] [--time T] [--baseline PROGRAM]
 python -m benchmarks.lives scaling LIST --letters N --lives N
+python -m benchmarks.lives steady LIST --letters N --lives N [--time T] [--upset T]
+
+`steady` watches one worker. After `--upset` the job is cancelled, the worker and the API are killed
+and started again, and the job is extended.
 
 The baseline is run as `PROGRAM LIST LETTERS LIVES SECONDS`, and prints the words, what the
 commonest letter wins, the best found and the most possible.
@@ -9,15 +13,19 @@ commonest letter wins, the best found and the most possible.
 
 import argparse
 import json
+import math
 import subprocess
 import tempfile
 import time
 from pathlib import Path
 
+import psutil
+
 from benchmarks.hangman import header, lengths, peak_megabytes, read, row
-from rig.cluster import WORDSWARM, clean_environment
+from rig.cluster import WORDSWARM, Cluster, clean_environment
 from wordswarm.hangman.models import HangmanResult
 from wordswarm.hangman.verify import verify_wins
+from wordswarm.models import Json, parse_duration
 
 
 def solve(path: Path, letters: int, lives: int, *options: str) -> tuple[HangmanResult, str]:
@@ -75,16 +83,47 @@ def scaling(path: Path, letters: int, lives: int, budget: str) -> None:
         row(workers, wins(result), f"{result.seconds:.1f}", f"{one_worker / result.seconds:.2f}")
 
 
+def steady(path: Path, letters: int, lives: int, budget: float, upset: float) -> None:
+    header("Seconds", "Wins", "At most", "Worker (MB)", "Database (MB)")
+    with (
+        tempfile.TemporaryDirectory() as name,
+        Cluster(f"sqlite:///{name}/jobs.db", Path(name)) as cluster,
+    ):
+        pool, words = cluster.add_workers(1, kind="hangman"), read(path).words
+        cluster.wait_for_workers(1)
+        fields: Json = {"letters": letters, "lives": lives, "time": budget, "words": words}
+        job, shown = cluster.client.submit("hangman", **fields), 0.0
+        for now in job.progress(1):
+            progress = now.progress
+            if progress.seconds >= upset:
+                job.cancel()
+                for process in (pool, cluster.api):
+                    process.kill()
+                    process.start()
+                cluster.wait_for_workers(1)
+                job.extend(time=1)
+                upset = math.inf
+            if progress.seconds >= shown + budget / 12 or now.ended:
+                workers = psutil.Process(pool.popen.pid).children()
+                memory = max((worker.memory_info().rss for worker in workers), default=0)
+                stored = sum(file.stat().st_size for file in Path(name).glob("jobs.db*"))
+                sizes = f"{memory / 2**20:.0f}", f"{stored / 2**20:.1f}"
+                row(f"{(shown := progress.seconds):.0f}", progress.best, progress.bound, *sizes)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("mode", choices=["table", "scaling"])
+    parser.add_argument("mode", choices=["table", "scaling", "steady"])
     parser.add_argument("list", type=Path)
     parser.add_argument("--letters", type=lengths, default="2-15", help="such as 7 or 2-15")
     parser.add_argument("--lives", type=int, default=6)
     parser.add_argument("--time", default="10m", help="for each cell")
     parser.add_argument("--baseline", type=Path, help="a program to run after each cell")
+    parser.add_argument("--upset", type=parse_duration, default=math.inf)
     args = parser.parse_args()
-    if args.mode == "scaling":
+    if args.mode == "steady":
+        steady(args.list, args.letters[0], args.lives, parse_duration(args.time), args.upset)
+    elif args.mode == "scaling":
         scaling(args.list, args.letters[0], args.lives, args.time)
     else:
         table(args.list, args.letters, args.lives, args.time, args.baseline)
