@@ -1,15 +1,11 @@
 """The hangman table, through the command and its embedded service. Prints Markdown.
 
 python -m benchmarks.hangman table LIST... [--letters 2-15] [--objective NAME] [--time T]
-python -m benchmarks.hangman minimax LIST [--letters N]
 python -m benchmarks.hangman scaling LIST --letters N [--objective NAME] [--time T]
-
-`table` ends with the `minimax` comparison on its first list.
 """
 
 import argparse
 import json
-import random
 import subprocess
 import tempfile
 import time
@@ -20,16 +16,13 @@ from pathlib import Path
 
 import psutil
 
-import wordswarm
 from rig.cluster import WORDSWARM, clean_environment
 from wordswarm.hangman.models import HangmanResult
-from wordswarm.hangman.position import replies
 from wordswarm.hangman.verify import verify_tree
 from wordswarm.lists.reader import read_wordlist
 from wordswarm.lists.wordlist import WordList
 
 OBJECTIVES = ["guesses", "misses"]
-SUBSET_SIZES = [10, 20, 30]
 
 
 @dataclass(frozen=True)
@@ -111,42 +104,6 @@ def table(paths: list[Path], lengths: range, objectives: list[str], budget: str)
     )
 
 
-def plain_minimax(words: list[str], objective: str) -> int:
-    @cache
-    def value(left: frozenset[str]) -> int:
-        splits = ((guess, replies(left, guess)) for guess in set("".join(left)))
-        worst_cases = (
-            max(
-                (objective == "guesses" or guess not in reply) + value(frozenset(group))
-                for reply, group in groups.items()
-            )
-            for guess, groups in splits
-            if len(groups) > 1
-        )
-        return min(worst_cases, default=0)
-
-    return value(frozenset(words))
-
-
-def minimax(path: Path, letters: int, objectives: list[str]) -> None:
-    """Seeded random subsets, in this process, by CPU time."""
-    words = [word for word in read(path).words if len(word) == letters]
-    wordswarm.solve_hangman(words[:20])  # loads the kernels and makes the memo table
-    header("Words", "Objective", "Value", "Plain minimax", "wordswarm", "Ratio")
-    for size in SUBSET_SIZES:
-        subset = random.Random(1).sample(words, min(size, len(words)))
-        for objective in objectives:
-            began = time.process_time()
-            value = plain_minimax(subset, objective)
-            middle = time.process_time()
-            result = wordswarm.solve_hangman(subset, objective=objective)
-            plain, ours = middle - began, time.process_time() - middle
-            if result.value != value:
-                raise SystemExit(f"plain minimax gives {value}, unlike {result!r}")
-            times = f"{plain:.2f} s", f"{ours * 1000:.1f} ms", f"{plain / ours:,.0f}"
-            row(len(subset), objective, value, *times)
-
-
 def scaling(path: Path, letters: int, objective: str, budget: str) -> None:
     """The median of three runs of each, taken in turns."""
     header("Runner", "Value", "Speed, to one worker's")
@@ -168,7 +125,7 @@ def lengths(text: str) -> range:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("mode", choices=["table", "minimax", "scaling"])
+    parser.add_argument("mode", choices=["table", "scaling"])
     parser.add_argument("lists", nargs="+", type=Path)
     parser.add_argument("--letters", type=lengths, default="2-15", help="such as 7 or 2-15")
     parser.add_argument("--objective", choices=OBJECTIVES)
@@ -177,10 +134,8 @@ def main() -> None:
     objectives = [args.objective] if args.objective else OBJECTIVES
     if args.mode == "scaling":
         scaling(args.lists[0], args.letters[0], objectives[0], args.time)
-        return
-    if args.mode == "table":
+    else:
         table(args.lists, args.letters, objectives, args.time)
-    minimax(args.lists[0], args.letters[0] if len(args.letters) == 1 else 5, objectives)
 
 
 if __name__ == "__main__":

@@ -55,11 +55,11 @@ class Rules(Input):
         min_length=1,
         max_length=MAX_LEVELS,
         fail_fast=True,
-        description=f"A list of 1 to {MAX_LEVELS:,} of 'free', 'ban-letter', 'ban-every-letter' "
-        "and 'new-position'.",
+        description=f"Give a list of 1 to {MAX_LEVELS:,} of 'free', 'ban-letter', "
+        "'ban-every-letter' and 'new-position'.",
     )
     level_length: Annotated[int, Field(ge=1, le=MAX_WORDS), _NUMBER] = Field(
-        10, description=f"A whole number of words, from 1 to {MAX_WORDS:,}."
+        10, description=f"Give a whole number of words, from 1 to {MAX_WORDS:,}."
     )
     after: Literal["hold", "cycle", "free", "stop"] = Field(
         "hold", description="What follows the last level: 'hold', 'cycle', 'free' or 'stop'."

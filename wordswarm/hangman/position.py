@@ -22,11 +22,13 @@ _TYPED_BLANK = re.compile(r"[?.*-]")
 
 def prepared(request: HangmanRequest, wordlist: WordList) -> HangmanRequest:
     """The request with its case, length, board and missed letters settled, or `InputError`."""
+    return check_all(lambda: _settled(request, wordlist), lambda: _with_sound_lives(request))[0]
+
+
+def _settled(request: HangmanRequest, wordlist: WordList) -> HangmanRequest:
     folding = folding_of(request, wordlist)
-    board, typed, _ = check_all(
-        lambda: _board(request, folding),
-        lambda: _letters(request.missed, folding, "missed"),
-        lambda: _check_lives(request),
+    board, typed = check_all(
+        lambda: _board(request, folding), lambda: _letters(request.missed, folding, "missed")
     )
     missed = "".join(sorted(set(typed or "")))
     if both := set(board or "") & set(missed):
@@ -52,12 +54,13 @@ def replies(words: Iterable[str], guess: str) -> dict[str, list[str]]:
     return groups
 
 
-def _check_lives(request: HangmanRequest) -> None:
+def _with_sound_lives(request: HangmanRequest) -> HangmanRequest:
     if request.lives and request.objective != "wins":
         message = f"lives go with the objective 'wins', not {request.objective!r}"
         raise InputError(f"{message}; leave out the lives or the objective", "lives")
     if request.objective == "wins" and not request.lives:
         raise InputError("the objective 'wins' needs the lives that are left, such as 6", "lives")
+    return request
 
 
 def _board(request: HangmanRequest, folding: Folding) -> str | None:

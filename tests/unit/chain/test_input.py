@@ -88,7 +88,7 @@ def test_files_are_read_as_editors_save_them(encoding):
     [
         (b'levels = ["free", "ban"]', "levels cannot be 'ban'.*'ban-every-letter'"),
         (b"levels = []", "levels cannot be \\[\\].*1 to"),
-        (b'levels = "free"', "levels cannot be 'free'. A list"),
+        (b'levels = "free"', "levels cannot be 'free'. Give a list"),
         (b"level_length = 0", "level_length cannot be 0.*from 1"),
         (b"level_length = true", "level_length cannot be True"),
         (b'ban = "used"', "ban cannot be 'used'.*'placed' or 'contained'"),
