@@ -24,6 +24,7 @@ _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
 }
 _WAIT_SECONDS = 0.03
+_LONGEST_OPENING = 40  # indexes; the search for a longer one's best loops says little
 _LARGEST_VALUE = 1 << 22  # that HiGHS, with its tolerances, is trusted to keep whole
 
 
@@ -41,13 +42,17 @@ class ScaledProblem:
         if len(given) > 1 and graph.rules[len(given), NEW_POSITION]:
             usable[given[-1]] &= graph.buckets[given[-1]] != graph.buckets[given[-2]]
         loops = problem.loop_indexes
+        opening = int(loops[-1]) + 1 - max(len(given), 1) if len(loops) else 0
+        limited = 2 * len(loops) < graph.most_words or not len(loops)
+        searched = limited and opening <= _LONGEST_OPENING and not problem.capped
         self.input = SolverInput(
             buckets=np.where(usable, graph.buckets, -1).astype(np.int64),
             values=-(-graph.values // self.step),  # rounded up, so that the bound stays safe
             start=int(given[-1]) if len(given) else None,
             most_words=graph.most_words - len(given[:-1]),
-            most_loops=len(loops) if 2 * len(loops) < graph.most_words or not len(loops) else None,
+            most_loops=len(loops) if limited else None,
             loop_stretches=int((np.diff(loops, prepend=-2) > 1).sum()),
+            opening=opening if searched else 0,
             known=-((self.played_units - known_units) // self.step),
             stage=stage,
         )

@@ -21,6 +21,7 @@ class SolverInput:
     most_words: int
     most_loops: int | None  # None if the rules set no limit that matters
     loop_stretches: int  # how many unbroken stretches of indexes allow a loop
+    opening: int  # the indexes after the start that hold every loop; 0 if too many to search
     known: int  # the score of a chain that exists; only better ones matter
     stage: int  # the model to begin with
     seed: int = 0  # of HiGHS's own choices

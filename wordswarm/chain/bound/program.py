@@ -23,7 +23,7 @@ from wordswarm.chain.bound.messages import Numbers, SolverInput
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 CORE = 0  # its vertex
-Term = tuple[ArrayLike, ArrayLike, float]  # rows, their columns, and the coefficient
+Term = tuple[ArrayLike, ArrayLike, ArrayLike]  # rows, their columns, and the coefficients
 
 
 class SolverError(Exception):
@@ -182,6 +182,11 @@ class Program(Matrix):
         vertices = self.vertex_of[buckets]
         hosts = [end[vertices] for end in ends]
         self.at_most(most + len(ends), (0, loop, 1))
+        if self.problem.opening:
+            self.tip = self.columns(np.ones(len(loop)), whole=False)
+            at_ends = self._once(np.tile(words, len(ends)), np.concatenate(hosts))
+            self.at_most(0, (self.loopers, self.tip, 1), at_ends)
+            self.at_most(len(ends), (0, self.tip, 1))
         if most:
             distinct, which = np.unique(buckets, return_inverse=True)
             chosen = self.columns(np.ones(len(distinct)), whole=False)

@@ -8,6 +8,7 @@ import highspy
 import numpy as np
 
 from wordswarm.chain.bound.messages import RAISE_IT, SolverInput, Update
+from wordswarm.chain.bound.pricing import Cut, Pricing
 from wordswarm.chain.bound.program import Floats, Program, SolverError, core_buckets, edge_count
 
 # Each stage merges a smaller core than the last. The first is quick on any list.
@@ -15,6 +16,7 @@ _STRENGTHS = (1, 2, 3, 5, 9, 1 << 30)
 _EDGES_PER_MEGABYTE = 435  # a larger model would not fit
 _TIGHT_CAP = 4  # words for each place; with more, a chain cannot cross the core for nothing
 _STALLED = 0.01  # of the gap: three rounds of cuts that gain less are not worth a fourth
+_PRICED = 0.1  # of the gap: with less to gain from better prizes, the integer program is the way
 _OPTIONS = {
     "threads": 1,
     "mip_rel_gap": 0.0,
@@ -39,9 +41,18 @@ def tighten(problem: SolverInput, tell: Callable[[Update], None]) -> None:
             break
         if solved_core is None or (core != solved_core).any():
             program = Program(problem, core)
+            if bounds.cut:
+                bounds.cut.add_to(program)
             bounds.solve_linear(program)
             if stage:
-                bounds.solve_whole(program)
+                # Prices come first if the opening may account for the whole gap.
+                if bounds.lowest - problem.known > problem.opening * problem.values.max():
+                    bounds.solve_whole(program)
+                    if bounds.price_openings(program):
+                        bounds.solve_whole(program)
+                else:
+                    bounds.price_openings(program)
+                    bounds.solve_whole(program)
                 solved_core = core
         tell(Update(stage=(reached := stage + 1)))
     if bounds.met or reached > last:
@@ -61,6 +72,7 @@ class Bounds:
 
     def __init__(self, problem: SolverInput, tell: Callable[[Update], None]) -> None:
         self.known, self.tell, self.lowest = problem.known, tell, math.inf
+        self.cut: Cut | None = None  # on the opening's loops, which every later model takes too
         self.options = _OPTIONS | {"random_seed": problem.seed}
 
     @property
@@ -81,6 +93,28 @@ class Bounds:
             if gain < _STALLED * (values[-1] - self.known) or not program.add_cuts(solution):
                 break
 
+    def price_openings(self, program: Program) -> bool:
+        """Finds the cut on the opening's loops, in rounds while they may pay. True if it is new."""
+        if self.cut or self.met or not (program.problem.opening and len(program.loopers)):
+            return False
+        program.highs.setOptionValue("solve_relaxation", True)
+        pricing, room = Pricing(program), math.inf
+        while not self.met and room > _PRICED * (self.lowest - self.known):
+            solution = self._run(program)
+            score = -program.highs.getInfo().objective_function_value
+            priced = pricing.add_openings(score)
+            if pricing.best:
+                self.lower(pricing.best.bound)
+                room = pricing.best.bound - score
+            if not (program.add_cuts(solution) or priced) or not pricing.best:
+                break
+        pricing.close()
+        self.cut = pricing.best
+        if self.cut:
+            self.cut.add_to(program)
+            self.solve_linear(program)
+        return self.cut is not None
+
     def solve_whole(self, program: Program) -> None:
         """Solves the integer program, and again with more cuts, until its optimum is connected."""
         highs, solutions = program.highs, []
@@ -92,6 +126,7 @@ class Bounds:
                 self.tell(Update(links=program.links(solutions[-1]), score=score))
 
         highs.setOptionValue("solve_relaxation", False)
+        highs.clearCallbacks()
         highs.cbMipInterrupt.subscribe(lambda event: self.lower(-event.data_out.mip_dual_bound))
         highs.cbMipImprovingSolution.subscribe(found)
         while not self.met:
