@@ -38,6 +38,7 @@ class Case(NamedTuple):
 CASES = [
     Case("ENABLE", "moon", "classic", "rarity", 5),
     Case("ENABLE", "moon", "classic", "rarity", 30),
+    Case("ENABLE", "moon", "classic", "rarity", 60),
     Case("ENABLE", "moon", "new-position", "rarity", 30),
     Case("ENABLE", "moon", "free", "count", 30),
     Case("ENABLE", "stone", "classic", "rarity", 60),
@@ -45,7 +46,13 @@ CASES = [
     Case("PRIMES", "", "free", "count", 60),
     Case("ENABLE", "moon", "classic", "scrabble", 10, "--max-words 130"),
     Case("ENABLE", "moon", "cycle", "rarity", 10),
+    Case("ENABLE", "moon", "every-letter.toml", "rarity", 30),
+    Case("ENABLE", "moon", "contained.toml", "rarity", 30),
 ]
+RULE_FILES = {
+    "every-letter.toml": 'levels = ["free", "ban-every-letter"]\n',
+    "contained.toml": 'after = "cycle"\nban = "contained"\n',
+}
 
 
 def largest_worker_bytes(command: psutil.Process) -> int:
@@ -67,9 +74,8 @@ def run(case: Case, wordlist: Path, seed: int, saved: Path) -> int:
     )
     environment, peak = os.environ | {"WORDSWARM_HOME": str(saved.parent)}, 0
     with saved.open("wb") as output:
-        command = psutil.Popen(
-            [sys.executable, COMMAND, *arguments.split(), wordlist], stdout=output, env=environment
-        )
+        line = [sys.executable, COMMAND, *arguments.split(), wordlist]
+        command = psutil.Popen(line, stdout=output, env=environment, cwd=saved.parent)
         while command.poll() is None:
             peak = max(peak, largest_worker_bytes(command))
             time.sleep(0.2)
@@ -91,15 +97,17 @@ def main() -> None:
     print("| Case | `--time` | Score | Words | Bound | Gap | Seconds | Worker (MB) |")
     print("| --- | --: | --: | --: | --: | --: | --: | --: |")
     for case in (case for case in CASES if options.only in str(case)):
-        wordlist = getattr(options, case.list_name)
+        wordlist = getattr(options, case.list_name).resolve()
         with tempfile.TemporaryDirectory() as home:
             saved = Path(home, "result.json")
+            for name, text in RULE_FILES.items():
+                Path(home, name).write_text(text)
             peak = run(case, wordlist, options.seed, saved)
             result = ChainResult.model_validate_json(saved.read_bytes())
             verify_chain(result, read_wordlist(wordlist.read_bytes()).wordlist)
             if options.referee:
-                check = [options.referee, "chain", wordlist, saved, case.rules, case.scoring]
-                subprocess.run([sys.executable, *check], check=True, stdout=subprocess.DEVNULL)
+                check = [sys.executable, options.referee.resolve(), "chain", wordlist, saved]
+                subprocess.check_output([*check, case.rules, case.scoring], cwd=home)
         gap = "optimal" if result.optimal else f"{1 - result.score / result.upper_bound:.2%}"
         print(
             f"| {case} | {case.seconds} | {result.score:,.2f} | {len(result.words):,} | "

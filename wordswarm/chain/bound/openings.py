@@ -17,6 +17,7 @@ _MOST_SITES = 2500  # their distances then take 100 MB to work with
 _WIDTH = 400  # walks of one length that are followed; the others count with their bounds
 _WALKS_GIVEN = 4  # of each length
 _TAG = 1 << 12  # a bound times this, plus the next site that it counts on, is one number
+_NO_SITE = _TAG - 1  # the tag of a walk that ends where it is
 
 
 class Stops(NamedTuple):
@@ -37,6 +38,7 @@ def best_openings(
     The opening has so many `indexes` after it has entered one of the buckets `starts`. The total
     is exact unless it is `least` or the search was too wide.
     """
+    starts = np.intersect1d(starts, buckets[buckets >= 0])
     words, positions = np.nonzero((buckets >= 0) & (prizes > 0)[:, None])
     places = buckets[words, positions]
     from_start = _steps(buckets, [starts], places, indexes)[0]
@@ -80,7 +82,7 @@ def _bounds(stops: Stops, indexes: int) -> Numbers:
     """
     sites, count = np.arange(len(stops.first)), len(stops.words)
     steps, goes_on = stops.steps[:-1], np.diff(stops.sites, append=-1) == 0
-    bounds = np.zeros((2, indexes + 1, count), np.int64)
+    bounds = np.full((2, indexes + 1, count), _NO_SITE, np.int64)
     # [2, indexes left + `indexes`, site]: on entering it. The rows before are for a site too far.
     entering = np.zeros((2, 2 * indexes + 1, len(sites)), np.int64)
     cells = (indexes - steps.astype(np.intp)) * len(sites) + sites
@@ -90,7 +92,8 @@ def _bounds(stops: Stops, indexes: int) -> Numbers:
         best, other = entering[:, left : left + indexes + 1]
         gains = (best // _TAG).astype(np.int32).take(cells)
         back = best % _TAG
-        rows, columns = np.nonzero(steps[back, sites] == indexes - np.arange(indexes + 1)[:, None])
+        away = np.where(back == _NO_SITE, -1, steps[back % len(sites), sites])
+        rows, columns = np.nonzero(away == indexes - np.arange(indexes + 1)[:, None])
         gains[back[rows, columns], columns] = other[rows, columns] // _TAG
         ways = [*np.roll(with_stop, -1, axis=1) * goes_on]
         for _ in range(2):
@@ -98,7 +101,8 @@ def _bounds(stops: Stops, indexes: int) -> Numbers:
             ways.append((gains[sites, onward].astype(np.int64) * _TAG + onward)[stops.sites])
             gains[sites, onward] = 0
         bounds[0, left] = top = np.max(ways, axis=0)
-        bounds[1, left] = np.where(np.array(ways) % _TAG == top % _TAG, 0, ways).max(axis=0)
+        others = np.where(np.array(ways) % _TAG == top % _TAG, _NO_SITE, ways)
+        bounds[1, left] = others.max(axis=0)
     return bounds
 
 

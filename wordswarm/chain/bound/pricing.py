@@ -50,9 +50,7 @@ class Pricing:
         prizes = np.zeros(len(problem.values))
         prizes[program.loopers], to_pass = duals[:-1], duals[-1]
         scale = _BEST_PRIZE / max(prizes.max(), problem.values.max(), 1)
-        starts = np.arange(problem.buckets.max() + 1)
-        if problem.start is not None:
-            starts = np.setdiff1d(problem.buckets[problem.start], [-1])
+        starts = problem.buckets[problem.start].ravel()  # [None] takes every word
         for steady in (_STEADY, 0) if self.best else (0,):
             # `rest` is convex in the prizes, so a mix of two bounds it.
             best = self.best or Cut(prizes, 0, 0)

@@ -45,14 +45,7 @@ def tighten(problem: SolverInput, tell: Callable[[Update], None]) -> None:
                 bounds.cut.add_to(program)
             bounds.solve_linear(program)
             if stage:
-                # Prices come first if the opening may account for the whole gap.
-                if bounds.lowest - problem.known > problem.opening * problem.values.max():
-                    bounds.solve_whole(program)
-                    if bounds.price_openings(program):
-                        bounds.solve_whole(program)
-                else:
-                    bounds.price_openings(program)
-                    bounds.solve_whole(program)
+                bounds.solve_priced(program)
                 solved_core = core
         tell(Update(stage=(reached := stage + 1)))
     if bounds.met or reached > last:
@@ -92,6 +85,15 @@ class Bounds:
             gain = values[-4] - values[-1] if len(values) > 3 else math.inf
             if gain < _STALLED * (values[-1] - self.known) or not program.add_cuts(solution):
                 break
+
+    def solve_priced(self, program: Program) -> None:
+        """Solves the integer program. Prices come first if the opening may be the whole gap."""
+        problem = program.problem
+        if self.lowest - self.known <= problem.opening * problem.values.max():
+            self.price_openings(program)
+        self.solve_whole(program)
+        if self.price_openings(program):
+            self.solve_whole(program)
 
     def price_openings(self, program: Program) -> bool:
         """Finds the cut on the opening's loops, in rounds while they may pay. True if it is new."""
