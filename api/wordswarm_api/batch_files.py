@@ -5,12 +5,10 @@ from pydantic import BaseModel, Field
 
 from wordswarm.batch_files import read_requests
 from wordswarm.models import Json
-from wordswarm_api.incoming import JsonBody
+from wordswarm_api.incoming import JsonBody, file_body
 from wordswarm_api.problems import documented
 
 router = APIRouter(prefix="/v1/batches", tags=["batches"])
-
-_TEXT = {"required": True, "content": {"text/plain": {"schema": {"type": "string"}}}}
 
 
 class WrittenRequest(BaseModel):
@@ -24,7 +22,7 @@ class WrittenRequests(BaseModel):
     requests: list[WrittenRequest]
 
 
-@router.post("/read", responses=documented(413), openapi_extra={"requestBody": _TEXT})
+@router.post("/read", responses=documented(413), openapi_extra=file_body())
 def read_batch(body: JsonBody) -> WrittenRequests:
     """The requests in a sweep, CSV or JSON Lines. Nothing is stored."""
     return WrittenRequests(requests=[WrittenRequest(**it._asdict()) for it in read_requests(body)])

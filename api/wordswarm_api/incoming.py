@@ -141,6 +141,12 @@ def wordlist_finder(database: Database) -> WordListOf:
     return find
 
 
+def file_body() -> Json:
+    """OpenAPI's entry for a body that is a file, as it was saved."""
+    content = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+    return {"requestBody": {"required": True, "content": content}}
+
+
 def json_body_of(name: str) -> Json:
     """OpenAPI's entry for a body that `fields_in` reads. `app.py` adds the named schema."""
     schema = {"$ref": f"#/components/schemas/Input{name}"}

@@ -7,13 +7,11 @@ from fastapi import APIRouter, Query, Response
 from wordswarm.lists.reader import read_wordlist
 from wordswarm.models import Json, Label
 from wordswarm.service import StoredList, StoredLists, UploadedList
-from wordswarm_api.incoming import FileBody, Id, Service
+from wordswarm_api.incoming import FileBody, Id, Service, file_body
 from wordswarm_api.problems import documented
 from wordswarm_storage import wordlists
 
 router = APIRouter(prefix="/v1/wordlists", tags=["word lists"])
-
-_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 
 @router.post(
@@ -21,7 +19,7 @@ _FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "bi
     status_code=201,
     response_model=UploadedList,
     responses=documented(413),
-    openapi_extra={"requestBody": {"required": True, "content": _FILE}},
+    openapi_extra=file_body(),
 )
 def upload(
     service: Service,

@@ -81,3 +81,8 @@ def test_the_client_ignores_fields_that_it_does_not_know_and_keeps_each_fault():
     client = wordswarm.Client("localhost", transport=httpx.MockTransport(answer))
     assert client.job("a").wait().request.rules.level_length == 3
     assert faults_of(client.submit, "chain") == {"time": "too long", "seed": "too odd"}
+
+
+def test_a_fault_in_the_lives_comes_with_those_of_the_board():
+    fields = {"board": "!", "lives": 2, "objective": "misses"}
+    assert faults_of(wordswarm.solve_hangman, SEVEN, **fields).keys() == {"board", "lives"}
