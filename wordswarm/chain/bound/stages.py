@@ -17,6 +17,7 @@ _EDGES_PER_MEGABYTE = 435  # a larger model would not fit
 _TIGHT_CAP = 4  # words for each place; with more, a chain cannot cross the core for nothing
 _STALLED = 0.01  # of the gap: three rounds of cuts that gain less are not worth a fourth
 _PRICED = 0.1  # of the gap: with less to gain from better prizes, the integer program is the way
+_ROUGH = 0.6  # of the gap: a solution so near the bound already shows which cuts are missing
 _OPTIONS = {
     "threads": 1,
     "mip_rel_gap": 0.0,
@@ -131,13 +132,17 @@ class Bounds:
         highs.clearCallbacks()
         highs.cbMipInterrupt.subscribe(lambda event: self.lower(-event.data_out.mip_dual_bound))
         highs.cbMipImprovingSolution.subscribe(found)
+        rough = _ROUGH
         while not self.met:
             highs.clearSolver()  # or it would try to repair the last solution
+            highs.setOptionValue("mip_abs_gap", rough * (self.lowest - self.known))
             optimum = self._run(program)
             self.lower(-highs.getInfo().mip_dual_bound)
             if not program.add_cuts(optimum):
-                self.tell(Update(links=program.links(optimum), score=int(self.lowest)))
-                return
+                if not rough or highs.getInfo().mip_gap <= 0:
+                    self.tell(Update(links=program.links(optimum), score=int(self.lowest)))
+                    return
+                rough = 0
             for solution in solutions[-3:-1]:
                 program.add_cuts(np.pad(solution, (0, highs.getNumCol() - len(solution))))
             solutions.clear()
