@@ -70,7 +70,7 @@ def test_errors_arrive_as_their_own_kinds(service):
 
 
 def test_a_list_that_was_deleted_is_sent_again(service, http, tmp_path):
-    (path := tmp_path / "pets.txt").write_text("cat\ncot\n")
+    (path := tmp_path / "gone.txt").write_text("gone\ngong\n")  # no other test's job has these
     http.delete(f"/v1/wordlists/{service.client.upload(path).id}").raise_for_status()
     assert service.client.submit("hangman", wordlist=path).wait().value == 1
 

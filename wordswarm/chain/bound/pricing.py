@@ -75,5 +75,5 @@ class Pricing:
 
     def close(self) -> None:
         """Lifts the rows, which admit only the openings found."""
-        free = np.full(len(self.rows), highspy.kHighsInf)
-        self.program.highs.changeRowsBounds(len(self.rows), self.rows, -free, free)
+        for row in self.rows:
+            self.program.highs.changeRowBounds(row, -highspy.kHighsInf, highspy.kHighsInf)

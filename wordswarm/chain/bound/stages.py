@@ -129,7 +129,7 @@ class Bounds:
                 self.tell(Update(links=program.links(solutions[-1]), score=score))
 
         highs.setOptionValue("solve_relaxation", False)
-        highs.clearCallbacks()
+        highs.clearCallbacks()  # type: ignore[no-untyped-call]
         highs.cbMipInterrupt.subscribe(lambda event: self.lower(-event.data_out.mip_dual_bound))
         highs.cbMipImprovingSolution.subscribe(found)
         rough = _ROUGH

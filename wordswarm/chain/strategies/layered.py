@@ -47,7 +47,7 @@ def _outside_in(restart: Restart) -> Find:
     if not len(prefix):
         prefix = np.array([restart.start()], np.int32)
     wide = _NODES * 3 ** random.random() // (problem.graph.most_words - len(prefix) + 1)
-    width = min(2 * wide, random.integers(*_WIDTHS))
+    width = min(2 * wide, float(random.integers(*_WIDTHS)))
     prizes = restart.noisy_prizes(_REMOTE_PRIZE * problem.mean_value * problem.remoteness, _NOISE)
     chain, best = restart.best, prefix
     for _ in range(int(np.clip(wide // max(width, 1), 1, _MOST_PASSES))):
