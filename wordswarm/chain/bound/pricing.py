@@ -75,5 +75,5 @@ class Pricing:
 
     def close(self) -> None:
         """Lifts the rows, which admit only the openings found."""
-        for row in self.rows:
+        for row in self.rows.tolist():
             self.program.highs.changeRowBounds(row, -highspy.kHighsInf, highspy.kHighsInf)
