@@ -106,7 +106,6 @@ def main() -> None:
     parser.add_argument("--letters", type=int, default=5)
     parser.add_argument("--queries", type=int, default=5000)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--quick", action="store_true", help="skip NetworkX's plain diameter")
     parser.add_argument("--all-moves", action="store_true", help="time every move, on all lengths")
     arguments = parser.parse_args()
     print(f"| Task | wordswarm | NetworkX {nx.__version__} | Ratio |\n| --- | ---: | ---: | ---: |")
@@ -137,10 +136,6 @@ def main() -> None:
     diameter, theirs = timed(lambda: nx.diameter(component, usebounds=True))
     agree(figures.diameter, diameter)
     print_row("Diameter, beside `usebounds=True`", ours, theirs)
-    if not arguments.quick:
-        diameter, theirs = timed(lambda: nx.diameter(component), repeats=1)
-        agree(figures.diameter, diameter)
-        print_row("Diameter, beside the default", ours, theirs)
 
 
 if __name__ == "__main__":

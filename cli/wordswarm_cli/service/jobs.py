@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, get_args
 
 from typer import Argument, Option, Typer
 
@@ -85,8 +85,10 @@ class Showing:
 
 @command(app, "jobs list --state running", "jobs list --batches", name="list")
 def list_jobs(
-    state: State | None = None,
-    kind: Kind | None = None,
+    state: Annotated[
+        State | None, Option("--state", metavar="STATE", help=", ".join(get_args(State)) + ".")
+    ] = None,
+    kind: Annotated[Kind | None, Option(help="The jobs of that puzzle.")] = None,
     batch: Annotated[str | None, Option(metavar="ID", help="The jobs of that batch.")] = None,
     label: Annotated[str | None, Option(metavar="TEXT", help="Those of just that name.")] = None,
     batches: Annotated[bool, Option("--batches", help="List batches, not jobs.")] = False,
@@ -170,7 +172,7 @@ def extend(
 
 @command(app, "jobs delete ID", "jobs delete --older-than 30d")
 def delete(
-    job_ids: Annotated[list[str] | None, Argument(metavar="ID...")] = None,
+    job_ids: Annotated[list[str] | None, Argument(metavar="ID")] = None,
     older_than: Annotated[
         str | None, Option(metavar="T", help="All that ended this long ago, such as 30d.")
     ] = None,
