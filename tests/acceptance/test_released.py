@@ -12,7 +12,7 @@ import httpx
 import pytest
 from sqlalchemy import MetaData, create_engine, func, make_url, select
 
-from rig.cluster import ROOT
+from rig.cluster import ROOT, Cluster
 from wordswarm import solve_chain, solve_hangman
 from wordswarm.hangman.proof.checker import Proof
 from wordswarm_storage import schema, wordlists
@@ -70,8 +70,12 @@ def test_every_name_flag_and_route_remains(release):
     assert then - now == {"RemoteJob.extend( restarts=None)"}
 
 
-def test_its_client_works_with_this_service(release, service):
-    assert python(release, "-c", PROGRAM, service.url) == "letters\n"
+def test_its_client_works_with_this_service(release, tmp_path):
+    # Not the shared service: that client cannot list another test's job with a newer field.
+    with Cluster(f"sqlite:///{tmp_path}/jobs.db", tmp_path) as service:
+        service.add_workers(1)
+        service.wait_for_workers(1)
+        assert python(release, "-c", PROGRAM, service.url) == "letters\n"
 
 
 def holds(now, then):

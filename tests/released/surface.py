@@ -48,7 +48,7 @@ def flags(*path):
     with redirect_stdout(StringIO()) as output, suppress(SystemExit):
         command.main()
     for row in re.findall(r"^│ [ *]{0,3}(\S+)", output.getvalue(), re.MULTILINE):
-        yield " ".join([*path, row])
+        yield " ".join([*path, row.removesuffix("...")])
         if re.fullmatch("[a-z]+", row):
             yield from flags(*path, row)
 
