@@ -153,6 +153,25 @@ def test_a_long_job_moves_both_bounds_fills_its_workers_and_stores_little(monkey
     assert len(json.dumps(fleet.state)) < 100_000
 
 
+def test_a_job_that_turns_long_moves_its_bound_more_often_to_the_same_value(monkeypatch):
+    words = [word for word in english(4) if not set(word) & set("es")]
+
+    def bounds():
+        table = memo.empty(100_000)
+        monkeypatch.setattr(memo, "table", lambda: table)
+        fleet, seen = Fleet(words, steps=300_000, lives=4), set()
+        while not fleet.report.stopped_by:
+            fleet.step(3)
+            seen.add(fleet.report.bound)
+        return seen - {None}
+
+    young = bounds()
+    monkeypatch.setattr("wordswarm.hangman.lives.subtrees._LONG_JOB", 100_000)
+    long = bounds()
+    assert len(long) > len(young)
+    assert min(long) == min(young) == solve(words, 4).value
+
+
 def test_a_job_that_runs_out_of_time_has_bounds_and_a_tree():
     result = solve(english(5), 8, time=0.001)
     assert (result.value, result.optimal, result.stopped_by) == (None, False, "time")

@@ -12,6 +12,9 @@ from wordswarm.search import Facts
 # A round doubles the lower bound or closes this share of the gap, whichever is less, but adds at
 # least that share of the upper bound. The memo carries most of its work into the next.
 _ROUND_SHARE, _LEAST_ROUND = 1 / 2, 1 / 24
+# After this many steps, about two minutes' worth, a round adds just that least share, since a large
+# one could leave the bound standing for most of an hour. It adds some 5% to a long proof.
+_LONG_JOB = 20 * 10**9
 _SCOUTS_LEAD = 1 / 16  # of a slice: it takes no more to find a good limit for a small job
 _SCOUTS_YOUTH = 1  # slices, in which scouts get as many steps as subtrees
 
@@ -82,11 +85,12 @@ class LossSubtrees(Subtrees):
         state = self.state
         assert state.upper is not None
         root = state.subtrees.get(self.root) or Subtree(within=-1, lives=self._lives)
-        within = root.within
+        within, least = root.within, state.upper * _LEAST_ROUND
         if within < state.lower:
             gap = state.upper - state.lower
-            rise = max(min(gap * _ROUND_SHARE, state.lower), state.upper * _LEAST_ROUND)
-            within = state.lower + int(rise)
+            within = state.lower + int(max(min(gap * _ROUND_SHARE, state.lower), least))
+        if state.subtree_steps > _LONG_JOB:
+            within = min(within, state.lower + int(least))
         if (within := min(within, state.upper - 1)) != root.within:
             root.within, root.due = within, True
         return root
