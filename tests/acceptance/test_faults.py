@@ -13,6 +13,7 @@ import pytest
 from rig.cluster import FAULTY_WORDSWARM, Cluster
 from rig.waiting import until
 from wordswarm import JobFailedError
+from wordswarm_workers.runner import RUN_ON_SECONDS
 from wordswarm_workers.sweeper import SWEEP_SECONDS
 
 RECOVERY_SECONDS = 20
@@ -103,13 +104,19 @@ def test_the_api_is_killed(cluster, seeded_chain):
         cluster.api.start()
 
 
+def ladder_that_needs_redis(cluster):
+    """Submitted once all workers are idle: one that ends a slice may take its next unasked."""
+    until(lambda: not any(worker.slice for worker in cluster.client.fleet().workers))
+    time.sleep(RUN_ON_SECONDS)
+    return cluster.client.submit(**LADDER)
+
+
 def test_redis_is_killed_and_comes_back_empty(cluster, seeded_chain):
-    with running_chain(cluster, seeded_chain) as job:
+    with running_chain(cluster, seeded_chain):
         cluster.redis.kill()
-        ladder = cluster.client.submit(**LADDER)
-        until(lambda: not any(worker.slice for worker in cluster.client.fleet().workers))
-        assert not job.get().ended
+        ladder = ladder_that_needs_redis(cluster)
         assert not cluster.client.status().redis
+        assert not ladder.get().ended
         cluster.redis.start()
     assert ladder.wait(timeout=30).length == 5
 
@@ -118,7 +125,7 @@ def test_redis_is_frozen(cluster, seeded_chain):
     with running_chain(cluster, seeded_chain):
         cluster.redis.signal_group(signal.SIGSTOP)
         try:
-            ladder = cluster.client.submit(**LADDER)
+            ladder = ladder_that_needs_redis(cluster)
             until(lambda: cluster.client.fleet().longest_wait_seconds > 7)  # past every time-out
             assert not cluster.client.status().redis
         finally:

@@ -2,6 +2,7 @@
 
 import resource
 import sys
+import time
 
 import numba
 import pytest
@@ -98,6 +99,9 @@ def test_a_full_disk_or_a_folder_that_cannot_be_made_costs_only_the_caching(run,
 def test_the_least_recently_used_files_make_room(run, cache, monkeypatch):
     run()
     monkeypatch.setattr(jit, "CACHE_BYTES", 2.5 * next(cache.iterdir()).stat().st_size)
-    edits = ["2, 20", "1, 20", "3, 20", "1, 20", "2, 20"]
-    assert [run("1, 20", edit)[1] for edit in edits] == [True, False, True, False, True]
+    compiled = []
+    for edit in "2, 20", "1, 20", "3, 20", "1, 20", "2, 20":
+        time.sleep(0.05)  # file times tick only every few milliseconds
+        compiled.append(run("1, 20", edit)[1])
+    assert compiled == [True, False, True, False, True]
     assert len(list(cache.iterdir())) == 2
