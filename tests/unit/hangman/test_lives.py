@@ -123,10 +123,15 @@ def test_answers_hold_when_slices_split_vanish_repeat_and_come_late(
     assert most_subtrees > 10
 
 
+def use_an_empty_memo(monkeypatch):
+    table = memo.empty(100_000)
+    monkeypatch.setattr(memo, "table", lambda: table)
+
+
 def test_split_subtrees_reach_the_value_of_one_whole_search(no_scouts, monkeypatch):
     words = [word for word in english(4) if not set(word) & set("es")]
-    value, table = solve(words, 4).value, memo.empty(100_000)
-    monkeypatch.setattr(memo, "table", lambda: table)
+    value = solve(words, 4).value
+    use_an_empty_memo(monkeypatch)
     fleet = Fleet(words, steps=300_000, lives=4)
     while not fleet.report.stopped_by:
         fleet.step(5)
@@ -136,8 +141,7 @@ def test_split_subtrees_reach_the_value_of_one_whole_search(no_scouts, monkeypat
 
 
 def test_a_long_job_moves_both_bounds_fills_its_workers_and_stores_little(monkeypatch):
-    table = memo.empty(100_000)
-    monkeypatch.setattr(memo, "table", lambda: table)
+    use_an_empty_memo(monkeypatch)
     fleet, reports, most_open = Fleet(english(4), steps=500_000, lives=7), [], 0
     while len({report.bound for report in reports}) < 3:
         assert len(reports) < 1000
@@ -157,8 +161,7 @@ def test_a_job_that_turns_long_moves_its_bound_more_often_to_the_same_value(monk
     words = [word for word in english(4) if not set(word) & set("es")]
 
     def bounds():
-        table = memo.empty(100_000)
-        monkeypatch.setattr(memo, "table", lambda: table)
+        use_an_empty_memo(monkeypatch)
         fleet, seen = Fleet(words, steps=300_000, lives=4), set()
         while not fleet.report.stopped_by:
             fleet.step(3)
