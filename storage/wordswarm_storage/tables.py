@@ -157,7 +157,6 @@ class WithdrawalRow(Row):
     job_id: Mapped[str]
     kind: Mapped[str]
     key: Mapped[str]
-    at: Mapped[float]
 
 
 class FactRow(Row):

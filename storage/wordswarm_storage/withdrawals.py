@@ -6,12 +6,12 @@ from sqlalchemy import ColumnElement, Row, delete, select
 from sqlalchemy.orm import Session
 
 from wordswarm_storage.database import Database
-from wordswarm_storage.engines import Now, upsert
+from wordswarm_storage.engines import upsert
 from wordswarm_storage.tables import JobRow, SliceRow, WithdrawalRow
 
 _RUNNING = select(
     *(SliceRow.worker, SliceRow.id, SliceRow.attempt),
-    *(SliceRow.job_id, JobRow.kind, SliceRow.key, Now()),
+    *(SliceRow.job_id, JobRow.kind, SliceRow.key),
 ).join(JobRow)
 
 
@@ -23,9 +23,9 @@ def note(session: Session, *conditions: ColumnElement[bool]) -> None:
     session.connection().execute(new.on_conflict_do_nothing())
 
 
-def under(database: Database, parent: str) -> Sequence[Row[str, int, float]]:
-    """Of one parent process's workers: the worker, the slice, and how many seconds ago."""
-    query = select(WithdrawalRow.worker, WithdrawalRow.slice_id, Now() - WithdrawalRow.at)
+def under(database: Database, parent: str) -> Sequence[Row[str, int]]:
+    """Of one parent process's workers: each worker, with its slice."""
+    query = select(WithdrawalRow.worker, WithdrawalRow.slice_id)
     ours = WithdrawalRow.worker.startswith(f"{parent}.", autoescape=True)
     with database.reading() as session:
         return session.execute(query.where(ours)).all()

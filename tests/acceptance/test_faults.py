@@ -149,13 +149,15 @@ def test_postgresql_restarts(cluster, seeded_chain, postgres):
 def test_a_worker_is_frozen_past_its_lease_and_thawed(cluster, seeded_chain):
     pool = cluster.pools[0]
     with running_chain(cluster, seeded_chain) as job:
-        held = caught_in_a_slice(cluster, job, pool).slice
+        worker = caught_in_a_slice(cluster, job, pool)
+        held = worker.slice
         pool.signal_group(signal.SIGSTOP)
         try:
             until(lambda: retries(job), 40)
         finally:
             pool.signal_group(signal.SIGCONT)
         until(lambda: re.search(f"slice={held.id} .*(lease gone|left to)", pool.log.read_text()))
+    assert psutil.pid_exists(worker.pid)
 
 
 def test_messages_are_dropped_and_doubled(cluster, seeded_chain):

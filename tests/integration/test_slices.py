@@ -1,4 +1,7 @@
+import signal
+import subprocess
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -10,9 +13,9 @@ from rig.waiting import until
 from tests.integration.steps import backdate, finish, hire, lease, plan, rows, state, take, waiting
 from wordswarm.errors import InputError
 from wordswarm_api import replies
-from wordswarm_storage import clock, demand, jobs, slices, views, withdrawals
-from wordswarm_storage.tables import JobRow, SliceRow
-from wordswarm_workers import runner, searches
+from wordswarm_storage import clock, demand, fleet, jobs, slices, views, withdrawals
+from wordswarm_storage.tables import JobRow, SliceRow, WithdrawalRow
+from wordswarm_workers import runner, searches, sweeper
 from wordswarm_workers.dispatcher import Dispatcher
 from wordswarm_workers.settings import SHARED_FLEET
 
@@ -287,6 +290,44 @@ def test_a_slice_that_ignores_the_end_of_its_time_is_taken_from_its_worker(
     )
     assert [(share.slices, share.retries) for share in views.history(database, job)[1]] == [(1, 1)]
     assert views.workers(database)[0][1] is None
+
+
+def test_a_slice_that_was_frozen_past_its_time_is_not_blamed(database, job, monkeypatch):
+    frozen = []
+
+    def thaw(request, wordlist, work, watch):
+        frozen.append(1000)
+        assert watch.stopped()
+        until(lambda: not watch.stopped())  # a renewal finds that the job has time left
+        return work
+
+    finish(database, take(database))  # its time is not over before it has an answer
+    monkeypatch.setattr(SleepSearch, "run", thaw)
+    late = SimpleNamespace(monotonic=lambda: time.monotonic() + sum(frozen))
+    monkeypatch.setattr(runner, "time", late)
+    dispatcher = Dispatcher(database, SimpleNamespace(send=list), SHARED_FLEET)
+    runner.run_slice(dispatcher, "machine.0", *waiting(database))
+    assert [(share.slices, share.retries) for share in views.history(database, job)[1]] == [(2, 0)]
+
+
+def test_a_worker_has_its_whole_grace_after_its_machine_was_frozen(database, job, monkeypatch):
+    monkeypatch.setattr(sweeper, "SWEEP_SECONDS", 0.1)
+    monkeypatch.setattr(sweeper, "GRACE_SECONDS", 0.35)
+    parent = fleet.Parent("thawed", "host", SHARED_FLEET)
+    dispatcher = Dispatcher(
+        database, SimpleNamespace(send=list, problem=lambda: None), SHARED_FLEET
+    )
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as worker:
+        sweep = sweeper.Sweeper(dispatcher, parent, lambda: {worker.pid: True})._sweep
+        take(database, parent.worker_id(worker.pid))
+        jobs.cancel(database, job)
+        sweep()
+        time.sleep(0.5)
+        for _ in range(3):
+            sweep()
+        assert (worker.poll(), rows(database, WithdrawalRow)) == (None, 1)
+        sweep()
+        assert (worker.wait(30), rows(database, WithdrawalRow)) == (-signal.SIGKILL, 0)
 
 
 def test_a_slice_of_a_large_fleet_keeps_its_lease_and_learns_of_a_cancel(database, monkeypatch):

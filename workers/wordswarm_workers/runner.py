@@ -23,7 +23,9 @@ RENEW_SECONDS = 1.2  # so that an ordinary slice ends before it needs to
 # In a large fleet those would cost more than the slices do, so a worker renews at longer pauses:
 CROWDED_PAUSE_SECONDS = 6.0  # at most, while others keep the job's clock; a new lease lasts 10
 LONE_PAUSE_SECONDS = 2.0  # at most, while it does; the clock allows 3
-GRACE_SECONDS = 10.0  # for a slice to stop in, once it is told to
+# For a slice to stop in, once it is told to. It is summed from the pauses of whoever watches the
+# slice, since a clock would also count a time in which their machine was frozen or cut off.
+GRACE_SECONDS = 10.0
 # For so long after a message, a worker takes its next slice itself, and waits for the disk once for
 # them all. That halves the cost of a tiny job, and does not hold up a worker that is asked to end.
 RUN_ON_SECONDS = 0.5
@@ -102,16 +104,18 @@ class _LeaseWatch:
             self._allow(searches.renew(self._database, self._lease, outcome))
 
     def _allow(self, seconds: float | None) -> None:
-        """With None, it asks under the job's lock. An overdue slice stays as late as it is."""
+        """With None, it asks under the job's lock. A slice that must stop stays so."""
         if seconds is None:
             seconds = searches.renew(self._database, self._lease)
         now = self._renewed_at = time.monotonic()
         self._deadline = now + seconds if seconds else min(now, self._deadline)
 
     def _keep(self) -> None:
-        while not self._finished.wait(self._pause(crowded=self._clock_is_kept)):
+        overdue = 0.0
+        while not self._finished.wait(pause := self._pause(crowded=self._clock_is_kept)):
+            overdue = overdue + pause if self.stopped() else 0.0
             with suppress(UnavailableError):
-                if time.monotonic() > self._deadline + GRACE_SECONDS and not self.returned:
+                if overdue > GRACE_SECONDS and not self.returned:
                     return self._give_up()
                 if self._stretch > 1:
                     seconds = slices.touch(self._database, self._lease, self._pause(crowded=True))

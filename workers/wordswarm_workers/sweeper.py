@@ -33,6 +33,7 @@ class Sweeper:
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._sweep_until_stopped, daemon=True)
         self._last_problem: str | None = None
+        self._grace_used: dict[tuple[str, int], float] = {}  # by worker and withdrawn slice
         self.busy = threading.Lock()  # held while it uses the database
         self.leaving = False
 
@@ -75,10 +76,13 @@ class Sweeper:
                 slices.fail(database, lease, "the death of its worker process")
         at_work = {self._parent.worker_id(pid): pid for pid, busy in pids.items() if busy}
         holders = {lease.worker for lease in held}
-        for worker, slice_id, seconds in withdrawn:
+        used, self._grace_used = self._grace_used, {}
+        for worker, slice_id in withdrawn:
             if worker not in at_work or worker in holders:
                 withdrawals.clear(database, worker, slice_id)
-            elif seconds > GRACE_SECONDS:
+            elif (seconds := used.get((worker, slice_id), 0.0)) < GRACE_SECONDS:
+                self._grace_used[worker, slice_id] = seconds + SWEEP_SECONDS
+            else:
                 log.warning(
                     "slice=%s will not stop, so its worker %s is replaced", slice_id, worker
                 )

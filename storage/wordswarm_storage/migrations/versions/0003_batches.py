@@ -83,6 +83,5 @@ def _create_tables() -> None:
         sa.Column("job_id", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
-        sa.Column("at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("worker", "slice_id", "attempt", name=op.f("pk_withdrawals")),
     )
