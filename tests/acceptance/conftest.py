@@ -46,11 +46,22 @@ def http(service):
             service.client.job(job.id).cancel()
 
 
+def chain_of(restarts):
+    """A request, and its chain from an undisturbed local run."""
+    fields = {"start": "moon", "seed": 5, "restarts": restarts}
+    return SimpleNamespace(fields=fields, words=solve_chain(**fields).words)
+
+
 @pytest.fixture(scope="session")
 def seeded_chain(compiled):
-    """A request of about eight slices, and its chain from an undisturbed local run."""
-    fields = {"start": "moon", "seed": 5, "restarts": 8}
-    return SimpleNamespace(fields=fields, words=solve_chain(**fields).words)
+    """About eight slices."""
+    return chain_of(8)
+
+
+@pytest.fixture(scope="session")
+def long_chain(compiled):
+    """Long enough for a test to see it running, and then to break something."""
+    return chain_of(32)
 
 
 @pytest.fixture(scope="module")

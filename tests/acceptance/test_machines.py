@@ -61,7 +61,7 @@ def machines():
         yield hub, *others
 
 
-def test_three_machines_finish_a_job_across_links_that_are_cut(machines, seeded_chain, tmp_path):
+def test_three_machines_finish_a_job_across_links_that_are_cut(machines, long_chain, tmp_path):
     hub, first, second, own = machines
     on_all, on_hub, on_workers, on_own = recipe()
     path = f"{Path(WORDSWARM).parent}{os.pathsep}{os.environ['PATH']}"
@@ -89,13 +89,13 @@ def test_three_machines_finish_a_job_across_links_that_are_cut(machines, seeded_
             return {w.id.rpartition(".")[0] for w in client.fleet().workers if not w.leaving}
 
         until(lambda: len(parents()) == 2, 200)
-        job = client.submit("chain", **seeded_chain.fields)
+        job = client.submit("chain", **long_chain.fields)
         until(lambda: job.get().state == "running")
         hub.ip("link set link1 down", "link set link2 down")
         assert "no worker" in until(lambda: job.get().stalled, 60)
         hub.ip("link set link1 up")
-        assert job.wait(timeout=200).words == seeded_chain.words
-        assert job.get().progress.counters["restarts"] == seeded_chain.fields["restarts"]
+        assert job.wait(timeout=200).words == long_chain.words
+        assert job.get().progress.counters["restarts"] == long_chain.fields["restarts"]
         assert sum(share.retries for share in job.history().workers) >= 1
         assert len(parents()) == 1
 

@@ -44,13 +44,13 @@ def test_up_serves_its_home_and_restarts_its_own_processes(wordswarm):
     assert "run `wordswarm up`" in wordswarm("jobs", "extend", job.id, "--time", 5).stderr
 
 
-def test_up_finishes_the_job_of_a_killed_command_with_the_same_chain(wordswarm, seeded_chain):
-    options = [f"--{name}={seeded_chain.fields[name]}" for name in ("restarts", "seed")]
-    command = wordswarm.start("chain", seeded_chain.fields["start"], *options, "--workers", 1)
+def test_up_finishes_the_job_of_a_killed_command_with_the_same_chain(wordswarm, long_chain):
+    options = [f"--{name}={long_chain.fields[name]}" for name in ("restarts", "seed")]
+    command = wordswarm.start("chain", long_chain.fields["start"], *options, "--workers", 1)
     wordswarm.wait_for_answers(1)
     command.kill()
     (job,) = wordswarm.stored_jobs()
     assert job["state"] == "running"
     wordswarm.up()
     ended = json.loads(wordswarm("jobs", "watch", job["id"], "--json").stdout)
-    assert ended["result"]["words"] == seeded_chain.words
+    assert ended["result"]["words"] == long_chain.words
