@@ -20,8 +20,8 @@ from rig.cluster import ROOT, Cluster, Process
 from rig.postgres import Postgres
 from rig.waiting import until
 from wordswarm import Client
+from wordswarm.base.fields import Json
 from wordswarm.lists.default import default_wordlist
-from wordswarm.models import Json
 from wordswarm_workers.broker import celery_app
 
 RELEASE = "33b3865"

@@ -11,10 +11,10 @@ from typing import Any, get_args
 
 from wordswarm.chain.models import ChainRequest, Strategy
 from wordswarm.chain.search import ChainSearch
+from wordswarm.contract.local import LocalRun
+from wordswarm.contract.search import Report
 from wordswarm.lists.reader import read_wordlist
 from wordswarm.lists.wordlist import WordList
-from wordswarm.local import LocalRun
-from wordswarm.search import Report
 
 START = "moon"
 Curve = list[tuple[float, float]]  # seconds, and the best score by then

@@ -27,11 +27,11 @@ from rig.pgbouncer import pgbouncer
 from rig.postgres import Postgres
 from rig.waiting import until
 from wordswarm import RemoteBatch, RemoteJob, solve_chain
+from wordswarm.base.fields import Json
 from wordswarm.chain.models import ChainRequest
 from wordswarm.chain.search import SLICE_SECONDS, ChainSearch
+from wordswarm.contract.local import LocalRun, MemoryFacts
 from wordswarm.lists.default import default_wordlist
-from wordswarm.local import LocalRun, MemoryFacts
-from wordswarm.models import Json
 from wordswarm_storage import fleet, views
 from wordswarm_storage.database import Database
 from wordswarm_storage.tables import JobRow

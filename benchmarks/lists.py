@@ -19,10 +19,10 @@ from itertools import islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from wordswarm.base.stopping import heeding
 from wordswarm.lists.lexicon import select
+from wordswarm.lists.options import ListOptions
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import ListOptions
-from wordswarm.stopping import heeding
 
 WORDSWARM = str(Path(sys.executable).with_name("wordswarm"))
 MEMORY_CAP_BYTES = 10**9

@@ -23,9 +23,9 @@ import psutil
 
 from benchmarks.hangman import header, lengths, peak_megabytes, read, row
 from rig.cluster import WORDSWARM, Cluster, clean_environment
+from wordswarm.base.fields import Json, parse_duration
 from wordswarm.hangman.models import HangmanResult
 from wordswarm.hangman.verify import verify_wins
-from wordswarm.models import Json, parse_duration
 
 
 def solve(path: Path, letters: int, lives: int, *options: str) -> tuple[HangmanResult, str]:

@@ -18,13 +18,13 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.hangman import header, read, row
+from wordswarm.contract.local import MemoryFacts
+from wordswarm.contract.search import Capacity
 from wordswarm.hangman import memo
 from wordswarm.hangman.models import HangmanRequest
 from wordswarm.hangman.search import HangmanSearch
 from wordswarm.hangman.state import Outcome
 from wordswarm.lists.wordlist import WordList
-from wordswarm.local import MemoryFacts
-from wordswarm.search import Capacity
 from wordswarm_workers.scheduler import stretch
 
 STEP_SECONDS = 10e-9

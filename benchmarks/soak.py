@@ -22,11 +22,11 @@ import psutil
 from rig.cluster import FAULTY_WORDSWARM, Cluster, Process
 from rig.postgres import Postgres
 from wordswarm import Client, RemoteJob, WordswarmError
+from wordswarm.base.fields import Json
+from wordswarm.contract.local import LocalRun
 from wordswarm.lists.default import default_wordlist
 from wordswarm.lists.wordlist import WordList
-from wordswarm.local import LocalRun
-from wordswarm.models import Json
-from wordswarm.puzzles import search_of
+from wordswarm.runtime.registry import search_of
 from wordswarm_storage.slices import LEASE_SECONDS
 
 STUCK_SECONDS = 120  # after the last fault

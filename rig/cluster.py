@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from rig.waiting import free_port, listens, until
-from wordswarm.client import Client
+from wordswarm.remote.client import Client
 from wordswarm_embedded.redis_server import find_redis
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -14,11 +14,11 @@ from collections.abc import Sequence
 from wordswarm.chain import work as chain
 from wordswarm.chain.models import ChainRequest
 from wordswarm.chain.search import ChainSearch
+from wordswarm.contract.search import Watch
 from wordswarm.ladder.models import LadderRequest
 from wordswarm.ladder.search import LadderSearch, LadderWork, Outcome
 from wordswarm.lists.wordlist import WordList
-from wordswarm.puzzles import PUZZLES
-from wordswarm.search import Watch
+from wordswarm.runtime.registry import PUZZLES
 from wordswarm_cli.main import main
 from wordswarm_workers.broker import Sender
 

@@ -7,9 +7,10 @@ from typing import Literal
 
 from pydantic import BaseModel, TypeAdapter
 
+from wordswarm.base.fields import Json
+from wordswarm.contract.models import Request, Result
+from wordswarm.contract.search import Capacity, Report, Search, Slice, Watch
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import Json, Request, Result
-from wordswarm.search import Capacity, Report, Search, Slice, Watch
 
 CARGO: Json = {}  # what each `state`, `outcome` and `answer` carries, for a benchmark's sake
 

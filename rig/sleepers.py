@@ -8,10 +8,11 @@ from multiprocessing.queues import SimpleQueue
 from typing import Self
 
 from rig.sleep import SleepRequest
+from wordswarm.base.fields import Json
+from wordswarm.batches.preparing import prepare_all
+from wordswarm.contract.models import Priority
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import Json, Priority
-from wordswarm.preparing import prepare_all
-from wordswarm.puzzles import PUZZLES, Registration
+from wordswarm.runtime.registry import PUZZLES, Registration
 from wordswarm_storage import batches, jobs
 from wordswarm_storage.database import Database
 from wordswarm_storage.fleet import Parent

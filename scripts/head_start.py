@@ -4,7 +4,7 @@ import gc
 import sys
 from concurrent.futures import ProcessPoolExecutor
 
-from wordswarm.puzzles import PUZZLES, search_of
+from wordswarm.runtime.registry import PUZZLES, search_of
 from wordswarm_embedded.redis_server import find_redis
 
 if __name__ == "__main__":

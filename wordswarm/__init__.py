@@ -19,23 +19,23 @@ from wordswarm.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from wordswarm.chain.models import ChainResult
-    from wordswarm.client import Client, RemoteBatch, RemoteJob
     from wordswarm.hangman.models import HangmanResult
     from wordswarm.ladder.graph import WordGraph
     from wordswarm.ladder.models import LadderResult
     from wordswarm.lists.reader import read_wordlist
-    from wordswarm.service import Batch, Job
+    from wordswarm.remote.client import Client, RemoteBatch, RemoteJob
+    from wordswarm.remote.replies import Batch, Job
     from wordswarm.solve import solve_chain, solve_hangman, solve_ladder
 
 _MODULES = {
-    "Batch": "service",
+    "Batch": "remote.replies",
     "ChainResult": "chain.models",
-    "Client": "client",
+    "Client": "remote.client",
     "HangmanResult": "hangman.models",
-    "Job": "service",
+    "Job": "remote.replies",
     "LadderResult": "ladder.models",
-    "RemoteBatch": "client",
-    "RemoteJob": "client",
+    "RemoteBatch": "remote.client",
+    "RemoteJob": "remote.client",
     "WordGraph": "ladder.graph",
     "read_wordlist": "lists.reader",
     "solve_chain": "solve",

@@ -7,15 +7,15 @@ the other fields of the puzzle's request, such as `time`, `exclude` or `case`.
 from collections.abc import Iterable
 from typing import Any, cast
 
+from wordswarm.base.fields import Json
 from wordswarm.chain.models import ChainResult
+from wordswarm.contract.local import LocalRun
+from wordswarm.contract.making import finished
 from wordswarm.hangman.models import HangmanResult
 from wordswarm.ladder.models import LadderResult
 from wordswarm.lists.default import wordlist_of
 from wordswarm.lists.wordlist import WordList
-from wordswarm.local import LocalRun
-from wordswarm.making import finished
-from wordswarm.models import Json
-from wordswarm.puzzles import search_of
+from wordswarm.runtime.registry import search_of
 
 Words = Iterable[str] | WordList | None
 

@@ -8,11 +8,11 @@ import uvicorn
 from fastapi import Depends, FastAPI
 from pydantic import TypeAdapter
 
+from wordswarm.base.fields import Json
 from wordswarm.errors import InputError, UnavailableError
-from wordswarm.models import Json
-from wordswarm.service import AnyExtension, AnyRequest
+from wordswarm.remote.replies import AnyExtension, AnyRequest
+from wordswarm.remote.web import is_loopback
 from wordswarm.version import VERSION
-from wordswarm.web import is_loopback
 from wordswarm_api import batch_files, batches, dashboard, health, jobs, play, problems, wordlists
 from wordswarm_api.guards import OwnPagesOnly, token_check
 from wordswarm_api.incoming import Context

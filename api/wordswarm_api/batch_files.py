@@ -3,8 +3,8 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from wordswarm.batch_files import read_requests
-from wordswarm.models import Json
+from wordswarm.base.fields import Json
+from wordswarm.batches.files import read_requests
 from wordswarm_api.incoming import JsonBody, file_body
 from wordswarm_api.problems import documented
 

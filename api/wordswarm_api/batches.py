@@ -6,11 +6,12 @@ from fastapi import APIRouter, BackgroundTasks, Depends, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field, SkipValidation
 
-from wordswarm.batches import BatchResults
-from wordswarm.limits import MAX_BATCH
-from wordswarm.models import Input, Json, Label, Priority
-from wordswarm.preparing import prepare_all
-from wordswarm.service import AnyRequest, Batch, BatchPage
+from wordswarm.base.fields import Input, Json, Label
+from wordswarm.base.limits import MAX_BATCH
+from wordswarm.batches.preparing import prepare_all
+from wordswarm.batches.table import BatchResults
+from wordswarm.contract.models import Priority
+from wordswarm.remote.replies import AnyRequest, Batch, BatchPage
 from wordswarm_api import replies
 from wordswarm_api.incoming import (
     Id,

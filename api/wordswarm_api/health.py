@@ -6,9 +6,10 @@ from fastapi import APIRouter, Depends, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, Gauge, generate_latest
 
+from wordswarm.base.fields import Json
+from wordswarm.contract.models import State
 from wordswarm.errors import UnavailableError
-from wordswarm.models import Json, State
-from wordswarm.service import Backlog, Fleet, Status
+from wordswarm.remote.replies import Backlog, Fleet, Status
 from wordswarm_api import replies
 from wordswarm_api.guards import is_read_only
 from wordswarm_api.incoming import Service

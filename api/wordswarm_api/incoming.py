@@ -11,19 +11,19 @@ from typing import Annotated, Any
 from fastapi import Depends, Header, Path, Request
 from pydantic_core import from_json, to_json
 
-from wordswarm import models
-from wordswarm.errors import InputError, NotFoundError, TooLargeError
-from wordswarm.limits import (
+from wordswarm.base.fields import Json
+from wordswarm.base.limits import (
     MAX_JSON_BYTES,
     MAX_JSON_FIELDS,
     MAX_JSON_VALUES,
     MAX_LIST_BYTES,
     MAX_STORED_BYTES,
 )
+from wordswarm.contract import models
+from wordswarm.errors import InputError, NotFoundError, TooLargeError
 from wordswarm.lists.default import wordlist_of
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import Json
-from wordswarm.preparing import WordListOf
+from wordswarm.runtime.parsing import WordListOf
 from wordswarm_api.makings import Makings
 from wordswarm_storage import wordlists
 from wordswarm_storage.database import Database

@@ -9,12 +9,11 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
+from wordswarm.base.fields import Json, Label
+from wordswarm.contract.making import Making
+from wordswarm.contract.models import ACTIVE, State
 from wordswarm.errors import WordswarmError
-from wordswarm.making import Making
-from wordswarm.models import ACTIVE, Json, Label, State
-from wordswarm.preparing import parse
-from wordswarm.puzzles import search_of
-from wordswarm.service import (
+from wordswarm.remote.replies import (
     ARTEFACTS,
     AnyExtension,
     History,
@@ -23,6 +22,8 @@ from wordswarm.service import (
     JobSummary,
     Kind,
 )
+from wordswarm.runtime.parsing import parse
+from wordswarm.runtime.registry import search_of
 from wordswarm_api import replies
 from wordswarm_api.incoming import (
     Context,

@@ -14,10 +14,10 @@ from typing import Any, TypeVar
 
 from cachetools import LRUCache
 
-from wordswarm.caching import MB, bytes_in
+from wordswarm.base.caching import MB, bytes_in
+from wordswarm.base.stopping import StoppedError
+from wordswarm.contract.making import Making
 from wordswarm.errors import BusyError, ConflictError, NotReadyError, UnavailableError
-from wordswarm.making import Making
-from wordswarm.stopping import StoppedError
 
 T = TypeVar("T")
 

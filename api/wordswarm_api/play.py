@@ -5,12 +5,12 @@ from typing import Annotated, cast
 from fastapi import APIRouter, Query
 from fastapi.concurrency import run_in_threadpool
 
+from wordswarm.base.fields import Json
+from wordswarm.contract.making import Making
 from wordswarm.errors import ConflictError, InputError
 from wordswarm.hangman.models import HangmanRequest, HangmanResult
 from wordswarm.hangman.play import Play, Turn
-from wordswarm.making import Making
-from wordswarm.models import Json
-from wordswarm.service import Job
+from wordswarm.remote.replies import Job
 from wordswarm_api import replies
 from wordswarm_api.incoming import Id, Service
 from wordswarm_api.makings import WAIT_SECONDS

@@ -10,11 +10,11 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
+from wordswarm.base.faults import input_error
+from wordswarm.base.fields import later_field
 from wordswarm.errors import Fault, NotReadyError, WordswarmError
-from wordswarm.faults import input_error
-from wordswarm.models import later_field
-from wordswarm.web import NOT_READY, STATUS_CODES
-from wordswarm.web import PROBLEM_MEDIA_TYPE as MEDIA_TYPE
+from wordswarm.remote.web import NOT_READY, STATUS_CODES
+from wordswarm.remote.web import PROBLEM_MEDIA_TYPE as MEDIA_TYPE
 from wordswarm_api.methods import allowed
 
 RETRY_AFTER_SECONDS = 5

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import get_args
 
-from wordswarm.models import Json, State
-from wordswarm.search import budget_fraction, echoed, result_fields
-from wordswarm.service import Fleet
+from wordswarm.base.fields import Json
+from wordswarm.contract.models import State
+from wordswarm.contract.search import budget_fraction, echoed, result_fields
+from wordswarm.remote.replies import Fleet
 from wordswarm_api.incoming import NO_WORKER, Context
 from wordswarm_storage import batches, demand, views
 from wordswarm_storage.database import Database

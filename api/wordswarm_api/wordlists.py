@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
+from wordswarm.base.fields import Json, Label
 from wordswarm.lists.reader import read_wordlist
-from wordswarm.models import Json, Label
-from wordswarm.service import StoredList, StoredLists, UploadedList
+from wordswarm.remote.replies import StoredList, StoredLists, UploadedList
 from wordswarm_api.incoming import FileBody, Id, Service, file_body
 from wordswarm_api.problems import documented
 from wordswarm_storage import wordlists

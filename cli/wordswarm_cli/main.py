@@ -20,31 +20,34 @@ from wordswarm.errors import (
     UnprovenError,
     WordswarmError,
 )
-from wordswarm.puzzles import PUZZLES
+from wordswarm.runtime.registry import PUZZLES
 from wordswarm.version import VERSION
-from wordswarm_cli.commands import Group, epilog
+from wordswarm_cli.terminal.command import Group, epilog
 
-# Each is a module with an `app`, named for its command.
-_COMMANDS = {
-    **{
-        f"puzzles.{kind}": puzzle.summary
+# By the panel of the help. Each is a module with an `app`, in `kinds/` or `commands/`.
+_PANELS = {
+    "Puzzles": {
+        kind: puzzle.summary
         for kind, puzzle in PUZZLES.items()
-        if find_spec(f"wordswarm_cli.puzzles.{kind}")
+        if find_spec(f"wordswarm_cli.kinds.{kind}")
     },
-    "tools.batch": "Run many requests as one piece of work, and print a table of their answers.",
-    "tools.puzzles": "Make ladder puzzles, with no end word repeated.",
-    "tools.play": "Play hangman against a host who cheats.",
-    "tools.words": "Show what a list holds, what was skipped, and its graph's figures.",
-    "tools.verify": "Check a saved answer against the list. Exit 1 if it is wrong.",
-    "service.up": "Run the whole service on this machine, with its dashboard, until Ctrl-C.",
-    "service.api": "Serve the API and the dashboard, as one role of a larger service.",
-    "service.worker": "Run workers, as one role of a larger service.",
-    "service.status": "Show the database, Redis, the workers and the backlog.",
-    "service.migrate": "Bring the database's schema up to this release's.",
-    "service.compile": "Compile the search kernels now, so that no later command waits for them.",
-    "service.jobs": "List, follow, cancel, extend and delete jobs and batches.",
+    "Tools": {
+        "batch": "Run many requests as one piece of work, and print a table of their answers.",
+        "puzzles": "Make ladder puzzles, with no end word repeated.",
+        "play": "Play hangman against a host who cheats.",
+        "words": "Show what a list holds, what was skipped, and its graph's figures.",
+        "verify": "Check a saved answer against the list. Exit 1 if it is wrong.",
+    },
+    "Service": {
+        "up": "Run the whole service on this machine, with its dashboard, until Ctrl-C.",
+        "api": "Serve the API and the dashboard, as one role of a larger service.",
+        "worker": "Run workers, as one role of a larger service.",
+        "status": "Show the database, Redis, the workers and the backlog.",
+        "migrate": "Bring the database's schema up to this release's.",
+        "compile": "Compile the search kernels now, so that no later command waits for them.",
+        "jobs": "List, follow, cancel, extend and delete jobs and batches.",
+    },
 }
-_MODULES = {module.partition(".")[2]: module for module in _COMMANDS}
 
 
 class _Commands(Group):
@@ -53,8 +56,9 @@ class _Commands(Group):
     def resolve_command(self, ctx: Any, args: list[str]) -> tuple[str | None, Any, list[str]]:
         name, command, args = super().resolve_command(ctx, args)
         if name:
-            command = get_command(import_module(f"wordswarm_cli.{_MODULES[name]}").app)
-            command.help = f"{_COMMANDS[_MODULES[name]]}\n\n{command.help or ''}"
+            summary, folder = command and command.help, "kinds" if name in PUZZLES else "commands"
+            command = get_command(import_module(f"wordswarm_cli.{folder}.{name}").app)
+            command.help = f"{summary}\n\n{command.help or ''}"
         return name, command, args
 
 
@@ -66,9 +70,9 @@ app = Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog=epilog("ladder cold warm", "chain moon", "hangman --letters 9"),
 )
-for _name, _module in _MODULES.items():
-    _panel = _module.partition(".")[0].capitalize()
-    app.command(_name, help=_COMMANDS[_module], rich_help_panel=_panel)(lambda: None)
+for _panel, _summaries in _PANELS.items():
+    for _name, _summary in _summaries.items():
+        app.command(_name, help=_summary, rich_help_panel=_panel)(lambda: None)
 
 
 def _print_version(asked: bool) -> None:

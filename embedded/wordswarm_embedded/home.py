@@ -16,7 +16,7 @@ from wordswarm.errors import ConflictError, UnavailableError
 from wordswarm_workers.settings import Settings
 
 if TYPE_CHECKING:
-    from wordswarm.client import Client
+    from wordswarm.remote.client import Client
 
 RETRY_SECONDS = 10.0
 
@@ -90,7 +90,7 @@ def running_service(settings: Settings, url: str | None) -> "Client | None":
         if (address := address_of_up(settings)) is None:
             return None
         url, token = address.url, address.token
-    from wordswarm.client import Client
+    from wordswarm.remote.client import Client
 
     return Client(url, token, retry_seconds=RETRY_SECONDS)
 

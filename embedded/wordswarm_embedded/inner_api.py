@@ -10,8 +10,8 @@ from contextlib import closing, contextmanager, suppress
 import httpx
 from pydantic import SecretStr
 
-from wordswarm.client import Client
 from wordswarm.errors import UnavailableError, WordswarmError
+from wordswarm.remote.client import Client
 from wordswarm_api.app import Server, listen
 from wordswarm_embedded.processes import CannotStartError
 from wordswarm_storage import fleet

@@ -13,7 +13,7 @@ from wordswarm_embedded.redis_server import private_redis, socket_folder
 from wordswarm_workers.settings import PREFIX, Settings
 
 if TYPE_CHECKING:
-    from wordswarm.client import Client
+    from wordswarm.remote.client import Client
 
 
 def cores() -> int:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from sqlalchemy import Select, case, delete, func, select, update
 from sqlalchemy.orm import Session
 
-from wordswarm.batches import BATCH_PREFIX, PreparedBatch, Standing, Varied
+from wordswarm.batches.table import BATCH_PREFIX, PreparedBatch, Standing, Varied
+from wordswarm.contract.models import ACTIVE, State
 from wordswarm.errors import ConflictError, NotFoundError
-from wordswarm.models import ACTIVE, State
 from wordswarm_storage import claimants, clock, jobs, withdrawals, wordlists
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now

@@ -9,8 +9,8 @@ from typing import get_args
 from sqlalchemy import bindparam, delete, update
 from sqlalchemy.orm import Session
 
-from wordswarm.batches import is_batch_id
-from wordswarm.models import Priority
+from wordswarm.batches.table import is_batch_id
+from wordswarm.contract.models import Priority
 from wordswarm_storage.engines import Now, upsert
 from wordswarm_storage.tables import BatchRow, ClaimantRow
 

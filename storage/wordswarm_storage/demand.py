@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from sqlalchemy import BigInteger, Text, bindparam, exists, func, select, union
 from sqlalchemy.orm import aliased
 
-from wordswarm.batches import BATCH_PREFIX
-from wordswarm.models import ACTIVE
+from wordswarm.batches.table import BATCH_PREFIX
+from wordswarm.contract.models import ACTIVE
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now
 from wordswarm_storage.fleet import IS_LIVE, live_workers

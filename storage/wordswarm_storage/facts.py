@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import JSON, and_, bindparam, delete, select, text
 from sqlalchemy.orm import Session
 
-from wordswarm.models import Json
+from wordswarm.base.fields import Json
 from wordswarm_storage.tables import FactRow
 
 _KEYS_PER_QUERY = 5000  # both databases limit a statement's parameters

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from sqlalchemy import delete, func, insert, select
 from sqlalchemy.orm import Session
 
+from wordswarm.base.fields import Json
+from wordswarm.contract.models import ACTIVE, Priority, Request
 from wordswarm.errors import BusyError, ConflictError, InputError, TooLargeError
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import ACTIVE, Json, Priority, Request
 from wordswarm_storage import claimants, wordlists
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now, upsert, wait_for_turn

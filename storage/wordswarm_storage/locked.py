@@ -22,8 +22,9 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import Session
 
+from wordswarm.base.fields import Json
+from wordswarm.contract.models import State, StoppedBy
 from wordswarm.errors import NotFoundError
-from wordswarm.models import Json, State, StoppedBy
 from wordswarm.version import VERSION
 from wordswarm_storage import claimants, clock, withdrawals
 from wordswarm_storage.database import Database

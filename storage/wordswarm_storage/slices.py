@@ -20,8 +20,8 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import Session
 
+from wordswarm.base.fields import Json
 from wordswarm.errors import NotFoundError
-from wordswarm.models import Json
 from wordswarm_storage import clock, withdrawals
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now

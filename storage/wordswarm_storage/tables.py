@@ -5,7 +5,8 @@ from typing import Any, ClassVar
 from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, Integer, MetaData, Text, false
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
-from wordswarm.models import Json, Priority, State, StoppedBy
+from wordswarm.base.fields import Json
+from wordswarm.contract.models import Priority, State, StoppedBy
 
 # SQLite numbers rows by itself only in a column declared INTEGER, which has 64 bits there.
 SERIAL = BigInteger().with_variant(Integer(), "sqlite")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, false, func, select, true
 from sqlalchemy.orm import Session, undefer
 
-from wordswarm.models import ACTIVE
+from wordswarm.contract.models import ACTIVE
 from wordswarm_storage import clock
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now

@@ -4,10 +4,10 @@ from sqlalchemy import delete, exists, func, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from wordswarm.caching import MB, cached
+from wordswarm.base.caching import MB, cached
+from wordswarm.base.fields import Json
 from wordswarm.errors import ConflictError, NotFoundError
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import Json
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now, upsert
 from wordswarm_storage.tables import JobRow, ListRow

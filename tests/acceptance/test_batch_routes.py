@@ -9,7 +9,7 @@ import pytest
 from pydantic import SecretStr
 
 from wordswarm import InputError, NotFoundError
-from wordswarm.limits import MAX_BATCH
+from wordswarm.base.limits import MAX_BATCH
 from wordswarm_api.app import Server, listen
 from wordswarm_workers.dispatcher import Dispatcher
 from wordswarm_workers.settings import Settings

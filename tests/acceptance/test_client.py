@@ -91,5 +91,5 @@ def test_another_kind_of_server_is_named_as_such(answer):
 def test_the_client_loads_neither_celery_nor_numba():
     program = "import sys; from wordswarm import Client; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert "wordswarm.client" in loaded
+    assert "wordswarm.remote.client" in loaded
     assert not {"celery", "numba", "sqlalchemy"} & set(loaded)

@@ -11,8 +11,8 @@ from playwright.sync_api import expect
 from rig.cluster import Cluster
 from tests.acceptance.browser import Tab
 from wordswarm.chain.models import Preset, Scoring, Strategy
-from wordswarm.puzzles import search_of
-from wordswarm.service import Kind
+from wordswarm.remote.replies import Kind
+from wordswarm.runtime.registry import search_of
 
 HTML = "<img src=x onerror=alert(1)>"
 TINY = ["cold", "cord", "card", "ward", "warm"]

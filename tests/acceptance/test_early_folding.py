@@ -14,7 +14,7 @@ import pathlib, sys
 from storage import jobs
 from storage.database import Database
 from wordswarm.lists.wordlist import WordList
-from wordswarm.puzzles import SEARCHES
+from wordswarm.runtime.registry import SEARCHES
 
 database = Database.in_file(pathlib.Path(sys.argv[1]))
 for kind, words, fields in [

@@ -16,7 +16,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from rig.cluster import Cluster
 from rig.waiting import until
 from tests.acceptance.shell import SEVEN
-from wordswarm.limits import MAX_JSON_BYTES, MAX_LIST_BYTES
+from wordswarm.base.limits import MAX_JSON_BYTES, MAX_LIST_BYTES
 
 LADDER = {"kind": "ladder", "start": "bold", "end": "hope", "words": SEVEN}
 HANGMAN_CASES = [

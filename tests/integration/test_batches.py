@@ -6,9 +6,9 @@ import pytest
 from rig.sleepers import WORDS, SleepFleet, submit_sleep, submit_sleeps
 from rig.waiting import until
 from tests.integration.steps import backdate, finish, hire, lease, plan, rows, state, take
+from wordswarm.batches.preparing import prepare_all
+from wordswarm.contract.models import Extension
 from wordswarm.errors import BusyError, ConflictError, InputError, NotFoundError, TooLargeError
-from wordswarm.models import Extension
-from wordswarm.preparing import prepare_all
 from wordswarm_storage import batches, demand, fleet, jobs, slices, tables, views
 from wordswarm_storage.jobs import IdempotencyKey
 from wordswarm_workers import searches

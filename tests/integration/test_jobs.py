@@ -5,9 +5,9 @@ import pytest
 
 from rig.sleepers import WORDS, SleepRequest, submit_sleep
 from tests.integration.steps import backdate, finish, hire, rows, state, take
+from wordswarm.contract.models import Extension
 from wordswarm.errors import BusyError, ConflictError, InputError, NotFoundError
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import Extension
 from wordswarm_api import replies
 from wordswarm_storage import jobs, views, wordlists
 from wordswarm_storage.facts import StoredFacts

@@ -2,7 +2,7 @@
 
 import pytest
 
-from wordswarm.batch_files import read_requests, read_sweep
+from wordswarm.batches.files import read_requests, read_sweep
 from wordswarm.errors import InputError, TooLargeError
 
 MEANT = [

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordswarm.caching import MB, bytes_in, cached
+from wordswarm.base.caching import MB, bytes_in, cached
 
 
 def counting(max_bytes, **options):

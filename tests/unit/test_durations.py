@@ -2,8 +2,8 @@
 
 import pytest
 
+from wordswarm.base.fields import parse_duration
 from wordswarm.errors import InputError
-from wordswarm.models import parse_duration
 from wordswarm_cli.terminal.progress import duration
 
 TYPED = {

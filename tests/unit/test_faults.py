@@ -9,7 +9,7 @@ import pytest
 
 import wordswarm
 from tests.shared import ROOT
-from wordswarm.puzzles import PUZZLES, search_of
+from wordswarm.runtime.registry import PUZZLES, search_of
 
 SEVEN = ["hope", "hole", "bold", "hold", "cold", "sold", "dold"]
 ODD_VALUES = [-1, 0, 10**30, 1.5, float("nan"), "", "x" * 2000, "\0", True, [], [[]], {}, {1: 2}]

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from wordswarm_cli.solving import places
+from wordswarm_cli.running import places
 
 
 def interrupt(*_):

@@ -7,12 +7,12 @@ import time
 import numba
 import pytest
 
-from wordswarm import jit
+from wordswarm.contract import jit
 
 TABLES = """
 from typing import NamedTuple
 import numpy as np
-from wordswarm.jit import helper
+from wordswarm.contract.jit import helper
 SIZE, OTHER, UNUSED = 1, 20, 5
 WEIGHTS = np.array([300] * 2000 + [4000] + [300] * 2000)
 ROW = np.dtype([("low", np.int64), ("high", np.int64)])
@@ -28,7 +28,7 @@ KERNELS = """
 import numpy as np
 import toy_tables
 from toy_tables import ROW, SIZE, Pair, scaled
-from wordswarm.jit import kernel
+from wordswarm.contract.jit import kernel
 @kernel
 def total(pair, rows):
     return scaled(pair.first) + SIZE + toy_tables.OTHER + rows[0].high

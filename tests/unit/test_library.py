@@ -5,7 +5,7 @@ import pytest
 import wordswarm
 from rig.sleep import SleepRequest, SleepSearch
 from rig.sleepers import WORDS
-from wordswarm.local import LocalRun
+from wordswarm.contract.local import LocalRun
 
 SEVEN = ["hope", "hole", "bold", "hold", "cold", "sold", "dold"]
 

@@ -9,10 +9,10 @@ import pytest
 
 from rig.waiting import until
 from wordswarm import BusyError, Client, ConflictError, UnavailableError
+from wordswarm.base.stopping import checkpoint
+from wordswarm.contract.making import Making
 from wordswarm.errors import NotReadyError
-from wordswarm.making import Making
-from wordswarm.stopping import checkpoint
-from wordswarm.web import NOT_READY
+from wordswarm.remote.web import NOT_READY
 from wordswarm_api import makings, problems
 from wordswarm_api.makings import Makings
 

@@ -14,10 +14,11 @@ from pydantic import (
     field_validator,
 )
 
+from wordswarm.base.faults import shown
+from wordswarm.base.fields import Input, Letters, Seconds, Word, Words
+from wordswarm.base.limits import MAX_WORDS
+from wordswarm.contract.models import REPLY, Extension, Request, Result
 from wordswarm.errors import Fault, InputError
-from wordswarm.faults import shown
-from wordswarm.limits import MAX_WORDS
-from wordswarm.models import REPLY, Extension, Input, Letters, Request, Result, Seconds, Word, Words
 
 MAX_RESTARTS = 10**12
 MAX_LEVELS = 10_000  # in a rule file

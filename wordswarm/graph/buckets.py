@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordswarm.stopping import checkpoint
+from wordswarm.base.stopping import checkpoint
 
 Ints = NDArray[np.int32]
 Numbers = NDArray[np.uint32]  # unsigned, so that a kernel need not allow for negative indexes

@@ -6,10 +6,10 @@ from typing import cast
 
 import numpy as np
 
+from wordswarm.contract.jit import F, allocating_kernel, helper, inline
 from wordswarm.graph import search
 from wordswarm.graph.buckets import Buckets, Ints, Numbers
 from wordswarm.graph.search import Side
-from wordswarm.jit import F, allocating_kernel, helper, inline
 
 # Numba would compile a callee once more for each literal or unsigned argument.
 signed = cast(Callable[[int], int], np.int64)

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from wordswarm.base.stopping import checkpoint, heeded
 from wordswarm.graph.buckets import OVERRUN, Buckets, Flags, Ints, Numbers
-from wordswarm.stopping import checkpoint, heeded
 
 # Python indexes a memoryview several times faster than an array. Kernels have their own of these,
 # and they have no checkpoints: one searches a million words in some tens of milliseconds.

@@ -4,7 +4,8 @@ from typing import Any, Literal
 
 from pydantic import Field, model_validator
 
-from wordswarm.models import Json, Letters, Request, Result, Seconds, Word, later_field
+from wordswarm.base.fields import Json, Letters, Seconds, Word, later_field
+from wordswarm.contract.models import Request, Result
 
 Objective = Literal["guesses", "misses", "wins"]
 MAX_LIVES = 1000

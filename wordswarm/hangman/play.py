@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from wordswarm.contract.local import LocalRun
 from wordswarm.errors import InputError
 from wordswarm.hangman.models import HangmanRequest, HangmanResult
 from wordswarm.hangman.position import BLANK, candidates, prepared, replies
@@ -14,7 +15,6 @@ from wordswarm.hangman.search import HangmanSearch
 from wordswarm.lists.lexicon import folding_of
 from wordswarm.lists.spelling import composed, excerpt, fault, fold, spelt, unspelt
 from wordswarm.lists.wordlist import WordList
-from wordswarm.local import LocalRun
 
 _HINT_SECONDS = 0.25
 _MOST_SEARCHED = 15_000  # words, for a hint: a first answer on more could overrun those seconds

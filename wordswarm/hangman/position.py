@@ -5,10 +5,10 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from wordswarm.caching import MB, cached
+from wordswarm.base.caching import MB, cached
+from wordswarm.base.limits import MAX_LETTERS
 from wordswarm.errors import InputError, TooLargeError, check_all
 from wordswarm.hangman.models import HangmanRequest
-from wordswarm.limits import MAX_LETTERS
 from wordswarm.lists.lexicon import Lexicon, folding_of, select
 from wordswarm.lists.spelling import Folding, excerpt, fault, fold, visible
 from wordswarm.lists.wordlist import WordList

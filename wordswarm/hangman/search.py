@@ -10,6 +10,9 @@ from types import MappingProxyType
 
 from pydantic import Field, TypeAdapter
 
+from wordswarm.base.fields import Json
+from wordswarm.base.stopping import StoppedError, heeding
+from wordswarm.contract.search import Capacity, PuzzleSettings, Report, Search, Slice, Watch
 from wordswarm.errors import InputError
 from wordswarm.hangman.lives.subtrees import LossSubtrees
 from wordswarm.hangman.models import HangmanRequest, HangmanResult
@@ -20,9 +23,6 @@ from wordswarm.hangman.strategy import unfold
 from wordswarm.hangman.subtrees import CostSubtrees, Subtrees
 from wordswarm.lists.spelling import spelt
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import Json
-from wordswarm.search import Capacity, PuzzleSettings, Report, Search, Slice, Watch
-from wordswarm.stopping import StoppedError, heeding
 
 _OPENING, _SCOUT = "opening", "scout"
 _BOUNDS_FACT = "lessons"  # the name that stored jobs have for it

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from wordswarm.contract.search import Watch
 from wordswarm.hangman import memo
 from wordswarm.hangman.models import Objective
 from wordswarm.hangman.proof.reason import reason_for
@@ -16,7 +17,6 @@ from wordswarm.hangman.state import (
     Work,
 )
 from wordswarm.hangman.subsets import Failure, KeptGame, Strategy, Subset, SubsetSearch, kept_game
-from wordswarm.search import Watch
 
 _MAX_PARTS = 32
 _MAX_WIDTH = 255

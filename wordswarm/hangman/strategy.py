@@ -8,8 +8,8 @@ strategy has fewer letters than it has words, and those for a guess's replies jo
 import math
 from collections.abc import Iterator, Sequence
 
+from wordswarm.base.fields import Json
 from wordswarm.hangman.position import BLANK, replies
-from wordswarm.models import Json
 
 
 def reply_order(reply: str) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordswarm.caching import MB, bytes_in, cached
+from wordswarm.base.caching import MB, bytes_in, cached
 from wordswarm.hangman import tables
 from wordswarm.hangman.kernels import entries, minimax
 from wordswarm.hangman.kernels.entries import ANY

@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection
 from heapq import heappop, heappush
 
+from wordswarm.base.fields import Json
+from wordswarm.contract.search import Facts
 from wordswarm.hangman.state import HangmanState, Outcome, Question, Subtree, SubtreeWork, Work
-from wordswarm.models import Json
-from wordswarm.search import Facts
 
 SCOUTS_SHARE = 1 / 16  # of the subtrees' steps
 _SCOUTS_LEAD = 1.2  # slices' worth of steps that scouts get before subtrees get any

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from wordswarm.base.limits import MAX_LETTERS
 from wordswarm.errors import IllegalAnswerError, InputError
 from wordswarm.hangman.models import HangmanRequest
 from wordswarm.hangman.position import candidates, prepared, replies
-from wordswarm.limits import MAX_LETTERS
 from wordswarm.lists.spelling import excerpt, fault, unspelt
 from wordswarm.lists.wordlist import WordList
 

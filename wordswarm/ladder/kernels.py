@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordswarm.contract.jit import allocating_kernel as kernel
 from wordswarm.graph.buckets import Buckets, Flags, Ints, Numbers
 from wordswarm.graph.kernels import find_places, flood, new_side, signed
 from wordswarm.graph.search import Side
-from wordswarm.jit import allocating_kernel as kernel
 
 
 class Reach(NamedTuple):

@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from wordswarm.base.stopping import checkpoint
 from wordswarm.graph.buckets import (
     Buckets,
     Ints,
@@ -18,7 +19,6 @@ from wordswarm.graph.buckets import (
     shared_links,
 )
 from wordswarm.ladder.moves import Moves, resizes
-from wordswarm.stopping import checkpoint
 
 _HASH_FACTOR = np.int64(0x61C8864680B583EB)  # odd, and mixes well; products wrap at 64 bits
 

@@ -6,10 +6,12 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
 
-from wordswarm.faults import shown
+from wordswarm.base.faults import shown
+from wordswarm.base.fields import Input, Letters, Word, Words, later_field
+from wordswarm.base.limits import MAX_WORDS
+from wordswarm.contract.models import Request, Result
 from wordswarm.ladder.moves import MOVES, USUAL, Move
-from wordswarm.limits import MAX_WORDS
-from wordswarm.models import Input, Letters, ListOptions, Request, Result, Word, Words, later_field
+from wordswarm.lists.options import ListOptions
 
 MAX_LADDERS = 1000  # that `all` lists
 MAX_HARDEST_PAIRS = 20

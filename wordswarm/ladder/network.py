@@ -5,16 +5,16 @@ from itertools import chain, count
 
 import numpy as np
 
-from wordswarm.caching import MB, cached
+from wordswarm.base.caching import MB, cached
+from wordswarm.base.stopping import heeded
 from wordswarm.graph.buckets import Buckets, Ints, code_points
 from wordswarm.graph.search import find_places, viewed
 from wordswarm.ladder.links import join
 from wordswarm.ladder.moves import USUAL, Moves, resizes
 from wordswarm.ladder.rungs import Rungs
 from wordswarm.lists.lexicon import Lexicon, folded, of_length
+from wordswarm.lists.options import ListOptions
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import ListOptions
-from wordswarm.stopping import heeded
 
 Finder = Callable[[Buckets, Buckets, Ints, int], Ints]  # `find_places`, compiled
 

@@ -18,9 +18,9 @@ from wordswarm.ladder.network import Network, network_of
 from wordswarm.ladder.pairing import pair_off
 from wordswarm.ladder.shown import familiar_counts, is_rude
 from wordswarm.lists.lexicon import of_length, select
+from wordswarm.lists.options import ListOptions
 from wordswarm.lists.spelling import spelt
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import ListOptions
 
 # Up to a minute of work. It is counted, not timed, so that a seed gives the same set everywhere.
 _BUDGET_LETTERS = 4 * 10**9

@@ -9,8 +9,8 @@ from wordswarm.errors import InputError, check_all
 from wordswarm.ladder.models import MAX_PLAYED, LadderRequest
 from wordswarm.ladder.moves import USUAL, Moves, why_no_step
 from wordswarm.lists.lexicon import folded, normalise, of_length, require_counts, why_absent
+from wordswarm.lists.options import ListOptions
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import ListOptions
 
 Options = TypeVar("Options", bound=ListOptions)
 _KEPT = ListOptions(case="keep")

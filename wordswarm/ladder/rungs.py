@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 
+from wordswarm.base.stopping import checkpoint, heeded
 from wordswarm.graph.buckets import Buckets, Numbers
-from wordswarm.stopping import checkpoint, heeded
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,12 @@ from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
+from wordswarm.base.faults import input_error
 from wordswarm.errors import InputError
-from wordswarm.faults import input_error
 from wordswarm.ladder.models import MoveNames, PuzzleSet
 from wordswarm.ladder.moves import USUAL
+from wordswarm.lists.sheets import from_text, write_csv
 from wordswarm.lists.text import decode
-from wordswarm.sheets import from_text, write_csv
 
 _NEEDED = {"start", "end", "solution"}
 _SEPARATORS = ",;\t|"

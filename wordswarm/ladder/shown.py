@@ -6,8 +6,8 @@ from functools import cache
 from importlib.resources import files
 
 from wordswarm.lists.lexicon import folded
+from wordswarm.lists.options import ListOptions
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import ListOptions
 
 
 def is_rude(word: str) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import BaseModel, Field
 
+from wordswarm.base.limits import MAX_LETTERS, MAX_WORDS
 from wordswarm.errors import TooLargeError
-from wordswarm.limits import MAX_LETTERS, MAX_WORDS
 from wordswarm.lists.spelling import composed, excerpt, fault
 
 MAX_ENTRIES = 2 * MAX_WORDS  # lines or cells of a file, with repeats and blanks

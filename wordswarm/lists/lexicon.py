@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from itertools import compress
 from operator import eq
 
-from wordswarm.caching import MB, cached
+from wordswarm.base.caching import MB, cached
+from wordswarm.base.stopping import checkpoint, heeded
 from wordswarm.errors import InputError
+from wordswarm.lists.options import ListOptions
 from wordswarm.lists.spelling import Folding, composed, excerpt, fault, fold
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import ListOptions
-from wordswarm.stopping import checkpoint, heeded
 
 _BATCH_WORDS = 20_000
 _CACHE_BYTES = 128 * MB  # of each cache: a million words with their counts, or many smaller lists

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar, cast
 
 from pydantic import BaseModel
 
-from wordswarm.limits import MAX_LETTERS
+from wordswarm.base.limits import MAX_LETTERS
 
 # Normalising a long run of marks takes quadratic time, so longer text is refused before it.
 _MAX_TYPED = 4 * MAX_LETTERS

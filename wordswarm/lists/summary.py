@@ -3,8 +3,8 @@
 from pydantic import BaseModel, Field
 
 from wordswarm.lists.lexicon import folded, of_length
+from wordswarm.lists.options import ListOptions
 from wordswarm.lists.reader import Column, Reading, Skipped
-from wordswarm.models import ListOptions
 
 
 class Summary(BaseModel):

@@ -6,8 +6,8 @@ import io
 import re
 import zlib
 
+from wordswarm.base.limits import MAX_LIST_BYTES
 from wordswarm.errors import InputError, TooLargeError
-from wordswarm.limits import MAX_LIST_BYTES
 from wordswarm.lists.spelling import excerpt
 
 _NAMES = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}

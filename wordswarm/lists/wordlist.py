@@ -15,10 +15,10 @@ from numbers import Real
 from operator import itemgetter, ne, not_
 from typing import Self
 
+from wordswarm.base.limits import MAX_WORDS
+from wordswarm.base.stopping import checkpoint, heeded
 from wordswarm.errors import InputError, TooLargeError, WordswarmError
-from wordswarm.limits import MAX_WORDS
 from wordswarm.lists.spelling import composed, excerpt, fault
-from wordswarm.stopping import checkpoint, heeded
 
 _FORMAT = 1
 _BATCH_WORDS = 20_000

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Protocol, Self
 
-from wordswarm.batches import is_batch_id
+from wordswarm.batches.table import is_batch_id
 from wordswarm.errors import UnavailableError
 from wordswarm_storage import demand
 from wordswarm_storage.database import Database

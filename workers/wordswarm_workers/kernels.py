@@ -4,7 +4,7 @@ import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from wordswarm.puzzles import search_of
+from wordswarm.runtime.registry import search_of
 from wordswarm_workers.settings import puzzle_settings
 
 _COMPILING = "Compiling the search kernels. This happens once, and can take a minute."

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pydantic import BaseModel
 
 from wordswarm.errors import InputError, UnavailableError
-from wordswarm.puzzles import search_of
+from wordswarm.runtime.registry import search_of
 from wordswarm_storage import fleet, slices, withdrawals, wordlists
 from wordswarm_storage.database import Database
 from wordswarm_storage.slices import Assignment

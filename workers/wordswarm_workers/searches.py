@@ -5,10 +5,10 @@ from functools import partial
 
 from pydantic import BaseModel
 
+from wordswarm.contract.models import ACTIVE, Extension
+from wordswarm.contract.search import AnySearch, Capacity
 from wordswarm.errors import ConflictError, NotFoundError, UnavailableError
-from wordswarm.models import ACTIVE, Extension
-from wordswarm.puzzles import search_of
-from wordswarm.search import AnySearch, Capacity
+from wordswarm.runtime.registry import search_of
 from wordswarm_storage import claimants, demand, jobs, slices, views, wordlists
 from wordswarm_storage.database import Database, Session
 from wordswarm_storage.facts import StoredFacts

@@ -10,11 +10,11 @@ from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from wordswarm.base.faults import input_error
+from wordswarm.contract.search import PuzzleSettings
 from wordswarm.errors import Fault, InputError
-from wordswarm.faults import input_error
-from wordswarm.puzzles import search_of
-from wordswarm.search import PuzzleSettings
-from wordswarm.web import header_text
+from wordswarm.remote.web import header_text
+from wordswarm.runtime.registry import search_of
 
 PREFIX = "WORDSWARM_"
 SHARED_FLEET = "shared"

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from wordswarm.base.fields import Json
+from wordswarm.base.limits import MAX_LIST_BYTES
 from wordswarm.errors import InputError, TooLargeError
-from wordswarm.limits import MAX_LIST_BYTES
 from wordswarm.lists.reader import Reading, read_wordlist
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import Json
 from wordswarm_cli.terminal.output import notice
 
 if TYPE_CHECKING:
-    from wordswarm.client import Client
+    from wordswarm.remote.client import Client
 
 
 @dataclass(frozen=True)

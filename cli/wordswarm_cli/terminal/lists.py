@@ -6,13 +6,14 @@ from typing import Annotated, Literal
 
 from typer import Option
 
+from wordswarm.base.fields import Json
 from wordswarm.errors import InputError
 from wordswarm.lists.default import default_wordlist
 from wordswarm.lists.lexicon import unmatched
+from wordswarm.lists.options import ListOptions
 from wordswarm.lists.reader import Reading
 from wordswarm.lists.spelling import excerpt
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import Json, ListOptions
 from wordswarm_cli.terminal.inputs import (
     Source,
     given,

@@ -7,8 +7,8 @@ from functools import cache
 
 from wordswarm.chain.models import ChainRequest, Rules
 from wordswarm.chain.search import ChainSearch
+from wordswarm.contract.local import LocalRun
 from wordswarm.lists.wordlist import WordList
-from wordswarm.local import LocalRun
 
 RULES = ("free", "ban-letter", "ban-every-letter", "new-position")
 STRATEGIES = ("auto", "random", "trail", "most-neighbours", "most-points", "bridge", "layered")

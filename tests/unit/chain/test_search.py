@@ -12,10 +12,10 @@ from tests.unit.chain.reference import random_words, solve
 from wordswarm.chain.models import ChainExtension, ChainRequest
 from wordswarm.chain.search import SOLVER_KEY, ChainSearch
 from wordswarm.chain.work import Outcome
+from wordswarm.contract.local import MemoryFacts
+from wordswarm.contract.search import Capacity
 from wordswarm.errors import InputError
 from wordswarm.lists.wordlist import WordList
-from wordswarm.local import MemoryFacts
-from wordswarm.search import Capacity
 
 WORDS = random_words(5, 420, 4, "abcdefg")
 WORDLIST = WordList.of(WORDS)
@@ -224,7 +224,7 @@ _CHEAP_STEPS = """
 import sys
 import wordswarm.chain.rules.files, wordswarm.chain.rules.verify
 from wordswarm.chain.search import *
-from wordswarm.local import MemoryFacts
+from wordswarm.contract.local import MemoryFacts
 search = ChainSearch(ChainSearch.prepare(ChainRequest(), WordList.of(["ab"])), MemoryFacts())
 search.plan(Capacity(1, 1)), search.merge("0-1", Outcome(), frozenset()), search.report()
 assert not {"numba", "highspy"} & sys.modules.keys()

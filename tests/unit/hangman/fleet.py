@@ -2,11 +2,11 @@
 
 import json
 
+from wordswarm.contract.local import MemoryFacts
+from wordswarm.contract.search import Capacity
 from wordswarm.hangman.models import HangmanRequest
 from wordswarm.hangman.search import HangmanSearch
 from wordswarm.lists.wordlist import WordList
-from wordswarm.local import MemoryFacts
-from wordswarm.search import Capacity
 
 
 def stored(value):

@@ -14,7 +14,9 @@ import pytest
 
 from tests.shared import ROOT, referee
 from tests.unit.hangman.reference import line_value, minimax, random_words
-from wordswarm import ConflictError, making, solve_hangman
+from wordswarm import ConflictError, solve_hangman
+from wordswarm.base.stopping import StoppedError
+from wordswarm.contract import making
 from wordswarm.hangman import subsets
 from wordswarm.hangman.models import HangmanRequest
 from wordswarm.hangman.position import prepared
@@ -22,7 +24,6 @@ from wordswarm.hangman.proof import checker, maker
 from wordswarm.hangman.proof.artefact import proof_of
 from wordswarm.hangman.proof.checker import Invalid, Line, Proof, Spelling, Unreadable
 from wordswarm.lists.wordlist import WordList
-from wordswarm.stopping import StoppedError
 
 ILLS = ["bills", "dills", "fills", "gills", "hills"]
 

@@ -9,6 +9,7 @@ import pytest
 from tests.shared import ROOT, referee, shared_words
 from tests.unit.hangman.fleet import Fleet
 from tests.unit.hangman.reference import minimax, random_words, tree_cost
+from wordswarm.contract.local import LocalRun
 from wordswarm.errors import InputError
 from wordswarm.hangman import memo
 from wordswarm.hangman.models import HangmanRequest
@@ -16,7 +17,6 @@ from wordswarm.hangman.search import HangmanSearch
 from wordswarm.hangman.state import Outcome
 from wordswarm.lists.default import default_wordlist
 from wordswarm.lists.wordlist import WordList
-from wordswarm.local import LocalRun
 
 ALPHABET = [chr(0x4E00 + index) for index in range(256)]
 

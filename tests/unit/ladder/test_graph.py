@@ -17,8 +17,8 @@ from wordswarm.ladder.network import Network
 from wordswarm.ladder.pairing import pair_off
 from wordswarm.ladder.puzzles import make_puzzles
 from wordswarm.lists.lexicon import select
+from wordswarm.lists.options import ListOptions
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import ListOptions
 
 CUBE = WordList.of(map("".join, product("abc", repeat=4)))
 

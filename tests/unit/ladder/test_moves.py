@@ -15,14 +15,14 @@ from tests.unit.ladder.reference import (
 )
 from tests.unit.ladder.test_search import SEVEN, solve
 from wordswarm import InputError, WordGraph
+from wordswarm.contract.local import MemoryFacts
+from wordswarm.contract.search import Capacity
 from wordswarm.errors import IllegalAnswerError
 from wordswarm.ladder.models import LadderRequest
 from wordswarm.ladder.search import LadderSearch, LadderWork
 from wordswarm.ladder.verify import Referee, verify_ladder
+from wordswarm.lists.options import ListOptions
 from wordswarm.lists.wordlist import WordList
-from wordswarm.local import MemoryFacts
-from wordswarm.models import ListOptions
-from wordswarm.search import Capacity
 
 KNOWN_MOVES = ["change,add,remove", "add,remove", "change,anagram", "change,add,remove,anagram"]
 KNOWN = {  # steps and ladders, for each of those

@@ -9,13 +9,13 @@ import pytest
 
 from tests.shared import shared_words
 from tests.unit.ladder.reference import graph_of, random_list, shortest_ladders
+from wordswarm.contract.local import LocalRun
 from wordswarm.errors import IllegalAnswerError, InputError
 from wordswarm.ladder.models import MAX_LADDERS, LadderRequest, LadderResult
 from wordswarm.ladder.search import LadderSearch
 from wordswarm.ladder.verify import verify_ladder
 from wordswarm.lists.reader import read_wordlist
 from wordswarm.lists.wordlist import WordList
-from wordswarm.local import LocalRun
 
 SEVEN = ["hope", "hole", "bold", "hold", "cold", "sold", "dold"]
 
@@ -168,7 +168,7 @@ def test_planning_needs_no_numpy_and_running_no_numba():
 import sys
 from types import SimpleNamespace
 from wordswarm.ladder.search import LadderAnswer, LadderRequest, LadderSearch, Capacity, WordList
-from wordswarm.local import MemoryFacts
+from wordswarm.contract.local import MemoryFacts
 request = LadderSearch.prepare(LadderRequest(start="a", end="b"), WordList.of(["b"]))
 search = LadderSearch(request, MemoryFacts())
 (only,) = search.plan(Capacity(slices=4, workers=4))

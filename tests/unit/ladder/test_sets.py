@@ -16,8 +16,8 @@ from wordswarm.ladder.sheet import read_sheet, write_sheet
 from wordswarm.ladder.shown import is_rude
 from wordswarm.ladder.verify_set import Demands, verify_rows, verify_set
 from wordswarm.lists.default import default_wordlist
+from wordswarm.lists.sheets import as_text, from_text
 from wordswarm.lists.wordlist import WordList
-from wordswarm.sheets import as_text, from_text
 
 FEW = WordList.of(
     ["cold", "cord", "card", "ward", "word", "warm", "worm", "wort", "tort", "turt", "turd"]

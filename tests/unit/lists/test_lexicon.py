@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 
 from tests.shared import ROOT
 from wordswarm import WordGraph
+from wordswarm.base.stopping import StoppedError, heeding
 from wordswarm.errors import InputError, TooLargeError, WordswarmError
 from wordswarm.lists import wordlist as wordlist_module
 from wordswarm.lists.default import default_wordlist
 from wordswarm.lists.lexicon import folded, normalise, select, why_absent
+from wordswarm.lists.options import ListOptions
 from wordswarm.lists.spelling import Folding, fold, spelt, unspelt
 from wordswarm.lists.wordlist import WordList
-from wordswarm.models import ListOptions
-from wordswarm.stopping import StoppedError, heeding
 
 COUNTED = WordList.of({"bar": 9, "Bar": 1, "bär": 5, "tor": 5, "tür": 2, "bold": 99})
 

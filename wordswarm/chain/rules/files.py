@@ -3,9 +3,9 @@
 import json
 import tomllib
 
+from wordswarm.base.fields import Json
 from wordswarm.chain.models import Rules, checked_letter_values, checked_rules
 from wordswarm.errors import InputError
-from wordswarm.models import Json
 
 
 def read_rules(data: bytes) -> Rules:

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from wordswarm.base.stopping import heeded
 from wordswarm.chain.models import ChainRequest, Scores
 from wordswarm.errors import InputError
 from wordswarm.lists.lexicon import Lexicon, normalise
-from wordswarm.models import ListOptions
-from wordswarm.stopping import heeded
+from wordswarm.lists.options import ListOptions
 
 _TILES = {1: "aeilnorstu", 2: "dg", 3: "bcmp", 4: "fhvwy", 5: "k", 8: "jx", 10: "qz"}
 SCRABBLE = {letter: points for points, letters in _TILES.items() for letter in letters}

@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from wordswarm.contract.jit import inline
 from wordswarm.graph.buckets import Ints as Ints
-from wordswarm.jit import inline
 
 Longs = NDArray[np.int64]
 

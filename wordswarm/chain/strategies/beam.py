@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordswarm.base.stopping import checkpoint
 from wordswarm.chain.problem import Problem
 from wordswarm.chain.rules import steps
 from wordswarm.chain.rules.steps import POSITION, WORD, WORK, Graph, Ints, Longs, Path
-from wordswarm.jit import inline, kernel
-from wordswarm.stopping import checkpoint
+from wordswarm.contract.jit import inline, kernel
 
 PARENT = 2  # the column of `Beam.nodes` after WORD and POSITION
 _KEY, _NODE = range(2)  # the columns of `Beam.table`

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordswarm.base.stopping import checkpoint
 from wordswarm.chain.rules import steps
 from wordswarm.chain.rules.steps import PAUSE_WORK, POSITION, WORD, WORK, Graph, Ints, Longs, Path
 from wordswarm.chain.strategies.restart import Find, Restart
-from wordswarm.jit import inline, kernel
-from wordswarm.stopping import checkpoint
+from wordswarm.contract.jit import inline, kernel
 
 SMALL = 300  # words; with more in reach, only a tight cap lets an exhaustive search end
 _TIGHT = 10  # words still to choose

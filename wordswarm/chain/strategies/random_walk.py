@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordswarm.base.stopping import checkpoint
 from wordswarm.chain.problem import Problem
 from wordswarm.chain.rules import steps
 from wordswarm.chain.rules.steps import POSITION, WORD, WORK, Graph, Ints, Longs, Path
 from wordswarm.chain.strategies.restart import Find
-from wordswarm.jit import inline, kernel
-from wordswarm.stopping import checkpoint
+from wordswarm.contract.jit import inline, kernel
 
 # The cells of `Walks.counters`. The walk in hand, and then the best.
 _RESTART, _LENGTH, _SCORE, _BEST_RESTART, _BEST_LENGTH, _BEST_SCORE = range(6)

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import cache, partial
 
+from wordswarm.base.stopping import StoppedError
 from wordswarm.chain.models import ChainRequest
 from wordswarm.chain.problem import Problem, problem_of
 from wordswarm.chain.record import Record
@@ -15,7 +16,6 @@ from wordswarm.chain.strategies.restart import Find, Restart, Strategy
 from wordswarm.chain.trail.strategy import trail
 from wordswarm.chain.work import Outcome, RestartsWork
 from wordswarm.lists.wordlist import WordList
-from wordswarm.stopping import StoppedError
 
 _LONGEST_SECONDS = 1.2  # a slice begins no restart that would likely end later
 _RANDOM_STEPS = 1_000_000  # at most, between two looks at the clock

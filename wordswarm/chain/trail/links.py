@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from wordswarm.chain.rules.steps import Graph, Ints, Longs
-from wordswarm.jit import helper, inline
+from wordswarm.contract.jit import helper, inline
 
 END_A, END_B = START, FINISH = range(2)  # the columns of `Trail.links`, and of its last row
 UNUSED, BARRED = -1, -2  # in place of a bucket in `Trail.links`

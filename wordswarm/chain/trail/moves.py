@@ -26,7 +26,7 @@ from wordswarm.chain.trail.links import (
     Scratch,
     Trail,
 )
-from wordswarm.jit import helper, inline, kernel
+from wordswarm.contract.jit import helper, inline, kernel
 
 ANY_LOSS = 1e30
 _FROM, _BY, _TO = range(3)  # the columns of `Scratch.drops`

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordswarm.base.stopping import checkpoint
 from wordswarm.chain.rules.steps import NEW_POSITION, WORD, Graph, Ints, Longs, Path, hash32
 from wordswarm.chain.strategies.restart import Restart
 from wordswarm.chain.trail.links import (
@@ -26,8 +27,7 @@ from wordswarm.chain.trail.links import (
     undo,
 )
 from wordswarm.chain.trail.moves import ANY_LOSS, PAUSE_WORK, anneal, join
-from wordswarm.jit import inline, kernel
-from wordswarm.stopping import checkpoint
+from wordswarm.contract.jit import inline, kernel
 
 _FINEST_VALUE = 1 << 20  # the best word, in parts of a unit, so that a price can move finely
 _LOOP_SHARE = 2 / 3  # of its value where only some steps allow a loop: an edge is surer of a place

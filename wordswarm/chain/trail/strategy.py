@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from wordswarm.base.stopping import checkpoint
 from wordswarm.chain.rules.steps import Ints, Longs
 from wordswarm.chain.strategies.beam import beam_search
 from wordswarm.chain.strategies.restart import PRIZE_SCALE, Find, Restart
@@ -14,7 +15,6 @@ from wordswarm.chain.trail.links import AS_EDGE, END_A, WORK
 from wordswarm.chain.trail.reorder import reordered
 from wordswarm.chain.trail.search import TrailSearch
 from wordswarm.graph.buckets import Flags
-from wordswarm.stopping import checkpoint
 
 _HOT, _WARM, _COLD = 0.2, 0.12, 0.02  # to reshape a new trail, to shake a good one, to settle
 _CAPPED_HOT, _CAPPED_COLD = 0.4, 0.05  # shares of the values' spread: a cap only swaps words

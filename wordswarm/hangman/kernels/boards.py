@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from wordswarm.contract.jit import helper, inline, kernel
 from wordswarm.hangman.kernels.entries import count_bits
 from wordswarm.hangman.tables import BITS, MAX_MASKS, MISS, Array, Game, Lines
-from wordswarm.jit import helper, inline, kernel
 
 _CONSIDERED = 8192  # of a line's masks, the smallest
 

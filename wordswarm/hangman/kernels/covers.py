@@ -5,9 +5,9 @@ Where only misses cost it meets them all, and may be one letter larger: the last
 out, but the host can miss for as long as any word is left.
 """
 
+from wordswarm.contract.jit import helper, inline, kernel
 from wordswarm.hangman.kernels.entries import count_bits
 from wordswarm.hangman.tables import COVERS, Array, Lines, Record, Scratch
-from wordswarm.jit import helper, inline, kernel
 
 NO_COVER, GAVE_UP = -1, -2
 PATIENCE = 4_000_000  # steps for the lines of one node; a line that is left out proves nothing

@@ -5,9 +5,9 @@ is known. An entry that two threads write at once then matches no key, so the ta
 A set has two places: the first keeps the entry that took more work, the second the newest.
 """
 
+from wordswarm.contract.jit import helper, inline, kernel
 from wordswarm.hangman.memo import EFFORT
 from wordswarm.hangman.tables import Array
-from wordswarm.jit import helper, inline, kernel
 
 FAILS, WINS, UNSURE, OPEN = range(4)  # verdicts; UNSURE is a failure that is not proven
 ANY = 511  # as a cost or a width: no limit

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from wordswarm.contract.jit import helper, inline, kernel
 from wordswarm.hangman.kernels.covers import PATIENCE, narrow
 from wordswarm.hangman.kernels.entries import (
     ANY,
@@ -31,7 +32,6 @@ from wordswarm.hangman.kernels.nodes import (
 )
 from wordswarm.hangman.memo import EFFORT
 from wordswarm.hangman.tables import Game, Lines, Record, Scratch, Stack
-from wordswarm.jit import helper, inline, kernel
 
 # Orders of replies. Numba would compile a callee once for each plain True or False.
 BY_WEIGHT, AS_STORED = np.True_, np.False_

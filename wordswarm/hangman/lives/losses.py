@@ -4,6 +4,7 @@ An exact frame ends with `lower == upper`, or with `lower` at its limit or above
 looks only to lower `upper`. Each function here is a phase of a frame, and gives the next phase.
 """
 
+from wordswarm.contract.jit import helper, inline, kernel
 from wordswarm.hangman.kernels.entries import NOTHING, recall, write
 from wordswarm.hangman.lives.entries import MAX_LOSS, pack, remember, unpack, with_lives
 from wordswarm.hangman.lives.frames import (
@@ -49,7 +50,6 @@ from wordswarm.hangman.lives.tables import (
 from wordswarm.hangman.lives.writing import write_phase
 from wordswarm.hangman.state import EXACT
 from wordswarm.hangman.tables import Record, Scratch
-from wordswarm.jit import helper, inline, kernel
 
 _SMALL = 8  # words: so few are solved exactly whatever is asked, since that answer serves again
 _FREE_HITS = 3 / 16  # of the limit, what the hits must lose for a free reply to be worth a look

@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from wordswarm.base.stopping import StoppedError
+from wordswarm.contract.search import Watch
 from wordswarm.hangman import memo
 from wordswarm.hangman.lives.split import Split
 from wordswarm.hangman.lives.subsets import LossSearch
@@ -17,8 +19,6 @@ from wordswarm.hangman.state import (
     Work,
 )
 from wordswarm.hangman.subsets import KeptGame, kept_game
-from wordswarm.search import Watch
-from wordswarm.stopping import StoppedError
 
 _WRITING_WIDTH = 2  # at which a scout mends what the memo has dropped of its strategy
 

@@ -11,6 +11,8 @@ from itertools import combinations
 
 import numpy as np
 
+from wordswarm.base.fields import Json
+from wordswarm.base.stopping import checkpoint
 from wordswarm.errors import ConflictError
 from wordswarm.hangman import memo, tables
 from wordswarm.hangman.models import Objective
@@ -20,8 +22,6 @@ from wordswarm.hangman.proof.checker import Line, Spelling, Words
 from wordswarm.hangman.proof.claims import Claim, Claims, HeldLine, union, written
 from wordswarm.hangman.subsets import Failure, KeptGame, Subset, SubsetSearch
 from wordswarm.hangman.tables import BITS, MISS, Array
-from wordswarm.models import Json
-from wordswarm.stopping import checkpoint
 
 MAX_CLAIMS = 250_000  # under 20 MB of JSON
 _MEMO_ENTRIES = 2**21  # 48 MB, if the words are enough to fill it

@@ -9,8 +9,8 @@ import zipfile
 import zlib
 from pathlib import Path
 
+from wordswarm.base.limits import MAX_LIST_BYTES
 from wordswarm.errors import InputError, TooLargeError
-from wordswarm.limits import MAX_LIST_BYTES
 from wordswarm.lists.findings import MAX_ENTRIES, Findings, check_size
 from wordswarm.lists.forms.file import File
 from wordswarm.lists.spelling import excerpt

@@ -1,0 +1,1 @@
+"""A module for each command that is not a puzzle, named for the command."""

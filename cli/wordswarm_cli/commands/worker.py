@@ -1,0 +1,66 @@
+"""`wordswarm worker`."""
+
+import logging
+from functools import partial
+from typing import Annotated
+
+from typer import Exit, Option, Typer
+
+from wordswarm.errors import InputError
+from wordswarm.runtime.registry import PUZZLES
+from wordswarm_cli.terminal.command import command
+from wordswarm_cli.terminal.output import start_logging
+from wordswarm_embedded.home import address_of_up, end_with_up
+from wordswarm_embedded.service import cores
+from wordswarm_workers.dispatcher import Dispatcher
+from wordswarm_workers.kernels import warm
+from wordswarm_workers.pool import serve
+from wordswarm_workers.settings import Settings, puzzle_settings
+
+app = Typer(add_completion=False)
+
+
+@command(app, "worker --concurrency 8")
+def worker(
+    concurrency: Annotated[
+        int | None,
+        Option(metavar="N", min=1, max=1024, help="How many workers.", show_default="one a core"),
+    ] = None,
+    quiet: Annotated[bool, Option("--quiet", help="Log errors alone.")] = False,
+    embedded: Annotated[bool, Option(hidden=True)] = False,
+    kind: Annotated[str | None, Option(hidden=True)] = None,
+) -> None:
+    """SIGTERM lets running slices finish."""
+    start_logging(level := logging.ERROR if quiet else logging.INFO)
+    settings = Settings.read() if embedded else _with_both_urls(Settings.read())
+    Dispatcher.checked(settings).database.close()
+    kind, _, variant = (kind or "").partition("/")
+    kinds, concurrency = [kind] if kind else list(PUZZLES), concurrency or cores()
+    for name in kinds:
+        puzzle_settings(name).share(concurrency)
+    raise Exit(serve(settings, concurrency, partial(_prepare, level, kinds, variant)))
+
+
+def _prepare(level: int, kinds: list[str], variant: str) -> None:
+    start_logging(level)
+    warm(kinds, variant)
+
+
+def _with_both_urls(settings: Settings) -> Settings:
+    """A worker with one URL alone would quietly serve another service than the one meant."""
+    if settings.database_url and settings.redis_url:
+        return settings
+    if settings.database_url or settings.redis_url:
+        missing = "REDIS" if settings.database_url else "DATABASE"
+        raise InputError(
+            f"WORDSWARM_{missing}_URL is not set; "
+            "a worker needs both WORDSWARM_DATABASE_URL and WORDSWARM_REDIS_URL, or neither"
+        )
+    if (address := address_of_up(settings)) is None:
+        raise InputError(
+            "there is no service to join; run `wordswarm up` in this home first, "
+            "or set WORDSWARM_DATABASE_URL and WORDSWARM_REDIS_URL"
+        )
+    end_with_up(settings, address)
+    urls = {"redis_url": address.redis_url, "database_url": address.database_url}
+    return settings.model_copy(update=urls)

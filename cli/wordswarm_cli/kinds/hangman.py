@@ -1,0 +1,108 @@
+"""`wordswarm hangman`."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from rich.text import Text
+from typer import Option, Typer
+
+from wordswarm.errors import InputError
+from wordswarm.hangman.models import HangmanResult, Objective
+from wordswarm_cli.kinds.hangman_check import (
+    NO_PROOF_OF_WINS,
+    UNITS,
+    HangmanCheck,
+    Lives,
+    Position,
+)
+from wordswarm_cli.running.places import Pool, solve
+from wordswarm_cli.running.surface import Display, Surface, show_ending
+from wordswarm_cli.terminal import options
+from wordswarm_cli.terminal.command import command
+from wordswarm_cli.terminal.inputs import given
+from wordswarm_cli.terminal.lists import ListChoice
+from wordswarm_cli.terminal.output import counted, say
+
+SHOWN_WORDS = 40
+
+app = Typer(add_completion=False)
+
+
+@dataclass(frozen=True)
+class HangmanDisplay(Display):
+    tree: Annotated[str | None, Option(metavar="FILE", help="Save hangman's strategy.")] = None
+    proof: Annotated[str | None, Option(metavar="FILE", help="Save its lower bound's proof.")] = (
+        None
+    )
+
+    @property
+    def files(self) -> dict[str, str]:
+        return given(tree=self.tree, proof=self.proof)
+
+    def show(self, result: HangmanResult) -> None:
+        _show_wins(result) if result.request.lives else _show_cost(result)
+        if result.candidates <= SHOWN_WORDS:
+            say("Candidates: " + " ".join(result.words))
+        if result.reason:
+            say(result.reason)
+        if result.guess is not None:
+            say(Text.assemble("Guess ", (result.guess, "bold cyan"), " next."))
+        show_ending(result)
+
+
+def _show_cost(result: HangmanResult) -> None:
+    value = counted(result.upper_bound, *UNITS[result.request.objective])
+    if not result.optimal:
+        value = f"between {result.lower_bound} and {value}"
+    among = counted(result.candidates, "candidate")
+    say(Text.assemble("Identifying the word takes ", (value, "bold"), f" at worst, among {among}."))
+
+
+def _show_wins(result: HangmanResult) -> None:
+    lives, words = counted(result.request.lives or 0, "life", "lives"), result.candidates
+    who = "the best strategy" if result.optimal else "the best strategy found"
+    wins = (
+        f"{result.lower_bound:,} of {counted(words, 'word')} ({_share(result.lower_bound, words)})"
+    )
+    most = "" if result.optimal else f" None wins more than {result.upper_bound:,}."
+    say(Text.assemble(f"With {lives} {who} wins ", (wins, "bold"), f".{most}"))
+    commonest = result.commonest_wins or 0
+    say(f"Always guessing the commonest letter wins {commonest:,} ({_share(commonest, words)}).")
+    if lost := (result.lost or [])[:SHOWN_WORDS]:
+        more = words - result.lower_bound - len(lost)
+        say(f"Lost: {' '.join(lost)}" + (f" and {more:,} more" if more else ""))
+
+
+def _share(wins: int, words: int) -> str:
+    """Never rounded up to the whole."""
+    return f"{min(wins / words, 1 if wins == words else 0.999):.1%}"
+
+
+SURFACE = Surface(HangmanDisplay, HangmanCheck)
+
+
+@command(
+    app,
+    "hangman --letters 7 --objective misses --tree tree.json --proof proof.json",
+    "hangman --board _a__ --missed eo",
+    "hangman --letters 5 --lives 6",
+)
+def hangman(
+    *,
+    position: Position,
+    objective: Annotated[
+        Objective | None,
+        Option(help="Fewest guesses or misses, or most wins.", show_default="guesses"),
+    ] = None,
+    lives: Lives = None,
+    time: options.Time = None,
+    display: HangmanDisplay,
+    as_json: options.AsJson = False,
+    words: ListChoice,
+    place: Pool,
+) -> None:
+    """With no budget it stops after 60 s."""
+    if lives is not None and display.proof:
+        raise InputError(NO_PROOF_OF_WINS, "proof")
+    fields = given(**vars(position), objective=objective, lives=lives, time=time)
+    solve("hangman", fields, words, place, display, as_json)

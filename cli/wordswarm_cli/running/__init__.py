@@ -1,0 +1,1 @@
+"""Where a job runs, following it, and how its answer is handled."""

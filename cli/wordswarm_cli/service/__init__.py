@@ -1,1 +1,0 @@
-"""The commands that run the service, and look after its jobs."""

@@ -1,0 +1,1 @@
+"""Many requests as one piece of work: reading them, preparing them, and their table."""

@@ -1,0 +1,77 @@
+"""Many requests as one piece of work: what a batch holds, and the table of its results."""
+
+import json
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Self
+
+from pydantic import BaseModel, Field
+
+from wordswarm.base.fields import Json
+from wordswarm.contract.models import Priority, Request, State
+from wordswarm.lists.sheets import write_csv
+from wordswarm.lists.wordlist import WordList
+
+BATCH_PREFIX = "batch-"  # of its id
+Varied = dict[str, list[Any]]  # for each field in which the requests differ, each one's value
+
+
+def is_batch_id(text: str) -> bool:
+    return text.startswith(BATCH_PREFIX)
+
+
+class PreparedBatch(NamedTuple):
+    jobs: list[tuple[Request, WordList]]  # each with its defaults filled in
+    varied: Varied
+    priority: Priority
+
+
+class Standing(NamedTuple):
+    """Where one of a batch's requests stands."""
+
+    job: str | None  # None if it was solved in the calling process
+    state: State
+    best: float | None = None
+    bound: float | None = None
+    optimal: bool | None = None  # None until there is an answer
+    error: str | None = None
+
+
+class BatchResults(BaseModel):
+    """A row for each of a batch's requests, in order."""
+
+    fields: list[str] = Field(
+        description="The columns: the fields that differ, then job, state, best, bound and optimal."
+    )
+    rows: list[Json] = Field(description="Each has those fields, and `error`.")
+
+    @classmethod
+    def of(cls, varied: Varied, standings: Iterable[Standing]) -> Self:
+        rows = [
+            {name: values[place] for name, values in varied.items()} | standing._asdict()
+            for place, standing in enumerate(standings)
+        ]
+        return cls(fields=[*varied, *Standing._fields[:-1]], rows=rows)
+
+    def to_csv(self) -> bytes:
+        cells = ([_cell(row[name]) for name in self.fields] for row in self.rows)
+        return write_csv([self.fields, *cells])
+
+
+class _Truth:
+    """Is written as in JSON. The same letters as a string would be guarded as text."""
+
+    def __init__(self, value: bool) -> None:
+        self._value = value
+
+    def __str__(self) -> str:
+        return json.dumps(self._value)
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return _Truth(value)
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return " ".join(value)
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else value

@@ -1,0 +1,1 @@
+"""What a puzzle is written against: the search, its models, kernels, and the local runner."""

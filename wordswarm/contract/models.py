@@ -1,0 +1,58 @@
+"""What every puzzle's request and result have in common."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, Field, model_validator
+
+from wordswarm.base.fields import Input, Label, Seconds, later_field
+from wordswarm.base.limits import MAX_WORDS
+from wordswarm.lists.options import ListOptions
+
+StoppedBy = str  # proof, cancel, or the request field of the budget that ran out, such as time
+State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+Priority = Literal["low", "normal", "high"]
+ACTIVE = ("queued", "running")
+REPLY = "reply"  # the context in which a client reads a model, and ignores unknown fields
+
+
+class Request(ListOptions):
+    """One puzzle to solve. `wordlist`, `words`, `label` and `priority` are for the service."""
+
+    kind: str
+    wordlist: str | None = Field(
+        None, pattern=r"^[0-9a-f]{1,64}$", description="The id of an uploaded list."
+    )
+    words: Annotated[list[str], Field(max_length=MAX_WORDS, fail_fast=True)] | None = Field(
+        None, exclude=True, repr=False, description="The list itself, in place of `wordlist`."
+    )
+    label: Label | None = Field(None, description="A name for the job.")
+    priority: Priority = later_field("normal", description="Who takes the next free worker.")
+
+    @property
+    def budget_seconds(self) -> float | None:
+        """How long the search may run; None if only the search itself can end it."""
+        return None
+
+
+class Extension(Input):
+    """More budget for a job. A puzzle with budgets of its own adds them in a subclass."""
+
+    time: Seconds | None = None
+
+    @model_validator(mode="after")
+    def _adds_something(self) -> Self:
+        if not self.model_dump(exclude_none=True):
+            raise ValueError(f"give the {' or the '.join(type(self).model_fields)} to add")
+        return self
+
+
+class Result(BaseModel):
+    """The best answer so far. Each puzzle adds its answer's fields."""
+
+    kind: str
+    request: Request
+    wordlist: str = Field(description="A digest of the words as read.")
+    version: str
+    seconds: float
+    job: str | None = Field(description="Null when solved in the calling process.")
+    stopped_by: StoppedBy | None = Field(description="Null while the search runs.")

@@ -1,0 +1,1 @@
+"""The client, its connection, and the replies that it shares with the API."""

@@ -1,0 +1,1 @@
+"""Finds the installed puzzles, and parses a request of any kind."""
