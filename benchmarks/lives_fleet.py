@@ -21,9 +21,9 @@ from benchmarks.hangman import header, read, row
 from wordswarm.contract.local import MemoryFacts
 from wordswarm.contract.search import Capacity
 from wordswarm.hangman import memo
+from wordswarm.hangman.core.state import Outcome
 from wordswarm.hangman.models import HangmanRequest
 from wordswarm.hangman.search import HangmanSearch
-from wordswarm.hangman.state import Outcome
 from wordswarm.lists.wordlist import WordList
 from wordswarm_workers.scheduler import stretch
 

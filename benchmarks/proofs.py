@@ -21,13 +21,13 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.hangman import header, read, row
-from wordswarm.hangman import slices
+from wordswarm.hangman.core.position import candidates
+from wordswarm.hangman.minimax import slices
+from wordswarm.hangman.minimax.reason import Reason, reason_for
 from wordswarm.hangman.models import HangmanRequest, HangmanResult
 from wordswarm.hangman.play import Play, Turn
-from wordswarm.hangman.position import candidates
 from wordswarm.hangman.proof import checker
 from wordswarm.hangman.proof.artefact import proof_of
-from wordswarm.hangman.proof.reason import Reason, reason_for
 from wordswarm.hangman.search import HangmanSearch
 from wordswarm.solve import solve_hangman
 

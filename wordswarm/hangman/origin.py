@@ -6,7 +6,7 @@ words that it was made for, and it can be played against those.
 
 from collections.abc import Iterator, Sequence
 
-from wordswarm.hangman.position import BLANK, replies
+from wordswarm.hangman.core.position import BLANK, replies
 from wordswarm.lists.spelling import fault
 
 _NAMED = 3  # words in a message

@@ -7,8 +7,8 @@ from pydantic import BaseModel, Field
 
 from wordswarm.contract.local import LocalRun
 from wordswarm.errors import InputError
+from wordswarm.hangman.core.position import BLANK, candidates, prepared, replies
 from wordswarm.hangman.models import HangmanRequest, HangmanResult
-from wordswarm.hangman.position import BLANK, candidates, prepared, replies
 from wordswarm.hangman.proof.artefact import read_proof
 from wordswarm.hangman.proof.host import Host
 from wordswarm.hangman.search import HangmanSearch

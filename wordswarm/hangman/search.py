@@ -14,13 +14,20 @@ from wordswarm.base.fields import Json
 from wordswarm.base.stopping import StoppedError, heeding
 from wordswarm.contract.search import Capacity, PuzzleSettings, Report, Search, Slice, Watch
 from wordswarm.errors import InputError
+from wordswarm.hangman.core.position import candidates, prepared
+from wordswarm.hangman.core.state import (
+    HangmanState,
+    OpeningWork,
+    Outcome,
+    Question,
+    ScoutWork,
+    Work,
+)
+from wordswarm.hangman.core.strategy import unfold
+from wordswarm.hangman.core.subtrees import CostSubtrees, Subtrees
 from wordswarm.hangman.lives.subtrees import LossSubtrees
 from wordswarm.hangman.models import HangmanRequest, HangmanResult
-from wordswarm.hangman.position import candidates, prepared
 from wordswarm.hangman.proof.artefact import proof_of
-from wordswarm.hangman.state import HangmanState, OpeningWork, Outcome, Question, ScoutWork, Work
-from wordswarm.hangman.strategy import unfold
-from wordswarm.hangman.subtrees import CostSubtrees, Subtrees
 from wordswarm.lists.spelling import spelt
 from wordswarm.lists.wordlist import WordList
 
@@ -77,8 +84,8 @@ class HangmanSearch(Search[HangmanRequest, HangmanState, Work, Outcome]):
 
     @classmethod
     def warm_variant(cls, variant: str) -> None:
-        from wordswarm.hangman import slices
         from wordswarm.hangman.lives import slices as with_lives
+        from wordswarm.hangman.minimax import slices
 
         (with_lives if variant == "lives" else slices).warm()
 
@@ -93,8 +100,8 @@ class HangmanSearch(Search[HangmanRequest, HangmanState, Work, Outcome]):
     def run(
         cls, request: HangmanRequest, wordlist: WordList, work: Work, watch: Watch[Outcome]
     ) -> Outcome:
-        from wordswarm.hangman import slices
         from wordswarm.hangman.lives import slices as with_lives
+        from wordswarm.hangman.minimax import slices
 
         try:
             with heeding(watch.stopped):

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from wordswarm.base.limits import MAX_LETTERS
 from wordswarm.errors import IllegalAnswerError, InputError
+from wordswarm.hangman.core.position import candidates, prepared, replies
 from wordswarm.hangman.models import HangmanRequest
-from wordswarm.hangman.position import candidates, prepared, replies
 from wordswarm.lists.spelling import excerpt, fault, unspelt
 from wordswarm.lists.wordlist import WordList
 

@@ -9,11 +9,11 @@ from typer import Option
 from wordswarm.base.fields import Json
 from wordswarm.errors import IllegalAnswerError, InputError, UnprovenError
 from wordswarm.hangman import origin
+from wordswarm.hangman.core.position import BLANK, candidates, prepared
+from wordswarm.hangman.core.state import SHOWN_WORDS
 from wordswarm.hangman.models import HangmanRequest, HangmanResult
-from wordswarm.hangman.position import BLANK, candidates, prepared
 from wordswarm.hangman.proof.artefact import check_proof, is_proof, read_proof
 from wordswarm.hangman.proof.checker import Proof
-from wordswarm.hangman.state import SHOWN_WORDS
 from wordswarm.hangman.verify import Played, lives_in, verify_tree, verify_wins
 from wordswarm.lists.lexicon import of_length
 from wordswarm.lists.spelling import unspelt

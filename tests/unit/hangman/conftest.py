@@ -1,8 +1,8 @@
 import pytest
 
 from wordswarm.hangman import memo
+from wordswarm.hangman.minimax.subsets import KeptGame
 from wordswarm.hangman.proof import maker
-from wordswarm.hangman.subsets import KeptGame
 
 
 @pytest.fixture(params=["guesses", "misses"])
@@ -19,7 +19,7 @@ def tiny_memo(monkeypatch):
 @pytest.fixture
 def no_scouts(monkeypatch):
     """Leaves every bound to the subtrees."""
-    monkeypatch.setattr("wordswarm.hangman.subtrees.CostSubtrees.scouts_steps", lambda *_: 0)
+    monkeypatch.setattr("wordswarm.hangman.core.subtrees.CostSubtrees.scouts_steps", lambda *_: 0)
     monkeypatch.setattr("wordswarm.hangman.lives.subtrees.LossSubtrees.scouts_steps", lambda *_: 0)
 
 

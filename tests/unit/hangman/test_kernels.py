@@ -7,11 +7,12 @@ import pytest
 
 from tests.shared import ROOT
 from tests.unit.hangman.reference import line_value, minimax, random_words, replies, tree_cost
-from wordswarm.hangman import memo, subsets
+from wordswarm.hangman import memo
+from wordswarm.hangman.core.strategy import unfold
+from wordswarm.hangman.core.tables import MISS
+from wordswarm.hangman.minimax import subsets
+from wordswarm.hangman.minimax.subsets import Failure, KeptGame, Strategy, SubsetSearch
 from wordswarm.hangman.search import HangmanSearch
-from wordswarm.hangman.strategy import unfold
-from wordswarm.hangman.subsets import Failure, KeptGame, Strategy, SubsetSearch
-from wordswarm.hangman.tables import MISS
 
 
 def never():
@@ -119,7 +120,7 @@ def test_costly_bounds_spare_another_process_the_proof():
 @pytest.mark.parametrize("bits", [63, 3])
 def test_the_kernels_hold_without_the_jit_and_when_letters_share_bits(bits):
     program = f"""
-from wordswarm.hangman import tables
+from wordswarm.hangman.core import tables
 tables.BITS = {bits}
 from tests.unit.hangman.test_kernels import check_positions
 for seed in range(12):

@@ -7,8 +7,8 @@ import pytest
 
 from tests.unit.hangman.reference import minimax, random_words, replies
 from wordswarm import InputError, solve_hangman
+from wordswarm.hangman.core.position import candidates
 from wordswarm.hangman.play import Play
-from wordswarm.hangman.position import candidates
 from wordswarm.hangman.proof.checker import Proof
 from wordswarm.lists.default import wordlist_of
 

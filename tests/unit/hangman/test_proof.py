@@ -17,9 +17,9 @@ from tests.unit.hangman.reference import line_value, minimax, random_words
 from wordswarm import ConflictError, solve_hangman
 from wordswarm.base.stopping import StoppedError
 from wordswarm.contract import making
-from wordswarm.hangman import subsets
+from wordswarm.hangman.core.position import prepared
+from wordswarm.hangman.minimax import subsets
 from wordswarm.hangman.models import HangmanRequest
-from wordswarm.hangman.position import prepared
 from wordswarm.hangman.proof import checker, maker
 from wordswarm.hangman.proof.artefact import proof_of
 from wordswarm.hangman.proof.checker import Invalid, Line, Proof, Spelling, Unreadable

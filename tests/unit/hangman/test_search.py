@@ -12,9 +12,9 @@ from tests.unit.hangman.reference import minimax, random_words, tree_cost
 from wordswarm.contract.local import LocalRun
 from wordswarm.errors import InputError
 from wordswarm.hangman import memo
+from wordswarm.hangman.core.state import Outcome
 from wordswarm.hangman.models import HangmanRequest
 from wordswarm.hangman.search import HangmanSearch
-from wordswarm.hangman.state import Outcome
 from wordswarm.lists.default import default_wordlist
 from wordswarm.lists.wordlist import WordList
 
@@ -216,7 +216,7 @@ def test_only_running_a_slice_needs_numba():
 import sys
 from tests.unit.hangman.fleet import Fleet
 from wordswarm.hangman import memo, verify
-from wordswarm.hangman.state import Outcome
+from wordswarm.hangman.core.state import Outcome
 memo.configure(8)
 fleet = Fleet(["cat", "car", "bar"])
 fleet.plan(1)

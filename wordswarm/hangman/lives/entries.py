@@ -1,9 +1,9 @@
 """What the memo holds of a set with some lives. `kernels.entries` has the table's own rules."""
 
 from wordswarm.contract.jit import inline, kernel
-from wordswarm.hangman.kernels.entries import NOTHING, field, place_of, recall, write
+from wordswarm.hangman.core.tables import Array
 from wordswarm.hangman.memo import EFFORT
-from wordswarm.hangman.tables import Array
+from wordswarm.hangman.minimax.entries import NOTHING, field, place_of, recall, write
 
 # Where each field begins, around EFFORT. The set loses at least LOWER and, by guessing LETTER, at
 # most UPPER. A search of WIDTH found nothing better.

@@ -5,7 +5,7 @@ and reads the answer there in its next phase.
 """
 
 from wordswarm.contract.jit import inline
-from wordswarm.hangman.tables import Record
+from wordswarm.hangman.core.tables import Record
 
 # The phases of a frame that searches. One that begins with NAME also finds a letter for `upper`.
 OPEN, NAME, NEXT_LETTER, POORER_HEARD, TRY, NEXT_HIT, HIT_HEARD = range(7)

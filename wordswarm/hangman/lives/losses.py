@@ -5,7 +5,8 @@ looks only to lower `upper`. Each function here is a phase of a frame, and gives
 """
 
 from wordswarm.contract.jit import helper, inline, kernel
-from wordswarm.hangman.kernels.entries import NOTHING, recall, write
+from wordswarm.hangman.core.state import EXACT
+from wordswarm.hangman.core.tables import Record, Scratch
 from wordswarm.hangman.lives.entries import MAX_LOSS, pack, remember, unpack, with_lives
 from wordswarm.hangman.lives.frames import (
     ANSWERED,
@@ -48,8 +49,7 @@ from wordswarm.hangman.lives.tables import (
     Stack,
 )
 from wordswarm.hangman.lives.writing import write_phase
-from wordswarm.hangman.state import EXACT
-from wordswarm.hangman.tables import Record, Scratch
+from wordswarm.hangman.minimax.entries import NOTHING, recall, write
 
 _SMALL = 8  # words: so few are solved exactly whatever is asked, since that answer serves again
 _FREE_HITS = 3 / 16  # of the limit, what the hits must lose for a free reply to be worth a look

@@ -1,10 +1,10 @@
 """The work at one node: ranking its letters, and splitting its candidates by one of them."""
 
 from wordswarm.contract.jit import inline
-from wordswarm.hangman.kernels.entries import count_bits
-from wordswarm.hangman.kernels.nodes import sort_by
+from wordswarm.hangman.core.tables import BITS, Array, Record, Scratch
 from wordswarm.hangman.lives.tables import Letters, Stack
-from wordswarm.hangman.tables import BITS, Array, Record, Scratch
+from wordswarm.hangman.minimax.entries import count_bits
+from wordswarm.hangman.minimax.nodes import sort_by
 
 _SIX_BITS, _LOW_BITS = 0x3F3F3F3F3F3F3F3F, 0x0101010101010101
 _BATCH = 127  # words whose holders one byte can count, with the sign bit left clear

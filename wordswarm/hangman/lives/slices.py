@@ -5,10 +5,7 @@ from contextlib import suppress
 from wordswarm.base.stopping import StoppedError
 from wordswarm.contract.search import Watch
 from wordswarm.hangman import memo
-from wordswarm.hangman.lives.split import Split
-from wordswarm.hangman.lives.subsets import LossSearch
-from wordswarm.hangman.lives.tables import COMMONEST, GREEDY
-from wordswarm.hangman.state import (
+from wordswarm.hangman.core.state import (
     EXACT,
     OWN,
     SHOWN_WORDS,
@@ -18,7 +15,10 @@ from wordswarm.hangman.state import (
     ScoutWork,
     Work,
 )
-from wordswarm.hangman.subsets import KeptGame, kept_game
+from wordswarm.hangman.lives.split import Split
+from wordswarm.hangman.lives.subsets import LossSearch
+from wordswarm.hangman.lives.tables import COMMONEST, GREEDY
+from wordswarm.hangman.minimax.subsets import KeptGame, kept_game
 
 _WRITING_WIDTH = 2  # at which a scout mends what the memo has dropped of its strategy
 

@@ -6,9 +6,7 @@ its guesses, and a guess's parts are the positions that it leaves.
 
 from dataclasses import dataclass
 
-from wordswarm.hangman.lives.subsets import LossSearch
-from wordswarm.hangman.lives.tables import FREE_SHARE, GREEDY, NO_LIMIT
-from wordswarm.hangman.state import (
+from wordswarm.hangman.core.state import (
     ANY_LOSS,
     EXACT,
     OWN,
@@ -18,7 +16,9 @@ from wordswarm.hangman.state import (
     Outcome,
     Question,
 )
-from wordswarm.hangman.subsets import Subset
+from wordswarm.hangman.lives.subsets import LossSearch
+from wordswarm.hangman.lives.tables import FREE_SHARE, GREEDY, NO_LIMIT
+from wordswarm.hangman.minimax.subsets import Subset
 
 _OFFERED_PARTS = 16  # to idle workers, beside the parts that have begun
 # A free reply at the root serves one round alone, so it is told only where that is cheap.

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from wordswarm.base.stopping import StoppedError
+from wordswarm.hangman.core.state import EXACT, SHOWN_WORDS, Loss
+from wordswarm.hangman.core.tables import MISS, Array, new_scratch
 from wordswarm.hangman.lives import entries, losses, tables
 from wordswarm.hangman.lives.frames import CLOSE, NAME, OPEN, WRITE
 from wordswarm.hangman.lives.tables import COMMONEST, GREEDY, NO_LIMIT
-from wordswarm.hangman.state import EXACT, SHOWN_WORDS, Loss
-from wordswarm.hangman.subsets import STEPS_BETWEEN_LOOKS, KeptGame, Subset
-from wordswarm.hangman.tables import MISS, Array, new_scratch
+from wordswarm.hangman.minimax.subsets import STEPS_BETWEEN_LOOKS, KeptGame, Subset
 
 _CALL_STEPS = 2000  # for the Python around a call of the kernel
 _NO_LINES = np.zeros(0, np.int64)

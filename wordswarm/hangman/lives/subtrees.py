@@ -6,8 +6,17 @@ what a job stores grows with its workers, and not with its time.
 
 from wordswarm.base.fields import Json
 from wordswarm.contract.search import Facts
-from wordswarm.hangman.state import EXACT, OWN, HangmanState, Loss, LossWork, Outcome, Subtree, Work
-from wordswarm.hangman.subtrees import SCOUTS_SHARE, Subtrees
+from wordswarm.hangman.core.state import (
+    EXACT,
+    OWN,
+    HangmanState,
+    Loss,
+    LossWork,
+    Outcome,
+    Subtree,
+    Work,
+)
+from wordswarm.hangman.core.subtrees import SCOUTS_SHARE, Subtrees
 
 # A round doubles the lower bound or closes this share of the gap, whichever is less, but adds at
 # least that share of the upper bound. The memo carries most of its work into the next.

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordswarm.hangman.tables import MAX_COSTLY_BOUNDS, Array, Game, record_of
+from wordswarm.hangman.core.tables import MAX_COSTLY_BOUNDS, Array, Game, record_of
 
 # A search's width is how far down the order of letters it may go, in all. EXACT is the widest.
 COMMONEST = 0  # takes the commonest letter, whatever the memo knows

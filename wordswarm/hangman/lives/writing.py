@@ -1,6 +1,7 @@
 """Writes out a strategy in the stored form, and lists the words that it loses."""
 
 from wordswarm.contract.jit import helper
+from wordswarm.hangman.core.tables import Scratch
 from wordswarm.hangman.lives.frames import (
     ANSWERED,
     ASKED,
@@ -15,7 +16,6 @@ from wordswarm.hangman.lives.frames import (
 )
 from wordswarm.hangman.lives.nodes import split
 from wordswarm.hangman.lives.tables import NO_LIMIT, Letters, Stack
-from wordswarm.hangman.tables import Scratch
 
 
 @helper

@@ -8,7 +8,7 @@ and nor does whether the proof foresaw them.
 
 from collections.abc import Iterator, Sequence
 
-from wordswarm.hangman.position import BLANK, replies
+from wordswarm.hangman.core.position import BLANK, replies
 from wordswarm.hangman.proof.checker import Claim, Proof
 
 

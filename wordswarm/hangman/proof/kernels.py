@@ -1,9 +1,9 @@
 """The questions that a proof's maker asks at each position."""
 
 from wordswarm.contract.jit import helper, kernel
-from wordswarm.hangman.kernels.covers import NO_COVER, PATIENCE, _pose, _search
-from wordswarm.hangman.kernels.entries import LOWER, count_bits, field, recall
-from wordswarm.hangman.tables import COVERS, MISS, Array, Game, Lines, Record, Scratch
+from wordswarm.hangman.core.tables import COVERS, MISS, Array, Game, Lines, Record, Scratch
+from wordswarm.hangman.minimax.covers import NO_COVER, PATIENCE, _pose, _search
+from wordswarm.hangman.minimax.entries import LOWER, count_bits, field, recall
 
 _WIDENING_STEPS = 2_000  # that a wider claim may take, beyond a multiple of the narrower one's
 

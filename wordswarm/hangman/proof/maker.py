@@ -14,14 +14,15 @@ import numpy as np
 from wordswarm.base.fields import Json
 from wordswarm.base.stopping import checkpoint
 from wordswarm.errors import ConflictError
-from wordswarm.hangman import memo, tables
+from wordswarm.hangman import memo
+from wordswarm.hangman.core import tables
+from wordswarm.hangman.core.tables import BITS, MISS, Array
+from wordswarm.hangman.minimax.subsets import Failure, KeptGame, Subset, SubsetSearch
+from wordswarm.hangman.minimax.witnesses import family_of, line_of
 from wordswarm.hangman.models import Objective
 from wordswarm.hangman.proof import kernels
-from wordswarm.hangman.proof.boards import family_of, line_of
 from wordswarm.hangman.proof.checker import Line, Spelling, Words
 from wordswarm.hangman.proof.claims import Claim, Claims, HeldLine, union, written
-from wordswarm.hangman.subsets import Failure, KeptGame, Subset, SubsetSearch
-from wordswarm.hangman.tables import BITS, MISS, Array
 
 MAX_CLAIMS = 250_000  # under 20 MB of JSON
 _MEMO_ENTRIES = 2**21  # 48 MB, if the words are enough to fill it

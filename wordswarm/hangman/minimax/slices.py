@@ -4,9 +4,7 @@ from dataclasses import dataclass, field
 
 from wordswarm.contract.search import Watch
 from wordswarm.hangman import memo
-from wordswarm.hangman.models import Objective
-from wordswarm.hangman.proof.reason import reason_for
-from wordswarm.hangman.state import (
+from wordswarm.hangman.core.state import (
     SHOWN_WORDS,
     OpeningWork,
     Outcome,
@@ -16,7 +14,16 @@ from wordswarm.hangman.state import (
     Verdict,
     Work,
 )
-from wordswarm.hangman.subsets import Failure, KeptGame, Strategy, Subset, SubsetSearch, kept_game
+from wordswarm.hangman.minimax.reason import reason_for
+from wordswarm.hangman.minimax.subsets import (
+    Failure,
+    KeptGame,
+    Strategy,
+    Subset,
+    SubsetSearch,
+    kept_game,
+)
+from wordswarm.hangman.models import Objective
 
 _MAX_PARTS = 32
 _MAX_WIDTH = 255

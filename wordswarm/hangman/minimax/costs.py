@@ -3,8 +3,10 @@
 import numpy as np
 
 from wordswarm.contract.jit import helper, inline, kernel
-from wordswarm.hangman.kernels.covers import PATIENCE, narrow
-from wordswarm.hangman.kernels.entries import (
+from wordswarm.hangman.core.tables import Game, Lines, Record, Scratch, Stack
+from wordswarm.hangman.memo import EFFORT
+from wordswarm.hangman.minimax.covers import PATIENCE, narrow
+from wordswarm.hangman.minimax.entries import (
     ANY,
     FAILS,
     LETTER,
@@ -22,7 +24,7 @@ from wordswarm.hangman.kernels.entries import (
     verdict_of,
     write,
 )
-from wordswarm.hangman.kernels.nodes import (
+from wordswarm.hangman.minimax.nodes import (
     cost_of,
     letter_bit,
     list_options,
@@ -30,8 +32,6 @@ from wordswarm.hangman.kernels.nodes import (
     survey,
     weigh,
 )
-from wordswarm.hangman.memo import EFFORT
-from wordswarm.hangman.tables import Game, Lines, Record, Scratch, Stack
 
 # Orders of replies. Numba would compile a callee once for each plain True or False.
 BY_WEIGHT, AS_STORED = np.True_, np.False_

@@ -6,7 +6,7 @@ from heapq import heappop, heappush
 
 from wordswarm.base.fields import Json
 from wordswarm.contract.search import Facts
-from wordswarm.hangman.state import HangmanState, Outcome, Question, Subtree, SubtreeWork, Work
+from wordswarm.hangman.core.state import HangmanState, Outcome, Question, Subtree, SubtreeWork, Work
 
 SCOUTS_SHARE = 1 / 16  # of the subtrees' steps
 _SCOUTS_LEAD = 1.2  # slices' worth of steps that scouts get before subtrees get any

@@ -9,7 +9,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from wordswarm.base.fields import Json
-from wordswarm.hangman.position import BLANK, replies
+from wordswarm.hangman.core.position import BLANK, replies
 
 
 def reply_order(reply: str) -> str:

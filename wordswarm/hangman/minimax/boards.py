@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from wordswarm.contract.jit import helper, inline, kernel
-from wordswarm.hangman.kernels.entries import count_bits
-from wordswarm.hangman.tables import BITS, MAX_MASKS, MISS, Array, Game, Lines
+from wordswarm.hangman.core.tables import BITS, MAX_MASKS, MISS, Array, Game, Lines
+from wordswarm.hangman.minimax.entries import count_bits
 
 _CONSIDERED = 8192  # of a line's masks, the smallest
 

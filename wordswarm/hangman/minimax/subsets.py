@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from wordswarm.base.caching import MB, bytes_in, cached
-from wordswarm.hangman import tables
-from wordswarm.hangman.kernels import entries, minimax
-from wordswarm.hangman.kernels.entries import ANY
-from wordswarm.hangman.lines import choose_lines
+from wordswarm.hangman.core import tables
+from wordswarm.hangman.core.tables import BITS, MISS, Array, Lines
 from wordswarm.hangman.lives.tables import Letters, letters_of
+from wordswarm.hangman.minimax import costs, entries
+from wordswarm.hangman.minimax.entries import ANY
+from wordswarm.hangman.minimax.lines import choose_lines
 from wordswarm.hangman.models import Objective
-from wordswarm.hangman.tables import BITS, MISS, Array, Lines
 
 STEPS_BETWEEN_LOOKS = 5_000_000  # at the stop flag
 
@@ -110,7 +110,7 @@ class SubsetSearch:
     def options(self, subset: Subset, within: int) -> str:
         """The guesses that may succeed, best first. If they all fail, so does every other."""
         self._open(subset, within)
-        verdict = minimax.expand(self._game, self._lines, self._stack, self._scratch)
+        verdict = costs.expand(self._game, self._lines, self._stack, self._scratch)
         if verdict == entries.OPEN:
             return self._spell(self._stack.options[0, : self._frame.options])
         return self._alphabet[self._frame.letter] if verdict == entries.WINS else ""
@@ -119,7 +119,7 @@ class SubsetSearch:
         """What each reply to a guess leaves, the likeliest to fail first."""
         self._open(subset, ANY)
         letter = self._frame.letter = self._alphabet.index(guess)
-        minimax.play(self._game, self._stack, self._scratch, minimax.BY_WEIGHT)
+        costs.play(self._game, self._stack, self._scratch, costs.BY_WEIGHT)
         words = self._stack.words[: len(subset.words)].copy()
         line_replies = self._lines.reply[subset.lines, letter]
         for start, end, key0, key1, hit in self._stack.replies[: self._frame.end_reply].tolist():
@@ -144,7 +144,7 @@ class SubsetSearch:
         verdict = entries.OPEN
         while verdict == entries.OPEN and self.steps < until and not self._stopped():
             look = min(until, self.steps + STEPS_BETWEEN_LOOKS)
-            verdict = minimax.search(self._game, self._lines, self._stack, self._scratch, look)
+            verdict = costs.search(self._game, self._lines, self._stack, self._scratch, look)
         if verdict != entries.WINS:
             return Failure(verdict)
         guesses = self._spell(self._stack.strategy[: self._status.written])
@@ -154,7 +154,7 @@ class SubsetSearch:
         """Memoises the guess that succeeds within a cost, or that none does."""
         self._open(subset, within)
         self._frame.letter, self._frame.began = self._alphabet.find(guess or ""), -(2**30)
-        minimax.record(self._stack, entries.WINS if guess else entries.FAILS)
+        costs.record(self._stack, entries.WINS if guess else entries.FAILS)
 
     def learn(self, costly_bounds: Array) -> None:
         """Memoises what another slice proved."""

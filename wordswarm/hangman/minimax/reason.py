@@ -6,11 +6,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from wordswarm.hangman import tables
-from wordswarm.hangman.kernels.covers import rate
-from wordswarm.hangman.proof.boards import family_of, line_of
-from wordswarm.hangman.subsets import KeptGame
-from wordswarm.hangman.tables import Game, Lines
+from wordswarm.hangman.core import tables
+from wordswarm.hangman.core.tables import Game, Lines
+from wordswarm.hangman.minimax.covers import rate
+from wordswarm.hangman.minimax.subsets import KeptGame
+from wordswarm.hangman.minimax.witnesses import family_of, line_of
 
 Reason = tuple[int, str]  # a bound, and why it holds
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from wordswarm.contract.jit import helper, inline
-from wordswarm.hangman.kernels.entries import LOWER, field, recall
-from wordswarm.hangman.tables import BITS, MISS, Array, Game, Record, Scratch, Stack
+from wordswarm.hangman.core.tables import BITS, MISS, Array, Game, Record, Scratch, Stack
+from wordswarm.hangman.minimax.entries import LOWER, field, recall
 
 # What a word weighs, beyond 1, for being in a family of each size. Heavy sets tend to be hard.
 _FAMILY_WEIGHT = np.array([1.5 ** min(size, 40) / size if size > 1 else 0 for size in range(257)])

@@ -6,8 +6,8 @@ A set has two places: the first keeps the entry that took more work, the second 
 """
 
 from wordswarm.contract.jit import helper, inline, kernel
+from wordswarm.hangman.core.tables import Array
 from wordswarm.hangman.memo import EFFORT
-from wordswarm.hangman.tables import Array
 
 FAILS, WINS, UNSURE, OPEN = range(4)  # verdicts; UNSURE is a failure that is not proven
 ANY = 511  # as a cost or a width: no limit

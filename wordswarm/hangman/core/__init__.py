@@ -1,0 +1,1 @@
+"""What the games of hangman share. Nothing here knows one of them."""

@@ -1,1 +1,0 @@
-"""Hangman's Numba kernels. `tables` describes the arrays that they work on."""
