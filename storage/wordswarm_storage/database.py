@@ -12,14 +12,22 @@ from wordswarm.errors import UnavailableError
 from wordswarm_storage import schema
 from wordswarm_storage.engines import file_identity, hold_snapshot, open_engine
 
+LEASE_SECONDS = 10.0
+
 
 class Database:
     """Connects at first use, and gives an empty database its schema.
 
     One that is `private` to a home is also upgraded; a shared one waits for `migrate`.
+
+    Leases and signs of life last `lease_seconds`. They are stored as deadlines, so processes that
+    differ in this never judge one another by their own measure.
     """
 
-    def __init__(self, url: str | URL, *, private: bool = False) -> None:
+    def __init__(
+        self, url: str | URL, lease_seconds: float = LEASE_SECONDS, *, private: bool = False
+    ) -> None:
+        self.lease_seconds = lease_seconds
         self.engine = open_engine(url)
         self._writer = self.engine.execution_options(writes=True, durable=True)
         self._quick_writer = self.engine.execution_options(writes=True, durable=False)
@@ -28,9 +36,9 @@ class Database:
         self._file: tuple[int, int] | None = None
 
     @classmethod
-    def in_file(cls, path: Path) -> Self:
+    def in_file(cls, path: Path, lease_seconds: float = LEASE_SECONDS) -> Self:
         """A home's private SQLite database."""
-        return cls(URL.create("sqlite", database=str(path)), private=True)
+        return cls(URL.create("sqlite", database=str(path)), lease_seconds, private=True)
 
     @contextmanager
     def reading(self) -> Iterator[Session]:

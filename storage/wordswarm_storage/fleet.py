@@ -20,10 +20,13 @@ from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now
 from wordswarm_storage.tables import ClaimantRow, WithdrawalRow, WorkerRow
 
-LIVE_SECONDS = 10.0  # a worker not seen for this long is taken to be gone
 FORGET_SECONDS = 3600.0
-IS_LIVE = WorkerRow.seen_at > Now() - LIVE_SECONDS
-_SIGN = update(WorkerRow).where(WorkerRow.id == bindparam("worker")).values(seen_at=Now())
+IS_LIVE = WorkerRow.live_until > Now()
+_SIGN = (
+    update(WorkerRow)
+    .where(WorkerRow.id == bindparam("worker"))
+    .values(live_until=Now() + bindparam("seconds"))
+)
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,8 @@ def register(
     database: Database, parent: Parent, pids: Collection[int], *, leaving: bool = False
 ) -> None:
     """Says that these are all of the parent's workers, and that they are alive."""
-    ours, seen = WorkerRow.parent == parent.id, {"leaving": leaving, "seen_at": Now()}
+    ours = WorkerRow.parent == parent.id
+    seen = {"leaving": leaving, "live_until": Now() + database.lease_seconds}
     fixed = {"parent": parent.id, "host": parent.host, "fleet": parent.fleet, "started_at": Now()}
     with database.writing(durable=False) as session:
         connection = session.connection()
@@ -73,12 +77,12 @@ def register(
 def sign_durably(database: Database, worker: str) -> None:
     """A sign of life that waits for the disk, and so takes every earlier commit there with it."""
     with database.writing(finishes=True) as session:
-        session.connection().execute(_SIGN, {"worker": worker})
+        session.connection().execute(_SIGN, {"worker": worker, "seconds": database.lease_seconds})
 
 
 def forget(database: Database, ended_fleet: str | None = None) -> None:
     """Removes the workers that have long been gone, and all those of a fleet that has ended."""
-    stale = (WorkerRow.seen_at < Now() - FORGET_SECONDS) | (WorkerRow.fleet == ended_fleet)
+    stale = (WorkerRow.live_until < Now() - FORGET_SECONDS) | (WorkerRow.fleet == ended_fleet)
     with database.writing() as session:
         session.execute(delete(WorkerRow).where(stale))
         known = WithdrawalRow.worker.in_(select(WorkerRow.id))

@@ -56,6 +56,7 @@ class LockedJob:
     session: Session
     row: JobRow
     now: float
+    lease_seconds: float
 
     @property
     def seconds_used(self) -> float:
@@ -110,7 +111,7 @@ class LockedJob:
 def locked_job(database: Database, job_id: str, **how: bool) -> Iterator[LockedJob]:
     """A transaction that holds the job's lock, or `NotFoundError`. `how` is as for `writing`."""
     with database.writing(**how) as session:
-        yield from _lock(session, job_id)
+        yield from _lock(database, session, job_id)
 
 
 @contextmanager
@@ -119,7 +120,7 @@ def job_to_plan(database: Database, job_id: str, *, may_skip: bool) -> Iterator[
     with database.writing(durable=False) as session:
         if may_skip and not is_first(session, f"plan {job_id}"):
             raise NotFoundError(f"job {job_id} is being planned")
-        yield from _lock(session, job_id)
+        yield from _lock(database, session, job_id)
 
 
 @contextmanager
@@ -129,21 +130,21 @@ def next_in_batch(database: Database, batch_id: str) -> Iterator[LockedJob]:
         found = session.connection().execute(_LOCK_NEXT, {"batch": batch_id}).first()
         if found is None:
             raise NotFoundError(f"no job of {batch_id} waits for a slice")
-        yield from _saving(session, *found)
+        yield from _saving(database, session, *found)
 
 
-def _lock(session: Session, job_id: str) -> Iterator[LockedJob]:
+def _lock(database: Database, session: Session, job_id: str) -> Iterator[LockedJob]:
     wait_for_turn(session, job_id)
     found = session.connection().execute(_LOCK, {"job": job_id}).first()
     if found is None:
         raise no_such_job(job_id)
-    yield from _saving(session, *found)
+    yield from _saving(database, session, *found)
 
 
-def _saving(session: Session, *found: Any) -> Iterator[LockedJob]:
+def _saving(database: Database, session: Session, *found: Any) -> Iterator[LockedJob]:
     """Yields the job, then writes the columns that changed. The ORM's way to do that would hold
     the lock, which in SQLite is the whole database's, half as long again."""
     before = dict(zip(_COLUMNS.keys(), found, strict=False))
-    yield (job := LockedJob(session, JobRow(**before), now=found[-1]))
+    yield (job := LockedJob(session, JobRow(**before), found[-1], database.lease_seconds))
     if changed := {name: now for name in before if (now := getattr(job.row, name)) != before[name]}:
         job.execute(_SAVE, job=job.row.id, **changed)

@@ -28,17 +28,17 @@ from wordswarm_storage.engines import Now
 from wordswarm_storage.locked import LockedJob, locked_job
 from wordswarm_storage.tables import ClaimantRow, JobRow, ShareRow, SliceRow, WorkerRow
 
-LEASE_SECONDS = 10.0
-RESEND_SECONDS = 5.0
+RESEND_SHARE = 0.5  # of a lease: a slice that nobody has taken by then is sent again
 MAX_FAILURES = 5
 
 _THE_SLICE = SliceRow.id == bindparam("slice")
 _HELD = and_(
     _THE_SLICE, SliceRow.attempt == bindparam("try"), SliceRow.worker == bindparam("holder")
 )
-_OVERDUE = and_(SliceRow.worker.is_not(None), SliceRow.touched_at < Now() - LEASE_SECONDS)
+_OVERDUE = and_(SliceRow.worker.is_not(None), SliceRow.due_at < Now())
 _ADD = insert(SliceRow).returning(SliceRow.id, sort_by_parameter_order=True)
-_BEGUN = {"since": Now(), "touched_at": Now(), "credited_at": Now()}
+_DUE = Now() + bindparam("seconds")
+_BEGUN = {"since": Now(), "due_at": _DUE, "credited_at": Now()}
 _LEASE = (
     update(SliceRow)
     .where(_THE_SLICE, SliceRow.worker.is_(None))
@@ -51,11 +51,11 @@ _TERMS = select(*_CLOCK, Now().label("now"), JobRow.request, JobRow.wordlist_id)
 _IS_HELD = select(SliceRow.id).where(_HELD)
 _LEAVING = exists().where(WorkerRow.id == bindparam("holder"), WorkerRow.leaving)
 _RUN = SliceRow.key, SliceRow.long, SliceRow.workers, SliceRow.credited_at, SliceRow.counted
-_TOUCH = update(SliceRow).where(_HELD).values(touched_at=Now()).returning(*_RUN)
+_TOUCH = update(SliceRow).where(_HELD).values(due_at=_DUE).returning(*_RUN)
 _TOUCH_AHEAD = (
     update(SliceRow)
     .where(_HELD)
-    .values(touched_at=Now() + bindparam("ahead"))
+    .values(due_at=_DUE)
     .returning(*(select(column).where(_THE_JOB).label(column.key) for column in _CLOCK))
     .returning(Now().label("now"))
 )
@@ -74,8 +74,7 @@ _ADD_TO_SHARE = text(
     "retries = shares.retries + excluded.retries, seconds = shares.seconds + excluded.seconds, "
     "counters = excluded.counters"
 ).bindparams(bindparam("counters", type_=JSON))
-# Never touched, and so due to be sent at once.
-_PUT_BACK = update(SliceRow).where(_HELD).values(worker=None, since=Now(), touched_at=0.0)
+_PUT_BACK = update(SliceRow).where(_HELD).values(worker=None, since=Now(), due_at=0.0)
 
 
 class Lease(NamedTuple):
@@ -125,11 +124,12 @@ def add(
     """
     if not planned:
         return [], None
-    row, times = job.row, dict.fromkeys(_BEGUN, job.now)
+    row, resend_at = job.row, job.now + RESEND_SHARE * job.lease_seconds
+    times = {"since": job.now, "credited_at": job.now, "due_at": resend_at}
     same = {"job_id": row.id, "claimant": row.claimant, "workers": workers, **times}
     rows: list[Json] = [one | same | {"worker": None, "attempt": 0} for one in planned]
     if taker:
-        rows[0] |= {"worker": taker, "attempt": 1}
+        rows[0] |= {"worker": taker, "attempt": 1, "due_at": job.now + job.lease_seconds}
         _run_clock(job)
     ids = list(job.session.connection().scalars(_ADD, rows))
     if not taker:
@@ -142,14 +142,15 @@ def add(
 
 def claim_unsent(database: Database, fleet: str) -> list[int]:
     """The waiting slices whose messages are overdue, which the caller must now send."""
-    overdue = and_(SliceRow.worker.is_(None), SliceRow.touched_at < Now() - RESEND_SECONDS)
+    overdue = and_(SliceRow.worker.is_(None), SliceRow.due_at < Now())
     ours = and_(ClaimantRow.id == SliceRow.claimant, ClaimantRow.fleet == fleet)
     due = select(SliceRow.id).join(ClaimantRow, ours).where(overdue)
     if database.ask(due.limit(1)) is None:
         return []
     # Without the jobs' locks, so it must never wait for a row.
     unlocked = due.with_for_update(of=SliceRow, skip_locked=True).correlate(None)
-    claim = update(SliceRow).where(SliceRow.id.in_(unlocked)).values(touched_at=Now())
+    resend_at = Now() + RESEND_SHARE * database.lease_seconds
+    claim = update(SliceRow).where(SliceRow.id.in_(unlocked)).values(due_at=resend_at)
     with database.writing(durable=False) as session:
         return sorted(session.scalars(claim.returning(SliceRow.id)))
 
@@ -161,7 +162,8 @@ def lease(database: Database, slice_id: int, worker: str) -> Assignment | None:
     """
     with database.writing(durable=False) as session:
         connection = session.connection()
-        taken = connection.execute(_LEASE, {"slice": slice_id, "holder": worker}).first()
+        wanted = {"slice": slice_id, "holder": worker, "seconds": database.lease_seconds}
+        taken = connection.execute(_LEASE, wanted).first()
         if taken is None:
             return None
         job: Any = connection.execute(_TERMS, {"job": taken.job_id}).one()
@@ -175,7 +177,8 @@ def touch(database: Database, held: Lease, ahead: float = 0.0) -> float | None:
 
     Gives the seconds left, as in an `Assignment`.
     """
-    job = database.ask(_TOUCH_AHEAD, **held.parameters, job=held.job_id, ahead=ahead)
+    seconds = ahead + database.lease_seconds
+    job = database.ask(_TOUCH_AHEAD, **held.parameters, job=held.job_id, seconds=seconds)
     return 0.0 if job is None else _seconds_left(job)
 
 
@@ -191,7 +194,7 @@ def is_held(database: Database, held: Lease) -> bool:
 
 def renew(job: LockedJob, held: Lease) -> Run | None:
     """Renews a lease, and keeps the job's clock running. None if the lease is gone."""
-    if found := job.execute(_TOUCH, **held.parameters).first():
+    if found := job.execute(_TOUCH, **held.parameters, seconds=job.lease_seconds).first():
         _run_clock(job)
     return Run(*found) if found else None
 

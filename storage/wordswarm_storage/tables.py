@@ -139,7 +139,7 @@ class SliceRow(Row):
     attempt: Mapped[int] = mapped_column(default=0)
     failures: Mapped[int] = mapped_column(default=0)
     since: Mapped[float]  # when it began to wait, or to run
-    touched_at: Mapped[float]  # when it was last sent, or its lease renewed
+    due_at: Mapped[float]  # when it is to be sent again, or its lease runs out
     work: Mapped[Json] = mapped_column(deferred=True)
     claimant: Mapped[str] = mapped_column(server_default="", index=True)
     workers: Mapped[int] = mapped_column(server_default="0")  # in the fleet, when it was planned
@@ -218,4 +218,4 @@ class WorkerRow(Row):
     pid: Mapped[int]
     leaving: Mapped[bool]  # takes no new slice: it is stopping, or cut off from Redis
     started_at: Mapped[float]
-    seen_at: Mapped[float]
+    live_until: Mapped[float]  # after which it is taken to be gone

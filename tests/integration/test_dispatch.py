@@ -7,6 +7,7 @@ from rig.sleepers import submit_sleep
 from rig.waiting import free_port, until
 from tests.integration.steps import backdate, finish, hire, plan, state, take
 from wordswarm_storage import demand, fleet, jobs, slices, views
+from wordswarm_storage.database import LEASE_SECONDS
 from wordswarm_storage.tables import ClaimantRow, JobRow, SliceRow, WorkerRow
 from wordswarm_workers import searches
 from wordswarm_workers.broker import Sender
@@ -29,7 +30,7 @@ def test_the_window_follows_the_live_workers(database):
     hire(database, 8, "going", leaving=True)
     assert len(plan(database)) == 9
     hire(database, 8, "lost")
-    backdate(database, WorkerRow.seen_at, fleet.LIVE_SECONDS + 1, WorkerRow.parent == "lost")
+    backdate(database, WorkerRow.live_until, LEASE_SECONDS + 1, WorkerRow.parent == "lost")
     assert plan(database) == []
 
 
@@ -100,7 +101,7 @@ def test_a_parent_that_is_cut_off_from_redis_leaves_the_slices_to_others(databas
     hire(database, 1)
     submit_sleep(database)
     planned = plan(database)
-    backdate(database, SliceRow.touched_at, 60)
+    backdate(database, SliceRow.due_at, 60)
     sender = Sender(f"redis://127.0.0.1:{free_port()}", SHARED_FLEET)
     dispatcher = Dispatcher(database, sender, SHARED_FLEET)
     sweeper = Sweeper(dispatcher, fleet.Parent("cut-off", "host", SHARED_FLEET), lambda: {1: False})
@@ -158,8 +159,8 @@ def test_the_backlog_has_every_job_that_has_no_worker_now(database):
     assert [held.job for _, held in views.workers(database)] == [running]
     assert not views.job(database, ids[0]).no_worker
 
-    backdate(database, WorkerRow.seen_at, fleet.LIVE_SECONDS + 1)
-    backdate(database, JobRow.clock_at, fleet.LIVE_SECONDS + 1)
+    backdate(database, WorkerRow.live_until, LEASE_SECONDS + 1)
+    backdate(database, JobRow.clock_at, LEASE_SECONDS + 1)
     assert demand.backlog(database)[:2] == (0, 3)
     assert all(views.job(database, job).no_worker for job in ids)
     for job in ids:

@@ -3,6 +3,7 @@ import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
@@ -14,7 +15,8 @@ from tests.integration.steps import backdate, finish, hire, lease, plan, rows, s
 from wordswarm.errors import InputError
 from wordswarm_api import replies
 from wordswarm_storage import clock, demand, fleet, jobs, slices, views, withdrawals
-from wordswarm_storage.tables import JobRow, SliceRow, WithdrawalRow
+from wordswarm_storage.database import LEASE_SECONDS, Database
+from wordswarm_storage.tables import JobRow, SliceRow, WithdrawalRow, WorkerRow
 from wordswarm_workers import runner, searches, sweeper
 from wordswarm_workers.dispatcher import Dispatcher
 from wordswarm_workers.settings import SHARED_FLEET
@@ -27,7 +29,7 @@ def job(database):
 
 
 def expire(database):
-    backdate(database, SliceRow.touched_at, slices.LEASE_SECONDS + 1)
+    backdate(database, SliceRow.due_at, LEASE_SECONDS + 1)
     return slices.expire(database)
 
 
@@ -81,7 +83,7 @@ def test_an_expired_lease_cannot_record_renew_or_fail(database, job):
 
 def test_a_renewed_lease_does_not_expire(database, job):
     assignment = take(database)
-    backdate(database, SliceRow.touched_at, slices.LEASE_SECONDS + 1)
+    backdate(database, SliceRow.due_at, LEASE_SECONDS + 1)
     assert searches.renew(database, assignment.lease) > 0
     assert slices.expire(database) == []
 
@@ -109,7 +111,7 @@ def test_the_fifth_failure_fails_the_job_and_keeps_its_best_answer(database, job
 def test_a_lost_message_is_sent_again_once_it_is_overdue(database, job):
     planned = plan(database)
     assert slices.claim_unsent(database, SHARED_FLEET) == []
-    backdate(database, SliceRow.touched_at, slices.RESEND_SECONDS + 1)
+    backdate(database, SliceRow.due_at, LEASE_SECONDS / 2 + 1)
     assert slices.claim_unsent(database, "another") == []
     assert slices.claim_unsent(database, SHARED_FLEET) == planned
     assert slices.claim_unsent(database, SHARED_FLEET) == []
@@ -247,9 +249,9 @@ def test_a_lease_is_renewed_without_the_lock_while_others_keep_the_clock(
 ):
     monkeypatch.setattr(clock, "TICKING_SECONDS", 100)
     held = take(database).lease
-    backdate(database, SliceRow.touched_at, slices.LEASE_SECONDS + 1)
+    backdate(database, SliceRow.due_at, LEASE_SECONDS + 1)
     assert slices.touch(database, held, ahead=60) > 0
-    backdate(database, SliceRow.touched_at, slices.LEASE_SECONDS + 1)
+    backdate(database, SliceRow.due_at, LEASE_SECONDS + 1)
     assert slices.expire(database) == []
     backdate(database, JobRow.clock_at, 101)
     assert slices.touch(database, held) is None
@@ -282,14 +284,41 @@ def test_a_slice_that_ignores_the_end_of_its_time_is_taken_from_its_worker(
 
     finish(database, take(database))
     monkeypatch.setattr(SleepSearch, "run", run_on)
-    monkeypatch.setattr(runner, "GRACE_SECONDS", 0)
     (slice_id,) = waiting(database)
     backdate(database, JobRow.seconds, -100)
-    runner.run_slice(
-        Dispatcher(database, SimpleNamespace(send=list), SHARED_FLEET), "machine.0", slice_id
-    )
+    dispatcher = Dispatcher(database, SimpleNamespace(send=list), SHARED_FLEET, grace_seconds=0.1)
+    runner.run_slice(dispatcher, "machine.0", slice_id)
     assert [(share.slices, share.retries) for share in views.history(database, job)[1]] == [(1, 1)]
     assert views.workers(database)[0][1] is None
+
+
+def test_the_pause_in_which_a_slice_is_told_to_stop_is_no_part_of_its_grace(
+    database, job, monkeypatch
+):
+    watch, pauses = runner._LeaseWatch(database, take(database), grace_seconds=1), []
+
+    def pause(seconds):
+        watch._deadline = 0  # its time ends just as the first pause does
+        pauses.append(seconds)
+
+    monkeypatch.setattr(searches, "renew", lambda *_: 0.0)
+    watch._finished = SimpleNamespace(wait=pause)
+    watch._keep()
+    assert sum(pauses[1:-1]) < 1 <= sum(pauses[1:])
+    assert rows(database, WithdrawalRow) == 1
+
+
+def test_each_process_is_judged_by_its_own_lease(database, database_url):
+    with closing(Database(database_url, 100)) as patient:
+        hire(patient, 1, "patient")
+        hire(database, 1)
+        submit_sleep(database)
+        first, second = plan(database)
+        kept, lost = lease(patient, first, "patient.0"), lease(database, second)
+        backdate(database, SliceRow.due_at, 50)
+        backdate(database, WorkerRow.live_until, 50)
+        assert (slices.expire(patient), slices.expire(database)) == ([lost.lease], [])
+        assert [worker.id for worker, _ in views.workers(database)] == [kept.lease.worker]
 
 
 def test_a_slice_that_was_frozen_past_its_time_is_not_blamed(database, job, monkeypatch):
@@ -312,10 +341,9 @@ def test_a_slice_that_was_frozen_past_its_time_is_not_blamed(database, job, monk
 
 def test_a_worker_has_its_whole_grace_after_its_machine_was_frozen(database, job, monkeypatch):
     monkeypatch.setattr(sweeper, "SWEEP_SECONDS", 0.1)
-    monkeypatch.setattr(sweeper, "GRACE_SECONDS", 0.35)
     parent = fleet.Parent("thawed", "host", SHARED_FLEET)
     dispatcher = Dispatcher(
-        database, SimpleNamespace(send=list, problem=lambda: None), SHARED_FLEET
+        database, SimpleNamespace(send=list, problem=lambda: None), SHARED_FLEET, 0.35
     )
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as worker:
         sweep = sweeper.Sweeper(dispatcher, parent, lambda: {worker.pid: True})._sweep

@@ -40,3 +40,11 @@ def test_a_token_is_trimmed_and_a_bad_one_is_refused_unseen(monkeypatch):
 def test_a_redis_option_that_would_be_ignored_is_refused():
     with pytest.raises(InputError, match="option 'colour'"):
         celery_app("redis://localhost?colour=red", "shared")
+
+
+@pytest.mark.parametrize("name", ["WORDSWARM_LEASE_SECONDS", "WORDSWARM_GRACE_SECONDS"])
+@pytest.mark.parametrize("value", ["0", "nan", "1e9", "soon"])
+def test_a_lease_or_grace_out_of_range_is_refused(monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(InputError, match=f"^{name}: "):
+        Settings.read()

@@ -15,7 +15,7 @@ from wordswarm_storage.slices import Assignment
 from wordswarm_workers import scheduler
 from wordswarm_workers.broker import Sender
 from wordswarm_workers.searches import Planner
-from wordswarm_workers.settings import Settings
+from wordswarm_workers.settings import GRACE_SECONDS, Settings
 
 log = logging.getLogger(__name__)
 
@@ -38,8 +38,8 @@ class _NoRedis:
 
 def open_database(settings: Settings) -> Database:
     if settings.database_url:
-        return Database(settings.database_url)
-    return Database.in_file(settings.made_home() / "wordswarm.db")
+        return Database(settings.database_url, settings.lease_seconds)
+    return Database.in_file(settings.made_home() / "wordswarm.db", settings.lease_seconds)
 
 
 @dataclass
@@ -47,13 +47,16 @@ class Dispatcher:
     database: Database
     sender: Sends
     fleet: str
+    # For a slice to stop in, once it is told to. It is summed from the pauses of whoever watches
+    # the slice, since a clock would also count a time in which their machine was frozen or cut off.
+    grace_seconds: float = GRACE_SECONDS
     _passing: scheduler.Passing | None = None
 
     @classmethod
     def open(cls, settings: Settings) -> Self:
         """Checks the URLs, and connects to nothing yet."""
         sender = Sender(settings.redis_url, settings.fleet) if settings.redis_url else _NoRedis()
-        return cls(open_database(settings), sender, settings.fleet)
+        return cls(open_database(settings), sender, settings.fleet, settings.grace_seconds)
 
     @classmethod
     def checked(cls, settings: Settings) -> Self:

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from wordswarm.errors import InputError, UnavailableError
 from wordswarm.runtime.registry import search_of
 from wordswarm_storage import fleet, slices, withdrawals, wordlists
-from wordswarm_storage.database import Database
+from wordswarm_storage.database import LEASE_SECONDS, Database
 from wordswarm_storage.slices import Assignment
 from wordswarm_workers import scheduler, searches
 from wordswarm_workers.dispatcher import Dispatcher
@@ -21,11 +21,9 @@ log = logging.getLogger(__name__)
 CHECK_SECONDS = 0.35  # how soon a slice learns that it is no longer wanted
 RENEW_SECONDS = 1.2  # so that an ordinary slice ends before it needs to
 # In a large fleet those would cost more than the slices do, so a worker renews at longer pauses:
-CROWDED_PAUSE_SECONDS = 6.0  # at most, while others keep the job's clock; a new lease lasts 10
+CROWDED_PAUSE_SECONDS = 6.0  # at most, while others keep the job's clock
 LONE_PAUSE_SECONDS = 2.0  # at most, while it does; the clock allows 3
-# For a slice to stop in, once it is told to. It is summed from the pauses of whoever watches the
-# slice, since a clock would also count a time in which their machine was frozen or cut off.
-GRACE_SECONDS = 10.0
+# A lease shorter than the default shortens those three in proportion.
 # For so long after a message, a worker takes its next slice itself, and waits for the disk once for
 # them all. That halves the cost of a tiny job, and does not hold up a worker that is asked to end.
 RUN_ON_SECONDS = 0.5
@@ -40,7 +38,7 @@ def run_slice(dispatcher: Dispatcher, worker: str, slice_id: int) -> None:
             return
         while assignment:
             slice_id = assignment.lease.slice_id
-            if not _attempt(dispatcher.database, assignment):
+            if not _attempt(dispatcher, assignment):
                 withdrawals.clear(dispatcher.database, worker, slice_id)
             assignment = dispatcher.dispatch(worker if time.monotonic() < until else None)
         fleet.sign_durably(dispatcher.database, worker)
@@ -48,11 +46,11 @@ def run_slice(dispatcher: Dispatcher, worker: str, slice_id: int) -> None:
         log.warning("slice=%s is left to the sweeper: %s", slice_id, error)
 
 
-def _attempt(database: Database, assignment: Assignment) -> bool:
+def _attempt(dispatcher: Dispatcher, assignment: Assignment) -> bool:
     """Gives whether the slice was recorded."""
-    lease, began = assignment.lease, time.monotonic()
+    database, lease, began = dispatcher.database, assignment.lease, time.monotonic()
     try:
-        with _LeaseWatch(database, assignment) as watch:
+        with _LeaseWatch(database, assignment, dispatcher.grace_seconds) as watch:
             search = search_of(assignment.request["kind"])
             request = search.request_type.model_validate(assignment.request)
             wordlist = wordlists.load(database, assignment.wordlist_id)
@@ -78,8 +76,10 @@ def _attempt(database: Database, assignment: Assignment) -> bool:
 class _LeaseWatch:
     """Keeps a lease from a thread while its slice runs, and tells the slice when to stop."""
 
-    def __init__(self, database: Database, assignment: Assignment) -> None:
+    def __init__(self, database: Database, assignment: Assignment, grace_seconds: float) -> None:
         self._database = database
+        self._grace_seconds = grace_seconds
+        self._haste = min(1.0, database.lease_seconds / LEASE_SECONDS)
         self._lease = assignment.lease
         self._stretch = 1.0 if assignment.long else scheduler.stretch(assignment.workers)
         self._deadline, self.returned = math.inf, False
@@ -112,25 +112,28 @@ class _LeaseWatch:
 
     def _keep(self) -> None:
         overdue = 0.0
-        while not self._finished.wait(pause := self._pause(crowded=self._clock_is_kept)):
-            overdue = overdue + pause if self.stopped() else 0.0
+        while True:
+            told = self.stopped()  # the pause in which it is told counts for nothing
+            if self._finished.wait(pause := self._pause(crowded=self._clock_is_kept)):
+                return
+            overdue = overdue + pause if told else 0.0
             with suppress(UnavailableError):
-                if overdue > GRACE_SECONDS and not self.returned:
+                if overdue >= self._grace_seconds and not self.returned:
                     return self._give_up()
                 if self._stretch > 1:
                     seconds = slices.touch(self._database, self._lease, self._pause(crowded=True))
                     self._clock_is_kept = seconds is not None
                     self._allow(seconds)
-                elif time.monotonic() - self._renewed_at >= RENEW_SECONDS:
+                elif time.monotonic() - self._renewed_at >= RENEW_SECONDS * self._haste:
                     self._allow(None)
                 elif not slices.is_held(self._database, self._lease):
                     self._allow(0.0)
 
     def _pause(self, *, crowded: bool) -> float:
         most = CROWDED_PAUSE_SECONDS if crowded else LONE_PAUSE_SECONDS
-        return min(CHECK_SECONDS * self._stretch, most)
+        return min(CHECK_SECONDS * self._stretch, most * self._haste)
 
     def _give_up(self) -> None:
         """Withdraws the slice, if nobody has, so that the parent will replace this worker."""
-        cause = f"that it ran on for {GRACE_SECONDS:.0f} s after it was told to stop"
+        cause = f"that it ran on for {self._grace_seconds:g} s after it was told to stop"
         slices.fail(self._database, self._lease, cause, still_running=True)

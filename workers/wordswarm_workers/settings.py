@@ -15,9 +15,11 @@ from wordswarm.contract.search import PuzzleSettings
 from wordswarm.errors import Fault, InputError
 from wordswarm.remote.web import header_text
 from wordswarm.runtime.registry import search_of
+from wordswarm_storage.database import LEASE_SECONDS
 
 PREFIX = "WORDSWARM_"
 SHARED_FLEET = "shared"
+GRACE_SECONDS = 10.0
 
 
 class Settings(BaseSettings):
@@ -32,6 +34,8 @@ class Settings(BaseSettings):
     token: SecretStr | None = None
     read_token: SecretStr | None = None
     max_waiting_jobs: int = Field(100_000, ge=1)
+    lease_seconds: float = Field(LEASE_SECONDS, ge=1, le=600)
+    grace_seconds: float = Field(GRACE_SECONDS, ge=0.5, le=600)
     # The processes that share a queue and its jobs. Each embedded service is a fleet of its own.
     fleet: str = SHARED_FLEET
 

@@ -11,12 +11,11 @@ from wordswarm.errors import UnavailableError
 from wordswarm_storage import fleet, slices, withdrawals
 from wordswarm_storage.fleet import Parent
 from wordswarm_workers.dispatcher import Dispatcher
-from wordswarm_workers.runner import GRACE_SECONDS
 from wordswarm_workers.settings import SHARED_FLEET
 
 log = logging.getLogger(__name__)
 
-SWEEP_SECONDS = 1.0
+SWEEP_SECONDS = 1.0  # or a fifth of a lease, if that is less
 
 
 class Sweeper:
@@ -28,6 +27,7 @@ class Sweeper:
         """`pids` gives the workers' process ids, each with whether it is at work."""
         self._dispatcher = dispatcher
         self._database = dispatcher.database
+        self._pause = min(SWEEP_SECONDS, self._database.lease_seconds / 5)
         self._parent = parent
         self._pids = pids
         self._stopping = threading.Event()
@@ -54,7 +54,7 @@ class Sweeper:
         while not self._stopping.is_set():
             with self._outliving_faults():
                 self._sweep()
-            self._stopping.wait(SWEEP_SECONDS)
+            self._stopping.wait(self._pause)
 
     def _sweep(self) -> None:
         # A parent that is cut off from Redis must leave the sending to those that are not.
@@ -80,8 +80,8 @@ class Sweeper:
         for worker, slice_id in withdrawn:
             if worker not in at_work or worker in holders:
                 withdrawals.clear(database, worker, slice_id)
-            elif (seconds := used.get((worker, slice_id), 0.0)) < GRACE_SECONDS:
-                self._grace_used[worker, slice_id] = seconds + SWEEP_SECONDS
+            elif (seconds := used.get((worker, slice_id), 0.0)) < self._dispatcher.grace_seconds:
+                self._grace_used[worker, slice_id] = seconds + self._pause
             else:
                 log.warning(
                     "slice=%s will not stop, so its worker %s is replaced", slice_id, worker
