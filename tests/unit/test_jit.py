@@ -39,8 +39,11 @@ ANSWER = 254_021
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "kernels"))
-    return tmp_path / "kernels"
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "kernels"))
+    numba.config.reload_config()
+    yield tmp_path / "kernels"
+    monkeypatch.undo()
+    numba.config.reload_config()
 
 
 @pytest.fixture
@@ -72,6 +75,25 @@ def test_a_change_to_anything_baked_in_compiles_again_and_no_other_does(run, mon
         assert run(old, new) == (ANSWER, False), new
     monkeypatch.setitem(jit._OPTIONS, "error_model", "python")
     assert run() == (ANSWER, True)
+
+
+@pytest.mark.parametrize(("name", "value"), [("OPT", 0), ("OPT", "max"), ("DEBUGINFO", 1)])
+def test_code_made_under_other_settings_is_kept_apart(run, monkeypatch, name, value):
+    assert run() == (ANSWER, True)
+    monkeypatch.setenv(f"NUMBA_{name}", str(value))
+    numba.config.reload_config()
+    assert run() == (ANSWER, True)
+    monkeypatch.delenv(f"NUMBA_{name}")
+    numba.config.reload_config()
+    assert run() == (ANSWER, False)
+
+
+def test_a_user_with_no_home_compiles_each_time(run, monkeypatch):
+    for name in "HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR":
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr("pwd.getpwuid", {}.__getitem__)
+    numba.config.reload_config()
+    assert [run(), run()] == [(ANSWER, True), (ANSWER, True)]
 
 
 def test_a_damaged_file_is_rebuilt(run, cache):

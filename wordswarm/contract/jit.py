@@ -25,9 +25,17 @@ from platformdirs import user_cache_path
 F = TypeVar("F", bound=Callable[..., Any])
 
 CACHE_BYTES = 64 << 20  # dozens of versions of every kernel; the least recently used go first
+_UNUSABLE = OSError, RuntimeError  # the latter for a user with no home, and so no cache folder
 _LIBRARIES = ("numba", "numpy", "llvmlite")  # known by their versions
 # Reference counts (`_nrt`) would cost two atomic operations for each array at each call.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+# Those of Numba's settings that change the machine code. The processor's are in `magic_tuple`.
+_SETTINGS = (
+    "BOUNDSCHECK", "DEBUG_ARRAY_OPT_RUNTIME", "DEBUG_JIT", "DEBUG_NRT", "DEBUG_NRT_STACK_LIMIT",
+    "DEBUGINFO_DEFAULT", "ENABLE_AVX", "ENABLE_PROFILING", "EXTEND_VARIABLE_LIFETIMES",
+    "JIT_COVERAGE", "LLVM_REFPRUNE_FLAGS", "LLVM_REFPRUNE_PASS", "LOOP_VECTORIZE", "OPT",
+    "PARFOR_MAX_TUPLE_SIZE", "SLP_VECTORIZE", "USING_SVML",
+)  # fmt: skip
 
 
 def kernel(function: F, **options: bool) -> F:
@@ -72,26 +80,26 @@ class _Cache(caching.NullCache):
 
     def _file(self, signature: object, context: Any) -> Path:
         tools = sys.implementation.cache_tag, numba.__version__, np.__version__
-        target = context.codegen().magic_tuple(), cast(Any, config).BOUNDSCHECK
+        target = context.codegen().magic_tuple(), [getattr(config, name) for name in _SETTINGS]
         made_from = _describe((self._compiled, signature, _widened, tools, target), [])
         folder = Path(cast(Any, config).CACHE_DIR or user_cache_path("wordswarm") / "kernels")
         key = hashlib.sha256(repr(made_from).encode()).hexdigest()[:32]
-        return folder / f"{self._compiled.__name__}-{key}.kernel"
+        return folder.expanduser() / f"{self._compiled.__name__}-{key}.kernel"
 
     def load_overload(self, sig: object, target_context: Any) -> Any:
         target_context.refresh()
-        file = self._file(sig, target_context)
-        with suppress(OSError):
-            os.utime(file)
-        with suppress(OSError, zlib.error):  # zlib has a checksum
+        with suppress(*_UNUSABLE, zlib.error):  # zlib has a checksum
+            file = self._file(sig, target_context)
+            with suppress(OSError):
+                os.utime(file)
             parts = pickle.loads(zlib.decompress(file.read_bytes()))
             return cast(Any, compiler).CompileResult._rebuild(target_context, *parts)
 
     def save_overload(self, sig: object, cres: Any) -> None:
         if cres.library.has_dynamic_globals:  # addresses that hold in this process alone
             return
-        file, room = self._file(sig, cres.target_context), CACHE_BYTES
-        with suppress(OSError):
+        with suppress(*_UNUSABLE):
+            file, room = self._file(sig, cres.target_context), CACHE_BYTES
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(zlib.compress(cast(Any, serialize).dumps(cres._reduce())))
             for kept in sorted(file.parent.glob("*.kernel"), key=os.path.getmtime, reverse=True):
