@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from rig.cluster import Cluster
 from tests.acceptance.browser import Tab
+from tests.unit.lists.test_spreadsheets import xlsx
 
 LADDER = {"kind": "ladder", "start": "cold", "end": "warm"}
 TURNED = "\u2069\u202eevil"  # it leaves any isolate, and turns around whatever follows
@@ -24,7 +25,10 @@ def test_a_batch_is_submitted_watched_cancelled_downloaded_and_deleted(tab, serv
 
     sheet = "Kind;Start;End;Time;Label\nladder;cold;warm;;=1+1\nchain;moon;;1 h;café\n"
     tab.upload("requests.csv", sheet.encode("utf-16"), "Choose a file")
-    expect(tab.page.get_by_text("2 requests")).to_be_visible()
+    expect(tab.page.get_by_text("2 requests. The file was read as UTF-16")).to_be_visible()
+    book = xlsx(Runs=[line.split(";") for line in sheet.splitlines()])
+    tab.upload("requests.xlsx", book, "Choose a file")
+    expect(tab.page.get_by_text("2 requests", exact=True)).to_be_visible()
     tab.field("Name").fill(TURNED)
     tab.field("Priority").select_option("low")
     tab.button("Start the batch").click()

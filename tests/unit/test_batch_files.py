@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.unit.lists.test_spreadsheets import xlsx
 from wordswarm.batches.files import read_requests, read_sweep
 from wordswarm.errors import InputError, TooLargeError
 
@@ -39,6 +40,18 @@ SAVED = {
         )
     ).encode(),
     "German Excel": GERMAN_EXCEL.encode("cp1252"),
+    "a workbook": xlsx(
+        Notes=[["Spring puzzles"]],
+        Runs=[
+            ["Kind", "Start", "End", "All", "Exclude", "Max words", "Label"],
+            ["ladder", "cold", "wärm", True, "cord, card"],
+            ["chain", "00123", "", "", "", 1200, "=two, words"],
+        ],
+    ),
+    "a header with a comma in quotes": CLEAN.replace("kind,", '"# notes, mine",kind,')
+    .replace("\nl", "\nx,l")
+    .replace("\nc", "\n,c")
+    .encode(),
     "JSON Lines": LINES.encode(),
     "pasted": f"```\n// mine\n{LINES}```".replace('"1,200"', '1200.0, "notes": "x"').encode(),
     "a JSON array": f"[{LINES.replace('}', '},', 1)}]".encode(),
@@ -53,6 +66,21 @@ def test_a_file_means_the_same_however_it_was_saved(data):
 def test_a_request_knows_its_line():
     for name, lines in {"German Excel": (5, 9), "JSON Lines": (1, 3)}.items():
         assert [it.origin for it in read_requests(SAVED[name])] == [f"line {n}" for n in lines]
+
+
+def test_a_row_of_a_workbook_knows_its_sheet_and_keeps_its_cells_whole():
+    long = " ".join(["cold"] * 100)
+    rows = [["kind", "time", "exclude"], ["chain", 0.5, long]]
+    first, second = read_requests(xlsx(A=rows, B=[[], *rows]))
+    assert (first.origin, second.origin) == ("line 2 of A", "line 3 of B")
+    assert (float(first.fields["time"]), first.fields["exclude"]) == (0.5, long)
+
+
+def test_an_encoding_that_was_guessed_is_told():
+    notices = []
+    for name in ("clean", "Windows", "a workbook", "German Excel"):
+        read_requests(SAVED[name], notices.append)
+    assert notices == ["The file was read as Windows-1252; if that is wrong, save it as UTF-8."]
 
 
 def test_a_sweep_is_every_combination_with_the_last_field_changing_fastest():
@@ -90,7 +118,7 @@ def test_a_sweep_is_every_combination_with_the_last_field_changing_fastest():
         ('{"kind": "chain"}\n7', "line 2 has 7 where a request"),
         ('{"kind": "chain", "start": "\\ud800"}', "half a character"),
         ("[" * 100_000, "line 1 is not JSON"),
-        ("PK\x03\x04\x00\x00", "save it as CSV"),
+        ("PK\x03\x04\x00\x00", "damaged gzip or zip"),
     ],
     ids=lambda text: text[:30],
 )

@@ -1,12 +1,10 @@
-"""Reads a batch's requests as people write them: a sweep, CSV, or JSON Lines."""
+"""Reads a batch's requests as people write them: a sweep, a table, or JSON Lines."""
 
-import csv
-import io
 import json
 import math
 import re
 import shlex
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from functools import cache
 from itertools import islice, product
@@ -19,13 +17,11 @@ from wordswarm.base.fields import Json
 from wordswarm.base.limits import MAX_BATCH, MAX_JSON_BYTES, MAX_JSON_FIELDS
 from wordswarm.batches.table import Standing
 from wordswarm.errors import InputError, TooLargeError
-from wordswarm.lists.sheets import from_text
-from wordswarm.lists.text import decode
+from wordswarm.lists.sheets import Table, tables_in
+from wordswarm.lists.tables.cells import Notify, Sheets, content_of
+from wordswarm.lists.text import unpack
 from wordswarm.runtime.registry import PUZZLES, search_of
 
-_SEPARATORS = ",;\t|"
-_TITLE_LINES = 100  # that may stand above the header
-_MAX_COLUMNS = 16_384  # a spreadsheet's
 # Columns that are left out: those that people add for themselves, and those of a batch's results.
 _REMARK = re.compile(rf"#.*|id|no|number|row|(note|comment|remark)s?|{'|'.join(Standing._fields)}")
 _COMMENT_LINE = re.compile(r"^[ \t]*(#|//|```).*", re.MULTILINE)
@@ -66,18 +62,17 @@ def read_sweep(terms: Sequence[str]) -> list[Written]:
     return [Written(_typed(row), " ".join(f"{n}={row[n]}" for n in varied)) for row in rows]
 
 
-def read_requests(data: bytes) -> list[Written]:
+def read_requests(data: bytes, notify: Notify = lambda notice: None) -> list[Written]:
     """The requests in a file, or `InputError`. Its text may also be a sweep."""
-    if len(data) > MAX_JSON_BYTES:
+    if len(data) > MAX_JSON_BYTES or len(data := unpack(data)) > MAX_JSON_BYTES:
         raise TooLargeError(f"it is over the limit of {MAX_JSON_BYTES // 2**20} MiB")
-    try:
-        text = decode(data, None)[0].lstrip("\ufeff").rstrip("\x1a")
-    except InputError as error:
-        raise InputError("it is not text; save it as CSV or JSON Lines, in UTF-8") from error
+    content = content_of(data, notify)
+    text = content if isinstance(content, str) else ""
     if is_sweep(text):
         return read_sweep(_terms(text))
     bare = _COMMENT_LINE.sub("", re.sub(r"\r\n?", "\n", text))
-    rows = _json_rows(bare) if re.match(r"\s*(\{|\[\s*[\[{\]])", bare) else _csv_rows(text)
+    is_json = re.match(r"\s*(\{|\[\s*[\[{\]])", bare)
+    rows = _json_rows(bare) if is_json else _table_rows(content)
     requests = [Written(_typed(row), origin) for row, origin in islice(rows, MAX_BATCH + 1)]
     _check_count(len(requests))
     return requests
@@ -142,62 +137,38 @@ def _finite(text: str) -> float:
 _DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite)
 
 
-def _csv_rows(text: str) -> Iterator[tuple[Json, str]]:
-    lines = io.StringIO(text, newline="")
-    above, separator, header = _header(lines)
-    names = _columns(header, above)
-    trimmed = (re.sub(r'(?<=") +(?=[,;\t|]|\s*$)', "", line) for line in lines)
-    reader = csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True)
-    line = above + 1
-    try:
-        for row in reader:
-            cells = [from_text(cell.strip()) for cell in row]
-            if any(cells[len(names) :]):
-                way_out = f"put quotes round a cell that holds {separator!r}"
-                raise InputError(f"line {line:,} has more cells than the header; {way_out}")
-            if any(cell for title, cell in zip(header[1:], cells[1:], strict=False) if not title):
-                raise InputError(f"line {line:,} has a value in a column with no name; name it")
+def _table_rows(content: str | Sheets) -> Iterator[tuple[Json, str]]:
+    if not (tables := list(tables_in(content, lambda cells: "kind" in map(_plain, cells)))):
+        raise InputError("it has no header with a column `kind`, such as kind,start,end")
+    for table in tables:
+        names = _columns(table)
+        for place, cells in table.rows:
+            if any(c for title, c in zip(table.header[1:], cells[1:], strict=False) if not title):
+                raise InputError(f"{place} has a value in a column with no name; name it")
             fields = {name: cell for name, cell in zip(names, cells, strict=False) if name and cell}
             kind = _plain(fields.get("kind", ""))  # a header may be repeated, and a label be #1
             if fields and kind != "kind" and (kind in PUZZLES or not _COMMENT_LINE.match(cells[0])):
                 if kind not in PUZZLES:
-                    raise _no_request(line, fields.get("kind"))
-                yield fields, f"line {line}"
-            line = above + reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(
-            f"line {line:,} cannot be read as CSV ({error}); mind its quotes"
-        ) from None
+                    raise _no_request(place, fields.get("kind"))
+                yield fields, place
 
 
-def _no_request(line: int, kind: str | None) -> InputError:
+def _no_request(place: str, kind: str | None) -> InputError:
     found = f"the kind {shown(kind)}" if kind else "no kind"
     way_out = "if it is a total or a note, delete it or begin it with #"
-    return InputError(f"line {line:,} has {found}; give one of {', '.join(PUZZLES)}, or {way_out}")
+    return InputError(f"{place} has {found}; give one of {', '.join(PUZZLES)}, or {way_out}")
 
 
-def _header(lines: Iterable[str]) -> tuple[int, str, list[str]]:
-    """The header's line, its separator and its cells. It is the first line that names `kind`."""
-    for number, line in enumerate(islice(lines, _TITLE_LINES + 1), 1):
-        for separator in _SEPARATORS:
-            cells = [cell.strip().strip('"') for cell in line.split(separator, _MAX_COLUMNS)]
-            if "kind" in map(_plain, cells):
-                return number, separator, cells
-    raise InputError("it has no header with a column `kind`, such as kind,start,end")
-
-
-def _columns(header: list[str], line: int) -> list[str | None]:
+def _columns(table: Table) -> list[str | None]:
     """The field in each column; None for a column of remarks, or of the rows' numbers."""
-    while not header[-1]:
-        header = header[:-1]
     try:
-        names = [_known(cell) if cell and not _is_remark(cell) else None for cell in header]
+        names = [_known(cell) if cell and not _is_remark(cell) else None for cell in table.header]
     except InputError as error:
         way_out = "A column whose name begins with # is left out"
-        raise InputError(f"line {line:,}: {error}. {way_out}") from None
+        raise InputError(f"{table.place}: {error}. {way_out}") from None
     for name in filter(None, names):
         if names.count(name) > 1:
-            raise InputError(f"line {line:,} has two columns for {name}; keep one")
+            raise InputError(f"{table.place} has two columns for {name}; keep one")
     return names
 
 

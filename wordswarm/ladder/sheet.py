@@ -1,7 +1,5 @@
 """A set of puzzles as a sheet, with a row for each."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator
 from typing import Annotated
@@ -12,12 +10,11 @@ from wordswarm.base.faults import input_error
 from wordswarm.errors import InputError
 from wordswarm.ladder.models import MoveNames, PuzzleSet
 from wordswarm.ladder.moves import USUAL
-from wordswarm.lists.sheets import from_text, write_csv
-from wordswarm.lists.text import decode
+from wordswarm.lists.sheets import Table, tables_in, write_csv
+from wordswarm.lists.tables.cells import Cells, Notify, content_of
+from wordswarm.lists.text import ZIP, unpack
 
 _NEEDED = {"start", "end", "solution"}
-_SEPARATORS = ",;\t|"
-_TITLE_LINES = 100  # that may stand above the header
 
 
 def _ungrouped(cell: object) -> object:
@@ -51,29 +48,38 @@ def write_sheet(made: PuzzleSet) -> bytes:
     return write_csv([header, *rows])
 
 
-def read_sheet(data: bytes) -> list[Row] | None:
+def read_sheet(data: bytes, notify: Notify = lambda notice: None) -> list[Row] | None:
     """The puzzles of a sheet, also once a spreadsheet has saved it again; None if it is not one."""
+    notices: list[str] = []
     try:
-        text = io.StringIO(decode(data, None)[0].lstrip("\ufeff"), newline="")
+        content = content_of(unpack(data), notices.append)
     except InputError:
+        if data.startswith(ZIP) or b"solution" in data.lower():
+            raise  # a damaged sheet
         return None
-    for number, line in zip(range(1, _TITLE_LINES + 2), text, strict=False):
-        for separator in _SEPARATORS:
-            header = [cell.strip(' "\r\n').lower() for cell in line.split(separator)]
-            if _NEEDED.issubset(header):
-                return list(_rows(text, separator, header, number))
-            if _NEEDED.difference(header) == {"solution"} and {"steps", "count"} & set(header):
-                raise InputError("the sheet has no column named solution; put it back to check it")
-    return None
+    if not (tables := list(tables_in(content, _is_header))):
+        return None
+    for notice in notices:
+        notify(notice)
+    return [row for table in tables for row in _rows(table)]
 
 
-def _rows(text: io.StringIO, separator: str, header: list[str], above: int) -> Iterator[Row]:
-    reader = csv.reader(text, delimiter=separator, skipinitialspace=True)
-    try:
-        for row in reader:
-            cells = zip(header, (from_text(cell.strip()) for cell in row), strict=False)
-            if fields := {name: cell for name, cell in cells if cell and name in Row.model_fields}:
+def _is_header(cells: Cells) -> bool:
+    names = {cell.strip().lower() for cell in cells}
+    if _NEEDED - names == {"solution"} and {"steps", "count"} & names:
+        raise InputError("the sheet has no column named solution; put it back to check it")
+    return names >= _NEEDED
+
+
+def _rows(table: Table) -> Iterator[Row]:
+    names = [cell.lower() for cell in table.header]
+    for name in Row.model_fields:
+        if names.count(name) > 1:
+            raise InputError(f"{table.place} of the sheet has two columns for {name}; keep one")
+    for place, cells in table.rows:
+        pairs = zip(names, cells, strict=False)
+        if fields := {name: cell for name, cell in pairs if cell and name in Row.model_fields}:
+            try:
                 yield Row.model_validate(fields)
-    except (ValidationError, csv.Error) as error:
-        cause = input_error(error.errors()) if isinstance(error, ValidationError) else error
-        raise InputError(f"line {above + reader.line_num:,} of the sheet: {cause}") from error
+            except ValidationError as error:
+                raise InputError(f"{place} of the sheet: {input_error(error.errors())}") from error

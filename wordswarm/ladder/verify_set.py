@@ -83,7 +83,7 @@ def verify_rows(
                 first_use[word] = number
         except IllegalAnswerError as error:
             raise IllegalAnswerError(f"puzzle {number:,} ({start} to {end}): {error}") from None
-    return list(_findings(solutions, demands))
+    return list(_findings(rows, solutions, demands))
 
 
 def _judge(
@@ -114,9 +114,11 @@ def _check_figures(row: Row, length: int, least: int, count: int, *, unique: boo
         raise IllegalAnswerError(f"it is not unique: it has {count:,} shortest ladders")
 
 
-def _findings(solutions: list[list[str]], demands: Demands) -> Iterator[str]:
+def _findings(rows: Sequence[Row], solutions: list[list[str]], demands: Demands) -> Iterator[str]:
     yield f"The puzzles, {len(solutions):,}, have legal solutions, and no word is an end twice."
-    yield "A new search confirms that each solution is a shortest ladder, and each figure given."
+    given = [name for name in ("steps", "count") if any(getattr(row, name) for row in rows)]
+    figures = f", and each figure given for {' and '.join(given)}" if given else ""
+    yield f"A new search confirms that each solution is a shortest ladder{figures}."
     if demands.unique:
         yield "Each has one shortest ladder alone."
     if demands.familiar:

@@ -16,6 +16,7 @@ from wordswarm.lists.forms import (
     spreadsheet,
 )
 from wordswarm.lists.forms.file import File
+from wordswarm.lists.tables.cells import content_of
 from wordswarm.lists.tables.counts import read_counts
 from wordswarm.lists.text import unpack
 from wordswarm.lists.wordlist import WordList
@@ -100,12 +101,11 @@ def _read(
     data: bytes, encoding: str | None, column: str | int | None, findings: Findings
 ) -> tuple[str, int]:
     """The file's form, and the size of its text. The text is let go before the words are sorted."""
-    file = File(data, encoding, None if column is None else str(column).strip() or None)
+    way_out = "save it as UTF-8, or name its encoding"
+    content = content_of(data, findings.notices.append, encoding, way_out)
+    file = File(content, None if column is None else str(column).strip() or None)
     form = next(filter(None, (module.read(file, findings) for module in FORMS)))
-    if file.detected not in (None, "UTF-8"):
-        notice = f"The list was read as {file.detected}; name another encoding if that is wrong."
-        findings.notices.insert(0, notice)
-    return form, file.characters
+    return form, len(file.text)
 
 
 def _first_words(entries: str) -> list[str]:

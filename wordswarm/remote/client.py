@@ -31,6 +31,7 @@ from wordswarm.remote.replies import (
     Kind,
     Status,
     UploadedList,
+    WrittenRequests,
 )
 
 _LONGEST_POLL_SECONDS = 30.0
@@ -92,11 +93,7 @@ class Client:
         A list that is not to be kept goes with the last job that uses it.
         """
         if not isinstance(file, bytes):
-            path = Path(file)
-            try:
-                file, name = path.read_bytes(), name or path.name
-            except OSError as error:
-                raise InputError(f"cannot read {path}: {error.strerror}", "wordlist") from error
+            file, name = _bytes_of(Path(file), "wordlist"), name or Path(file).name
         query: Json = {"name": name, "encoding": encoding, "column": column, "keep": keep}
         key = hashlib.sha256(file).digest(), *query.values()
         if key not in self._uploads:
@@ -113,6 +110,11 @@ class Client:
             return self._connection.post_once(Job, "jobs", sent[0], idempotency_key)
 
         return self.job(self._with_list_ids([{"kind": kind, **fields}], post).id)
+
+    def read_batch(self, file: bytes | str | os.PathLike[str]) -> WrittenRequests:
+        """The requests in CSV, a workbook or JSON Lines, as a path or as bytes. None is started."""
+        data = file if isinstance(file, bytes) else _bytes_of(Path(file), "file")
+        return self._connection.call(WrittenRequests, "POST", "batches/read", content=data)
 
     def submit_batch(
         self,
@@ -309,6 +311,13 @@ class RemoteJob(_Remote[Job]):
     def proof(self) -> Any:
         """Short for `artefact("proof")`."""
         return self.artefact("proof")
+
+
+def _bytes_of(path: Path, field: str) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}", field) from error
 
 
 def _segment(text: str) -> str:

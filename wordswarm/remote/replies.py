@@ -105,6 +105,20 @@ class Batch(BatchSummary):
     jobs: list[str] = Field(description="The ids, in the order of the requests.")
 
 
+class WrittenRequest(BaseModel):
+    fields: dict[str, Any] = Field(
+        description="For `requests` of a new batch, which checks their values."
+    )
+    origin: str = Field(description="Its line of the file, or its values of the sweep.")
+
+
+class WrittenRequests(BaseModel):
+    """A file's requests, in their order."""
+
+    requests: list[WrittenRequest]
+    notices: list[str] = Field([], description="How the file was read, where that is in doubt.")
+
+
 class BatchPage(BaseModel):
     """Batches, newest first."""
 

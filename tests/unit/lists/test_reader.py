@@ -240,7 +240,7 @@ def test_a_file_in_capitals_is_marked_with_a_notice():
         (b"Date,Word\n", None, "no words"),
         (b"word,count\n,900\n,5200\n", None, "no words"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", None, "binary"),
-        (b"PK\x03\x04bold", None, "binary"),
+        (b"PK\x03\x04bold", None, "damaged gzip or zip"),
         ("bold\n".encode("utf-16-le"), None, "name its encoding"),
         (gzip.compress(b"bold\n")[:-6], None, "damaged gzip"),
         (b'["bold", "cold"', None, "not valid JSON"),

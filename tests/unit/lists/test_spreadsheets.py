@@ -33,7 +33,7 @@ def xlsx(**sheets):
             rows = {
                 f"{column}{number}": value
                 for number, row in enumerate(rows, 1)
-                for column, value in zip("ABCD", row, strict=False)
+                for column, value in zip("ABCDEFG", row, strict=False)
                 if value != ""
             }
         cells = "".join(f"<row>{cell(*pair)}</row>" for pair in rows.items())
@@ -135,7 +135,7 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
     [
         (xlsx(S=[]), "is empty"),
         (xlsx(Club=CLUB)[:-40], "damaged"),
-        (zipped({"word/document.xml": "bold"}), "no workbook"),
+        (zipped({"_rels/.rels": "", "word/document.xml": "bold"}), "no workbook"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "no workbook"),
     ],
     ids=["empty", "cut short", "another zip", "another office file"],

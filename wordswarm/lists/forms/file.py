@@ -7,7 +7,7 @@ from itertools import islice
 
 from wordswarm.lists.findings import SAMPLE, Findings, check_size
 from wordswarm.lists.spelling import visible
-from wordswarm.lists.text import decode
+from wordswarm.lists.tables.cells import Sheets
 
 _COMMENT = ("#", "//", "```")
 _CLOSING = {'"': '"', "'": "'", "“": "”", "‘": "’"}
@@ -16,18 +16,14 @@ _BULLET = re.compile(r"^\s*(?:[-*•]\s+|\d+[.)](?:\s+|(?=[^\W\d]{2})))")
 
 @dataclass
 class File:
-    """Unpacked bytes, and what the user said of them."""
+    """A text or a workbook's sheets, and where the user said that the words stand."""
 
-    data: bytes
-    encoding: str | None = None
+    content: str | Sheets
     column: str | None = None
-    detected: str | None = None  # the encoding, once it has had to be detected
-    characters: int = 0  # of the text, once it has been decoded
 
     @cached_property
     def text(self) -> str:
-        text, name = decode(self.data, self.encoding)
-        self.detected, self.characters = None if self.encoding else name, len(text)
+        text = self.content if isinstance(self.content, str) else ""
         text = visible(text).replace("\u00a0", " ")
         ends = sum(map(text.count, "\n\v\f\x1c\x1d\x1e\x85\u2028\u2029"))
         check_size(ends + text.count("\r") - text.count("\r\n"))

@@ -1,12 +1,13 @@
 """Lines of several entries: CSV and its kin, words with counts or meanings, or wrapped words."""
 
-import csv
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 
+from wordswarm.errors import InputError
 from wordswarm.lists.findings import MAX_ENTRIES, Findings, check_size
 from wordswarm.lists.forms.file import File, unquoted
+from wordswarm.lists.tables.cells import csv_rows
 from wordswarm.lists.tables.labels import is_known, mentions_words
 from wordswarm.lists.tables.rows import read_table
 from wordswarm.lists.tables.shape import Row, mostly
@@ -60,7 +61,7 @@ def _rows(lines: list[str], separator: str, quoted: bool) -> Iterator[Row]:
     if separator == " ":
         records: Iterable[Row] = enumerate((line.split(None, MAX_ENTRIES) for line in lines), 1)
     elif quoted and _is_csv(lines, separator):
-        records = _csv_records(lines, separator)
+        records = enumerate(csv_rows(lines, separator), 1)
     else:
         records = enumerate((line.split(separator) for line in lines), start=1)
     for number, record in records:
@@ -71,16 +72,10 @@ def _rows(lines: list[str], separator: str, quoted: bool) -> Iterator[Row]:
             yield number, cells
 
 
-def _csv_records(lines: list[str], separator: str) -> Iterator[Row]:
-    ended = (line.rstrip(" ") + "\n" for line in lines)
-    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
-    return ((reader.line_num, record) for record in reader)
-
-
 def _is_csv(lines: list[str], separator: str) -> bool:
     """Whether the quotes pair up. If not, they are only text, and cannot swallow lines."""
     try:
-        deque(_csv_records(lines, separator), maxlen=0)
-    except csv.Error:
+        deque(csv_rows(lines, separator), maxlen=0)
+    except InputError:
         return False
     return True

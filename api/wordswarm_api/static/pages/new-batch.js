@@ -10,7 +10,7 @@ import { listPicker } from "../parts/lists.js";
 const EXAMPLE = "kind=hangman letters=10..15 objective=guesses,misses";
 const HINT =
   "A sweep, which tries every combination. Or paste rows from a spreadsheet, under a header " +
-  "of request fields such as kind, start and end.";
+  "of request fields such as kind, start and end. A file may be CSV, a workbook or JSON Lines.";
 
 function refusal(details) {
   return new Problem(details[0], { errors: details.map((detail) => ({ field: "requests", detail })) });
@@ -32,10 +32,11 @@ function requestsField() {
 
   async function readAll() {
     const body = file ?? typed.input.value;
-    const { requests } = await call("batches/read", { method: "POST", body }).catch((error) => {
+    const { requests, notices } = await call("batches/read", { method: "POST", body }).catch((error) => {
       throw error.status ? refusal([error.message]) : error;
     });
-    if (body === (file ?? typed.input.value)) setText(report, counted(requests.length, "request"));
+    const said = [counted(requests.length, "request"), ...notices].join(". ");
+    if (body === (file ?? typed.input.value)) setText(report, said);
     return requests;
   }
 
