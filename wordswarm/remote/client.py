@@ -93,7 +93,7 @@ class Client:
         A list that is not to be kept goes with the last job that uses it.
         """
         if not isinstance(file, bytes):
-            file, name = _bytes_of(Path(file), "wordlist"), name or Path(file).name
+            name, file = name or Path(file).name, _bytes_of(Path(file), "wordlist")
         query: Json = {"name": name, "encoding": encoding, "column": column, "keep": keep}
         key = hashlib.sha256(file).digest(), *query.values()
         if key not in self._uploads:
