@@ -1,16 +1,16 @@
-"""Prints the names, flags and routes of whichever wordswarm is first on the path, as JSON."""
+"""Prints the names, flags and routes of the installed wordswarm, as JSON."""
 
 import inspect
 import json
 import re
 import sys
 from contextlib import redirect_stdout, suppress
-from importlib import import_module
 from io import StringIO
 
 import wordswarm
-
-command = import_module(sys.argv[1])
+from wordswarm_api.app import create_app
+from wordswarm_cli.main import main
+from wordswarm_workers.settings import Settings
 
 
 def names():
@@ -46,7 +46,7 @@ def is_ours(key, member):
 def flags(*path):
     sys.argv[1:] = [*path, "--help"]
     with redirect_stdout(StringIO()) as output, suppress(SystemExit):
-        command.main()
+        main()
     for row in re.findall(r"^│ [ *]{0,3}(\S+)", output.getvalue(), re.MULTILINE):
         yield " ".join([*path, row.removesuffix("...")])
         if re.fullmatch("[a-z]+", row):
@@ -54,8 +54,7 @@ def flags(*path):
 
 
 def routes():
-    app, settings = (import_module(name) for name in sys.argv[2:])
-    document = app.create_app(settings.Settings(), None).openapi()
+    document = create_app(Settings(), None).openapi()
     for path, methods in document["paths"].items():
         for method, route in methods.items():
             yield f"{method} {path}"

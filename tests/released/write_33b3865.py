@@ -1,6 +1,6 @@
 """Writes 33b3865.sql.gz and 33b3865.json.gz: a home, and what that release said of its jobs.
 
-Run it with that commit installed: `python write_home.py FOLDER`. Its slices are stepped by hand,
+Run it with that commit installed: `python write_33b3865.py FOLDER`. Its slices are stepped by hand,
 so that jobs are left in mid-search, with slices that wait and slices whose workers are gone.
 """
 
