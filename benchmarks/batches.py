@@ -1,4 +1,4 @@
-"""How fast tiny jobs drain: as a batch, as the first release's lone jobs, and as bare tasks.
+"""How fast tiny jobs drain: as a batch, and as bare tasks.
 
 python -m benchmarks.batches [--jobs 1000] [--rounds 1] [--postgresql]
 
@@ -8,7 +8,6 @@ Each has two workers. They start once all is stored, so that only the drain is t
 import argparse
 import random
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -16,15 +15,13 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
-from rig.cluster import ROOT, Cluster, Process
+from rig.cluster import Cluster, Process
 from rig.postgres import Postgres
 from rig.waiting import until
-from wordswarm import Client
 from wordswarm.base.fields import Json
 from wordswarm.lists.default import default_wordlist
 from wordswarm_workers.broker import celery_app
 
-RELEASE = "33b3865"
 WORKERS = 2
 
 
@@ -34,22 +31,11 @@ def ladders(count: int) -> list[Json]:
     return [{"kind": "ladder", "start": start, "end": end} for start, end in pairs]
 
 
-def as_batch(client: Client, requests: list[Json]) -> None:
-    client.submit_batch(requests)
-
-
-def one_by_one(client: Client, requests: list[Json]) -> None:
-    for request in requests:
-        client.submit(**request)
-
-
-def drain(
-    cluster: Cluster, submit: Callable[[Client, list[Json]], None], requests: list[Json]
-) -> tuple[float, float]:
+def drain(cluster: Cluster, requests: list[Json]) -> tuple[float, float]:
     """The seconds to submit, and from the first result to the last, scaled to all the jobs."""
     with cluster:
         client, began = cluster.client, time.perf_counter()
-        submit(client, requests)
+        client.submit_batch(requests)
         submitting = time.perf_counter() - began
         cluster.add_workers(WORKERS, kind="ladder")
         while any(next(client.jobs(state=state), None) for state in ("queued", "running")):
@@ -61,15 +47,6 @@ def drain(
 
 def _scaled(ends: list[float]) -> float:
     return (max(ends) - min(ends)) * len(ends) / (len(ends) - 1)
-
-
-def released(database_url: str, folder: Path) -> Cluster:
-    """A cluster of the first release's code, from the repository's history."""
-    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-    subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
-    cluster = Cluster(database_url, folder, PYTHONPATH=str(folder))
-    cluster.program = [sys.executable, "-P", "-m", "cli"]
-    return cluster
 
 
 def bare_celery(folder: Path, count: int) -> tuple[float, float]:
@@ -115,10 +92,7 @@ def main() -> None:
             return postgres.new_database() if postgres else f"sqlite:///{folder}/jobs.db"
 
         ways: dict[str, Callable[[Path], tuple[float, float]]] = {
-            f"Lone jobs on {RELEASE}": lambda at: drain(
-                released(url(at), at), one_by_one, requests
-            ),
-            "A batch": lambda at: drain(Cluster(url(at), at), as_batch, requests),
+            "A batch": lambda at: drain(Cluster(url(at), at), requests),
             "A bare Celery task": lambda at: bare_celery(at, len(requests)),
         }
         taken: dict[str, list[tuple[float, float]]] = {name: [] for name in ways}

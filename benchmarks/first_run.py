@@ -1,6 +1,6 @@
 """The first `scripts/run` in a fresh clone with empty caches, beside another commit's. Needs Linux.
 
-python -m benchmarks.first_run 33b3865 HEAD
+python -m benchmarks.first_run HEAD~10 HEAD
 """
 
 import argparse

@@ -11,7 +11,6 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from wordswarm.base.faults import input_error
-from wordswarm.base.fields import later_field
 from wordswarm.errors import Fault, NotReadyError, WordswarmError
 from wordswarm.remote.web import NOT_READY, STATUS_CODES
 from wordswarm.remote.web import PROBLEM_MEDIA_TYPE as MEDIA_TYPE
@@ -28,7 +27,7 @@ class Problem(BaseModel):
     status: int
     detail: str
     field: str | None = Field(None, description="The part of the request at fault, if one is.")
-    row: int | None = later_field(None, description="In a batch, the request at fault, from 1.")
+    row: int | None = Field(None, description="In a batch, the request at fault, from 1.")
     errors: list[dict[str, str | int | None]] = Field(
         [], description="Each fault's `field` and `detail`, and in a batch its `row`."
     )

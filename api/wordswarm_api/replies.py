@@ -19,7 +19,7 @@ def summary(view: views.JobView, why_stalled: Callable[[], str] = lambda: NO_WOR
     fraction = budget_fraction(seconds, row.budget_seconds, row.progress.get("fraction"))
     same = ("id", "kind", "state", "stopped_by", "error", "created_at", "ended_at")
     return {name: getattr(row, name) for name in same} | {
-        "request": echoed(row.request),
+        "request": echoed(row.request | {"priority": row.priority}),
         "label": row.label,
         "priority": row.priority,
         "batch": row.batch_id,
@@ -38,9 +38,8 @@ def job(
     if row.answer is None:
         return summary(view, why_stalled) | {"result": None}
     about: Json = {"wordlist": row.wordlist_id, "job": row.id, "version": row.answer_version}
-    result = result_fields(
-        row.answer, row.request, seconds=seconds, stopped_by=row.stopped_by, **about
-    )
+    request = row.request | {"priority": row.priority}
+    result = result_fields(row.answer, request, seconds=seconds, stopped_by=row.stopped_by, **about)
     return summary(view, why_stalled) | {"result": result}
 
 

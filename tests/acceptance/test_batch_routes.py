@@ -54,7 +54,7 @@ def test_a_batch_runs_and_gives_its_table(service, http, tmp_path):
     assert batch.results().rows[0]["label"] == "=1+1"
     listed = list(service.client.jobs(batch=batch.id))
     assert [(job.id, job.priority) for job in listed] == [(one, "high") for one in ended.jobs[::-1]]
-    assert "priority" not in http.get(f"/v1/jobs/{first}").json()["request"]
+    assert http.get(f"/v1/jobs/{first}").json()["request"]["priority"] == "high"
     assert [one.id for one in service.client.batches(label="table")] == [batch.id]
     batch.delete()
     for gone in (batch, service.client.job(first)):

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from wordswarm.base.fields import Input, Label, Seconds, later_field
+from wordswarm.base.fields import Input, Label, Seconds
 from wordswarm.base.limits import MAX_WORDS
 from wordswarm.lists.options import ListOptions
 
@@ -26,7 +26,7 @@ class Request(ListOptions):
         None, exclude=True, repr=False, description="The list itself, in place of `wordlist`."
     )
     label: Label | None = Field(None, description="A name for the job.")
-    priority: Priority = later_field("normal", description="Who takes the next free worker.")
+    priority: Priority = Field("normal", description="Who takes the next free worker.")
 
     @property
     def budget_seconds(self) -> float | None:

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field, model_validator
 
-from wordswarm.base.fields import Json, Letters, Seconds, Word, later_field
+from wordswarm.base.fields import Json, Letters, Seconds, Word
 from wordswarm.contract.models import Request, Result
 
 Objective = Literal["guesses", "misses", "wins"]
@@ -25,7 +25,7 @@ class HangmanRequest(Request):
     objective: Objective = Field(
         "guesses", description="Count every guess, only the misses, or the words won with `lives`."
     )
-    lives: int | None = later_field(
+    lives: int | None = Field(
         None,
         ge=1,
         le=MAX_LIVES,

@@ -171,10 +171,7 @@ class Client:
     ) -> Iterator[JobSummary]:
         """Every job that has all that is given, newest first."""
         for page in self._pages(JobPage, "jobs", state=state, kind=kind, batch=batch, label=label):
-            # A service of 0.1.0 ignores these two.
-            yield from (
-                j for j in page.jobs if batch in (None, j.batch) and label in (None, j.label)
-            )
+            yield from page.jobs
 
     def batches(self, *, label: str | None = None) -> Iterator[BatchSummary]:
         """Every batch, or those with the label, newest first."""

@@ -38,7 +38,7 @@ class Progress(BaseModel):
     bound: float | None = Field(description="The proven limit that `best` moves toward.")
     slices: int = Field(description="Slices recorded.")
     counters: dict[str, int] = Field(description="Work done, by name.")
-    stalled: str | None = Field(None, description=_STALLED)
+    stalled: str | None = Field(description=_STALLED)
 
 
 class JobSummary(BaseModel):
@@ -54,8 +54,8 @@ class JobSummary(BaseModel):
     error: str | None
     created_at: datetime
     ended_at: datetime | None
-    priority: Priority = "normal"
-    batch: str | None = Field(None, description="The id of the batch that it is in.")
+    priority: Priority
+    batch: str | None = Field(description="The id of the batch that it is in.")
 
     @property
     def ended(self) -> bool:
@@ -213,9 +213,9 @@ class StoredList(BaseModel):
 class UploadedList(StoredList):
     """A word list, with what reading its file found."""
 
-    form: str = Field("", description="What the file was taken for, such as JSON.")
-    first_words: list[str] = Field([], description="As they stand in the file.")
-    columns: list[Column] = Field([], description="Where else the words could be read from.")
+    form: str = Field(description="What the file was taken for, such as JSON.")
+    first_words: list[str] = Field(description="As they stand in the file.")
+    columns: list[Column] = Field(description="Where else the words could be read from.")
     notices: list[str]
     skipped: list[Skipped] = Field(description="The first thousand.")
     skipped_count: int
