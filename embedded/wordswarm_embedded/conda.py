@@ -13,7 +13,10 @@ INSTALL_SECONDS = 600
 
 
 def user_prefix(package: str) -> Path:
-    return user_cache_path("wordswarm", appauthor=False) / package
+    try:
+        return user_cache_path("wordswarm", appauthor=False) / package
+    except RuntimeError as error:
+        raise UnavailableError(f"there is no home folder for {package}; set HOME") from error
 
 
 def is_installed(prefix: Path) -> bool:

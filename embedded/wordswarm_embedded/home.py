@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from wordswarm.errors import ConflictError, UnavailableError
+from wordswarm.errors import ConflictError, InputError, UnavailableError
 from wordswarm_workers.settings import Settings
 
 if TYPE_CHECKING:
@@ -56,9 +56,8 @@ def publish(settings: Settings, address: Address) -> None:
 
 def address_of_up(settings: Settings) -> Address | None:
     """None unless an `up` is running. One that was killed leaves its file, but not its lock."""
-    path = _address_file(settings)
     try:
-        written = path.read_bytes()
+        written = (path := _address_file(settings)).read_bytes()
         with FileLock(path.with_name("up.lock"), timeout=0):
             path.unlink(missing_ok=True)
     except Timeout:
@@ -66,7 +65,7 @@ def address_of_up(settings: Settings) -> Address | None:
             return Address(**json.loads(written))
         except (ValueError, TypeError) as error:
             raise UnavailableError(f"{path} is damaged; restart `wordswarm up`") from error
-    except OSError:
+    except (OSError, InputError):  # no such file, or no home
         pass
     return None
 
@@ -96,4 +95,4 @@ def running_service(settings: Settings, url: str | None) -> "Client | None":
 
 
 def _address_file(settings: Settings) -> Path:
-    return settings.home.expanduser() / "up.json"
+    return settings.home_path() / "up.json"

@@ -27,7 +27,7 @@ def run_service(
         stack.enter_context(home.claim(settings))
         # The socket stays ours, so a client waits out a restart of the API and is never refused.
         listener = stack.enter_context(listen(settings, host, port))
-        database = Dispatcher.open(settings).database
+        database = Dispatcher.checked(settings).database
         database.check()
         database.close()
         settings, children = with_redis(settings, stack)

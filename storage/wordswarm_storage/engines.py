@@ -17,9 +17,10 @@ from sqlalchemy.pool import ConnectionPoolEntry
 from sqlalchemy.sql.functions import FunctionElement
 from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_random
 
-from wordswarm.errors import InputError
+from wordswarm.errors import InputError, UnavailableError
 from wordswarm_storage.tables import Row
 
+OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 SQLITE_TIMEOUT_SECONDS = 30
 # A frozen process must give up its job's lock well before the leases behind that lock run out.
 FROZEN_TRANSACTION_SECONDS = 6
@@ -111,6 +112,11 @@ def open_engine(address: str | URL) -> Engine:
     url = _parsed(address)
     backend = url.get_backend_name()
     if backend == "sqlite" and url.database not in (None, "", ":memory:"):
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise UnavailableError(
+                f"this Python has SQLite {sqlite3.sqlite_version}, and wordswarm needs 3.35 or "
+                "later; use a newer Python, or name a PostgreSQL in WORDSWARM_DATABASE_URL"
+            )
         arguments = {"timeout": SQLITE_TIMEOUT_SECONDS, "isolation_level": None}
         engine = create_engine(url.set(drivername="sqlite"), connect_args=arguments)
         event.listen(engine, "connect", _set_up_sqlite)

@@ -16,6 +16,7 @@ from wordswarm_embedded.redis_server import find_redis
 from wordswarm_workers.broker import Sender
 
 PASSWORD = "p;ss@w/rd"
+QUEUE = "{wordswarm}wordswarm.fleet"
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +62,7 @@ def test_a_redis_url_means_what_it_means_to_redis_py(redis, url):
     with Redis.from_url(url) as client:
         client.flushall()
         Sender(url, "fleet").send([7])
-        assert (client.llen("wordswarm.fleet"), list(client.info("keyspace"))) == (1, ["db3"])
+        assert (client.llen(QUEUE), list(client.info("keyspace"))) == (1, ["db3"])
 
 
 @pytest.mark.parametrize(("login", "cause"), [(None, "refused"), (":wrong@", "password")])

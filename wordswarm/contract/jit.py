@@ -84,7 +84,7 @@ class _Cache(caching.NullCache):
         made_from = _describe((self._compiled, signature, _widened, tools, target), [])
         folder = Path(cast(Any, config).CACHE_DIR or user_cache_path("wordswarm") / "kernels")
         key = hashlib.sha256(repr(made_from).encode()).hexdigest()[:32]
-        return folder.expanduser() / f"{self._compiled.__name__}-{key}.kernel"
+        return folder / f"{self._compiled.__name__}-{key}.kernel"
 
     def load_overload(self, sig: object, target_context: Any) -> Any:
         target_context.refresh()

@@ -12,6 +12,7 @@ from celery import Celery
 from kombu.exceptions import KombuError
 from redis import RedisError, SSLConnection
 from redis.connection import parse_url
+from redis.exceptions import MovedError
 
 from wordswarm.errors import InputError
 
@@ -19,6 +20,9 @@ log = logging.getLogger(__name__)
 
 TASK = "wordswarm.slice"
 TIMEOUT_SECONDS = 2
+# In cluster mode, Redis takes a command on several keys only if they have the same part in braces.
+KEY_PREFIX = "{wordswarm}"
+SHARDED = "Redis is a cluster of several shards, and Celery can use only one"
 # Those of redis-py's options that Kombu passes on to it.
 _URL_OPTIONS = {
     "socket_timeout", "socket_connect_timeout", "socket_keepalive", "health_check_interval",
@@ -72,7 +76,7 @@ def _broker_settings(url: str, transport_options: dict[str, object]) -> dict[str
         )
     if unknown := parts.keys() - _URL_OPTIONS:
         raise InputError(f"the Redis URL's option {min(unknown)!r} cannot be used; leave it out")
-    options = transport_options | parts
+    options = transport_options | parts | {"global_keyprefix": KEY_PREFIX}
     return {"broker_url": kombu_url, "broker_use_ssl": tls, "broker_transport_options": options}
 
 
@@ -97,10 +101,13 @@ class Sender:
             log.warning("slices=%s will be sent again; Redis said: %s", list(slice_ids), error)
 
     def problem(self) -> str | None:
-        """Why Redis cannot be used; None if it answers."""
+        """Why Redis cannot be used; None if it takes a write beside the queue."""
         try:
             with self._app.connection_for_write() as connection:
-                connection.ensure_connection(max_retries=0)
+                channel: Any = connection.ensure_connection(max_retries=0).default_channel
+                channel.client.delete("nothing")
+        except MovedError as error:
+            return f"{SHARDED}; name the one at {error.host}:{error.port}, or a Redis of one shard"
         except _OUTAGES as error:
             return f"Redis cannot be used: {error}"
         return None

@@ -7,13 +7,13 @@ from functools import partial
 from typing import Protocol, Self
 
 from wordswarm.batches.table import is_batch_id
-from wordswarm.errors import UnavailableError
+from wordswarm.errors import InputError, UnavailableError
 from wordswarm_storage import demand
 from wordswarm_storage.database import Database
 from wordswarm_storage.schema import SchemaError
 from wordswarm_storage.slices import Assignment
 from wordswarm_workers import scheduler
-from wordswarm_workers.broker import Sender
+from wordswarm_workers.broker import SHARDED, Sender
 from wordswarm_workers.searches import Planner
 from wordswarm_workers.settings import GRACE_SECONDS, Settings
 
@@ -60,8 +60,10 @@ class Dispatcher:
 
     @classmethod
     def checked(cls, settings: Settings) -> Self:
-        """For a role as it starts: a wrong schema ends it, but a database that is away may come."""
+        """For a role as it starts: a wrong schema or Redis ends it, but an absent one may come."""
         dispatcher = cls.open(settings)
+        if (problem := dispatcher.sender.problem() or "").startswith(SHARDED):
+            raise InputError(problem)
         try:
             dispatcher.database.check()
         except SchemaError:

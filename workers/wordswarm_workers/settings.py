@@ -27,7 +27,7 @@ class Settings(BaseSettings):
 
     model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True)
 
-    home: Path = Field(default_factory=lambda: user_data_path("wordswarm", appauthor=False))
+    home: Path | None = None
     database_url: str | None = Field(None, repr=False)
     redis_url: str | None = Field(None, repr=False)
     url: str | None = None
@@ -53,9 +53,15 @@ class Settings(BaseSettings):
     def plain_token(self) -> str | None:
         return self.token.get_secret_value() if self.token else None
 
+    def home_path(self) -> Path:
+        try:
+            return (self.home or user_data_path("wordswarm", appauthor=False)).expanduser()
+        except RuntimeError as error:
+            raise InputError(f"this user has no home folder; set HOME or {PREFIX}HOME") from error
+
     def made_home(self) -> Path:
         """The home, made for its owner alone if it is missing."""
-        home = self.home.expanduser().absolute()
+        home = self.home_path().absolute()
         try:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:

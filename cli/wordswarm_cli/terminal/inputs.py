@@ -52,7 +52,7 @@ def read_file(name: str) -> bytes:
         if name == "-":
             data = sys.stdin.buffer.read(MAX_LIST_BYTES + 1)
         else:
-            with Path(name).expanduser().open("rb") as file:
+            with open(os.path.expanduser(name), "rb") as file:
                 data = file.read(MAX_LIST_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror}") from error
