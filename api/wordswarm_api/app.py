@@ -17,6 +17,7 @@ from wordswarm_api import batch_files, batches, dashboard, health, jobs, play, p
 from wordswarm_api.guards import OwnPagesOnly, token_check
 from wordswarm_api.incoming import Context
 from wordswarm_api.methods import HeadAsGet
+from wordswarm_api.reading import UntilHangUp
 from wordswarm_workers.dispatcher import Dispatcher
 from wordswarm_workers.settings import Settings
 
@@ -51,6 +52,7 @@ def create_app(settings: Settings, dispatcher: Dispatcher) -> FastAPI:
     app.include_router(health.probes)
     if not token:
         app.add_middleware(OwnPagesOnly)
+    app.add_middleware(UntilHangUp)
     app.add_middleware(HeadAsGet)
     dashboard.install(app)
     problems.install(app)

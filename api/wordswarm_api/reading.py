@@ -2,10 +2,11 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Sequence
 from typing import Annotated
 
 from fastapi import Query, Request
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from wordswarm.errors import InputError
 from wordswarm_api.incoming import Context
@@ -43,3 +44,34 @@ async def polls(service: Context, seconds: float) -> AsyncIterator[None]:
         yield
         await asyncio.sleep(min(pause, left))
         pause = min(2 * pause, POLL_SECONDS)
+
+
+class UntilHangUp:
+    """Gives up a GET of the API once its caller has gone. The server would let it wait on."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") != "GET" or "/v1/" not in scope["path"]:
+            return await self._app(scope, receive, send)
+        # A GET has no body, so the route is given a `receive` that never returns.
+        await unless_hung_up(receive, self._app(scope, asyncio.Future, send))
+
+
+async def unless_hung_up(receive: Receive, work: Awaitable[None]) -> None:
+    """Awaits the work, or cancels it when the caller hangs up."""
+
+    async def hang_up() -> None:
+        while (await receive())["type"] != "http.disconnect":
+            pass
+        working.cancel()
+
+    working, watching = asyncio.ensure_future(work), asyncio.create_task(hang_up())
+    try:
+        await working
+    except asyncio.CancelledError:
+        if not watching.done():
+            raise
+    finally:
+        watching.cancel()
