@@ -2,7 +2,8 @@
 
 from sqlalchemy import delete, exists, func, select
 from sqlalchemy.exc import IntegrityError
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, undefer
+from sqlalchemy.orm.interfaces import ORMOption
 
 from wordswarm.base.caching import MB, cached
 from wordswarm.base.fields import Json
@@ -41,7 +42,9 @@ def hold(session: Session, values: Json) -> None:
     """Makes sure that the list with these `columns` is stored, for a job about to use it."""
     query = select(ListRow.id).where(ListRow.id == values["id"])
     if session.scalar(query.with_for_update(read=True, key_share=True)) is None:
-        session.execute(upsert(session, ListRow).values(values).on_conflict_do_nothing())
+        # If another has just stored it, the update locks that row against a deletion.
+        insert, same = upsert(session, ListRow).values(values), {"kept": ListRow.kept}
+        session.execute(insert.on_conflict_do_update(index_elements=["id"], set_=same))
 
 
 def release(database: Database, list_id: str) -> None:
@@ -58,7 +61,7 @@ def release(database: Database, list_id: str) -> None:
 def load(database: Database, list_id: str) -> WordList:
     """The list's words. An id is a digest, so the cache cannot go stale."""
     with database.reading() as session:
-        data = _row(session, list_id).data
+        data = _row(session, list_id, undefer(ListRow.data)).data  # at once: it may be deleted
     return WordList.from_bytes(data)
 
 
@@ -76,13 +79,14 @@ def kept(database: Database) -> list[Json]:
 def remove(database: Database, list_id: str) -> None:
     try:
         with database.writing() as session:
-            session.delete(_row(session, list_id))
+            _row(session, list_id)
+            session.execute(delete(ListRow).filter_by(id=list_id))
     except IntegrityError as error:
         raise ConflictError(f"jobs still use word list {list_id}; delete them first") from error
 
 
-def _row(session: Session, list_id: str) -> ListRow:
-    row = session.get(ListRow, list_id)
+def _row(session: Session, list_id: str, *options: ORMOption) -> ListRow:
+    row = session.get(ListRow, list_id, options=options)
     if row is None:
         raise NotFoundError(f"there is no word list {list_id!r}; upload it first")
     return row
