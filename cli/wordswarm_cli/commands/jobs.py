@@ -1,5 +1,6 @@
 """`wordswarm jobs`: the jobs of the running service, or else those stored in the home."""
 
+import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -205,6 +206,8 @@ def _ended_before(client: Client, age: str) -> list[str]:
     seconds, now = parse_duration(age), datetime.now(UTC)
     if not seconds >= 0:
         raise InputError(f"--older-than {age} is not an age; give one such as 30d")
+    if seconds and not re.search("[dhms:]", age.lower()):
+        raise InputError(f"--older-than {age} has no unit; give one, as in {age}d or {age}h")
     whole: list[JobSummary | BatchSummary] = [*client.batches()]
     whole += (job for job in client.jobs() if not job.batch)
     return [w.id for w in whole if w.ended_at and (now - w.ended_at).total_seconds() >= seconds]
