@@ -13,6 +13,7 @@ from wordswarm.contract.local import LocalRun
 from wordswarm.contract.making import finished
 from wordswarm.hangman.models import HangmanResult
 from wordswarm.ladder.models import LadderResult
+from wordswarm.ladder.question import exact_for_programs
 from wordswarm.lists.default import wordlist_of
 from wordswarm.lists.wordlist import WordList
 from wordswarm.runtime.registry import search_of
@@ -22,7 +23,8 @@ Words = Iterable[str] | WordList | None
 
 def solve_ladder(start: str, end: str, words: Words = None, **options: Any) -> LadderResult:
     """A shortest ladder. Its `length` is 0 if there is none."""
-    return cast(LadderResult, _run("ladder", words, options | {"start": start, "end": end}).solve())
+    fields = exact_for_programs(words, options | {"start": start, "end": end})
+    return cast(LadderResult, _run("ladder", words, fields).solve())
 
 
 def solve_chain(start: str | None = None, words: Words = None, **options: Any) -> ChainResult:

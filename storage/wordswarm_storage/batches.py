@@ -113,7 +113,8 @@ def standings(database: Database, batch_id: str) -> tuple[Varied, list[Standing]
             best, bound = job.progress.get("best"), job.progress.get("bound")
             proven = job.stopped_by == "proof" or (best is not None and best == bound)
             optimal = proven if job.answer_version else None
-            found.append(Standing(job.id, job.state, best, bound, optimal, job.error))
+            note = job.progress.get("note")
+            found.append(Standing(job.id, job.state, best, bound, optimal, note, job.error))
     return varied, found
 
 

@@ -62,8 +62,12 @@ def test_a_detached_batch_is_listed_watched_and_deleted_by_its_id(wordswarm, ser
     sweep = ("kind=ladder", "start=hope", "end=cold", "wordlist=all.txt,few.txt")
     batch_id = wordswarm("batch", *sweep, "--detach", "--label", "two lists").stdout.strip()
     header, first, second, total = wordswarm("jobs", "watch", batch_id).stdout.splitlines()
-    assert header.split() == ["wordlist", "job", "state", "best", "bound", "optimal"]
-    assert [line.split()[2:4] for line in (first, second)] == [["succeeded", n] for n in "40"]
+    assert header.split() == ["wordlist", "job", "state", "best", "bound", "optimal", "note"]
+    assert first.split()[2:] == ["succeeded", "4", "4", "yes"]
+    assert second.split(None, 4)[2:] == [
+        *("succeeded", "yes"),
+        "'hope' is isolated: it has no neighbour in the list",
+    ]
     assert total == f"{batch_id} (two lists): 2 requests, 2 succeeded."
 
     remote = service.client.batch(batch_id)
@@ -111,6 +115,7 @@ def test_work_that_cannot_move_says_why_and_status_shows_the_backlog(wordswarm, 
 
         cancelled = wordswarm.json("jobs", "cancel", detached.stdout.strip())
         assert [row["state"] for row in cancelled["rows"]] == ["cancelled"] * 2
+        assert "has no unit" in wordswarm("jobs", "delete", "--older-than", 30, status=2).stderr
         # The batch goes whole, and the lone job, which has not ended, stays.
         deleted = wordswarm.json("jobs", "delete", "--older-than", 0)
         assert deleted == {"deleted": [cancelled["id"]]}

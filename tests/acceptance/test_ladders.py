@@ -80,3 +80,25 @@ def test_the_form_checks_a_player_with_other_moves_from_a_start_outside_the_list
     )
     expect(tab.page.locator(".rungs .unplayed")).to_have_count(6)
     expect(tab.page.locator(".rungs li").last.locator("mark")).to_have_text(["r", "a", "w"])
+
+
+def test_a_table_has_a_note_and_no_figure_where_there_is_no_ladder(tab, http, service, wordswarm):
+    ends = [("Cold", "Warm"), ("cold", "wram"), ("cold", "cord")]
+    batch = service.client.submit_batch({"kind": "ladder", "start": a, "end": b} for a, b in ends)
+    jobs = batch.wait(60).jobs
+    rows = list(csv.DictReader(io.StringIO(batch.csv().decode())))
+    assert [list(row.values())[-4:] for row in rows] == [
+        ["5", "5", "true", "read in the list's case: 'Cold' as 'cold', 'Warm' as 'warm'"],
+        ["", "", "true", rows[1]["note"]],
+        ["2", "2", "true", ""],
+    ]
+    assert rows[1]["note"].endswith("'wram' is not in the list")
+    assert service.client.job(jobs[1]).get().progress.best is None
+    tab.page.goto(f"{service.url}/#/batches/{batch.id}")
+    expect(tab.page.locator(".results tbody tr").nth(1)).to_contain_text("is not in the list")
+    tab.page.goto(f"{service.url}/#/?batch={batch.id}")
+    expect(tab.page.get_by_text("no ladder")).to_be_visible()
+
+    listed = ("--wordlist", wordswarm.write("words.txt", RUDE))
+    shown = wordswarm("ladder", "Turn", "curd", "--polite", *listed)
+    assert "'Turn' as 'turn'" in shown.stderr and "No ladder" in shown.stdout

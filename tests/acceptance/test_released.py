@@ -74,6 +74,7 @@ def test_the_home_of_ea3ea65_opens_whole_and_goes_on(wordswarm, server):
     proof.check(read_wordlist(HOME["words.txt"].encode()).wordlist.words)
     assert proof.bound == results["finished hangman"].value
 
+    assert jobs["no ladder"].get().progress.best is None
     batch = client.batch(BATCHES["unfinished batch"]["id"])
     assert batch.wait(200).counts["succeeded"] == 5
     assert batch.results().rows[0]["best"] == results["finished ladder"].length

@@ -33,6 +33,7 @@ class Standing(NamedTuple):
     best: float | None = None
     bound: float | None = None
     optimal: bool | None = None  # None until there is an answer
+    note: str | None = None  # why there is no `best`, or a notice
     error: str | None = None
 
 
@@ -40,9 +41,10 @@ class BatchResults(BaseModel):
     """A row for each of a batch's requests, in order."""
 
     fields: list[str] = Field(
-        description="The columns: the fields that differ, then job, state, best, bound and optimal."
+        description="The columns: the fields that differ, then job, state, best, bound, optimal "
+        "and, if any row has one, note."
     )
-    rows: list[Json] = Field(description="Each has those fields, and `error`.")
+    rows: list[Json] = Field(description="Each has those fields, `note` and `error`.")
 
     @classmethod
     def of(cls, varied: Varied, standings: Iterable[Standing]) -> Self:
@@ -50,7 +52,10 @@ class BatchResults(BaseModel):
             {name: values[place] for name, values in varied.items()} | standing._asdict()
             for place, standing in enumerate(standings)
         ]
-        return cls(fields=[*varied, *Standing._fields[:-1]], rows=rows)
+        for row in rows:
+            row["note"] = row["error"] or row["note"]
+        noted = ["note"] if any(row["note"] for row in rows) else []
+        return cls(fields=[*varied, "job", "state", "best", "bound", "optimal", *noted], rows=rows)
 
     def to_csv(self) -> bytes:
         cells = ([_cell(row[name]) for name in self.fields] for row in self.rows)

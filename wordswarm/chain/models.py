@@ -19,6 +19,7 @@ from wordswarm.base.fields import Input, Letters, Seconds, Word, Words
 from wordswarm.base.limits import MAX_WORDS
 from wordswarm.contract.models import REPLY, Extension, Request, Result
 from wordswarm.errors import Fault, InputError
+from wordswarm.lists.options import PoliteOptions
 
 MAX_RESTARTS = 10**12
 MAX_LEVELS = 10_000  # in a rule file
@@ -120,7 +121,7 @@ def checked_letter_values(values: Mapping[str, Any]) -> dict[str, float]:
         raise InputError(message, "scoring") from error
 
 
-class ChainRequest(Request):
+class ChainRequest(PoliteOptions, Request):
     """The best-scoring run of one-letter changes."""
 
     kind: Literal["chain"] = "chain"

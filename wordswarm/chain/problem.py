@@ -16,14 +16,14 @@ from wordswarm.chain.rules.steps import BAN_FIRST, BAN_STOP, NEW_POSITION, Graph
 from wordswarm.graph.buckets import Buckets, Flags, bucket_table, code_points, group, shared_buckets
 from wordswarm.graph.kernels import find_sources
 from wordswarm.lists.lexicon import select
-from wordswarm.lists.options import ListOptions
+from wordswarm.lists.options import PoliteOptions
 from wordswarm.lists.wordlist import WordList
 
 _LONGEST_OPENING = 200  # words; a beam search cannot choose more of them well
 _CAPPED_SHARE = 0.9  # of the words in reach; a looser cap seldom binds
 _WALK_STEPS, _WALK_WORK = 100, 30_000_000  # enough to feel the whole graph, within half a second
 _CACHE_BYTES = 64 * MB  # of each cache: dozens of ordinary jobs; anything larger is kept alone
-_SETTLES_THE_WORDS = {*ListOptions.model_fields, "letters", "scoring"}
+_SETTLES_THE_WORDS = {*PoliteOptions.model_fields, "letters", "scoring"}
 _SETTLES_THE_PROBLEM = _SETTLES_THE_WORDS | {"start", "played", "rules", "max_words"}
 
 

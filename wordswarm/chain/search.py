@@ -17,7 +17,7 @@ from wordswarm.chain.work import AnyWork, Bound, Found, Outcome, RestartsWork, S
 from wordswarm.contract.models import Extension, StoppedBy
 from wordswarm.contract.search import Capacity, PuzzleSettings, Report, Search, Slice, Watch
 from wordswarm.errors import InputError, check_all
-from wordswarm.lists.lexicon import Lexicon, normalise, of_length, select, why_absent
+from wordswarm.lists.lexicon import Lexicon, normalise, of_length, select, unbarred, why_absent
 from wordswarm.lists.wordlist import WordList
 
 DEFAULT_SECONDS = 10.0
@@ -96,10 +96,11 @@ class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
             lexicon = of_length(wordlist, request, len(start))
         else:
             lexicon = select(wordlist, request, request.letters)
+        whole = unbarred(wordlist, request, lexicon.letters)  # has the same letters to be valued
         check_all(
             lambda: _check_given(request, wordlist, lexicon),
             lambda: _check_letters(request),
-            lambda: lexicon.words and letter_values(lexicon, request.scoring),
+            lambda: lexicon.words and letter_values(whole, request.scoring),
         )
         return request.model_copy(update={"letters": lexicon.letters})
 
@@ -183,7 +184,8 @@ class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
             "levels": levels_of(len(words), rules),
             **facts.get(_SCORES_FACT, Scores().model_dump()),
         }
-        return Report(answer, best.score, bound.score, counters, fraction, self._stopped_by())
+        figures = best.score, bound.score, counters, fraction
+        return Report(answer, *figures, self._stopped_by(), answer["notice"])
 
     def extended(self, extension: Extension, seconds_used: float, *, ended: bool) -> ChainRequest:
         """A limit that is used up, and not extended, is lifted: it would end the job at once."""

@@ -25,6 +25,7 @@ OutcomeT = TypeVar("OutcomeT", bound=BaseModel)
 ReportedT = TypeVar("ReportedT", bound=BaseModel, contravariant=True)
 
 _CHOOSE_THE_WORDS = Request.model_fields.keys() - {"label", "priority"}
+_NEVER_ECHOED = ("early_folding", "respelt")
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class Report:
     counters: Mapping[str, int] = field(default_factory=dict)  # work done, by name
     fraction: float | None = None  # how much of a budget other than time is used, from 0 to 1
     stopped_by: StoppedBy | None = None  # set when the search is over; time is the runner's affair
+    note: str | None = None  # for a batch's table: why there is no `best`, or a notice
 
 
 class Facts(Protocol):
@@ -227,7 +229,7 @@ def result_fields(
 
 def echoed(request: Json) -> Json:
     """A prepared request as replies show it."""
-    shown = {name: value for name, value in request.items() if name != "early_folding"}
+    shown = {name: value for name, value in request.items() if name not in _NEVER_ECHOED}
     return spelt(shown, request.get("case")) | {"label": request.get("label")}
 
 

@@ -38,18 +38,21 @@ def answer(
         fields["par"] = shortest - 1 if shortest else None
         fields["over_par"] = len(words) - shortest if words else None
         fields["next"] = rungs.words_at(len(played))
+    pairs = ", ".join(f"{typed!r} as {own!r}" for typed, own in request.respelt.items())
+    notices = [f"read in the list's case: {pairs}"] if pairs else []
     if not words:
         fields["reason"] = _why_none(played[-1], request, wordlist, network)
     elif request.start not in network.index:
-        fields["notice"] = why_absent(request.start, wordlist, request)
-    return LadderAnswer(**fields)
+        notices.append(why_absent(request.start, wordlist, request))
+    return LadderAnswer(**fields, notice="; ".join(notices) or None)
 
 
 def _why_none(start: str, request: LadderRequest, wordlist: WordList, network: Network) -> str:
     end, moves = request.end, request.moves
     if end not in of_length(wordlist, request, len(end)):
         return why_absent(end, wordlist, request)
-    among = "the words allowed" if request.exclude or request.common else "the list"
+    narrowed = request.exclude or request.common or request.polite
+    among = "the words allowed" if narrowed else "the list"
     needed = "add" if len(start) < len(end) else "remove"
     if len(start) != len(end) and needed not in moves:
         reason = (

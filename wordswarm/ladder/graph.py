@@ -19,9 +19,15 @@ from wordswarm.ladder.models import (
 from wordswarm.ladder.moves import USUAL, resizes
 from wordswarm.ladder.network import Network, new_network
 from wordswarm.ladder.puzzles import make_puzzles
-from wordswarm.ladder.question import check_lengths, prepared, with_case
+from wordswarm.ladder.question import (
+    check_lengths,
+    exact_for_programs,
+    in_list_case,
+    prepared,
+    with_case,
+)
 from wordswarm.lists.default import wordlist_of
-from wordswarm.lists.lexicon import normalise, of_length, require_counts, select
+from wordswarm.lists.lexicon import folded, normalise, of_length, require_counts, select
 from wordswarm.lists.spelling import spelt
 from wordswarm.lists.wordlist import WordList
 
@@ -48,11 +54,13 @@ class WordGraph:
         fold_accents: bool = False,
         common: int | None = None,
         moves: Iterable[str] = tuple(USUAL),
+        polite: bool = False,
     ) -> None:
-        words = wordlist_of(words)
         fields = {"case": case, "exclude": exclude, "fold_accents": fold_accents, "common": common}
-        self._wordlist = words
-        self._options = with_case(GraphOptions.parse(fields | {"moves": moves}), words)
+        fields = exact_for_programs(words, fields | {"moves": moves, "polite": polite})
+        self._wordlist = words = wordlist_of(words)
+        self._given = GraphOptions.parse(fields)
+        self._options = with_case(self._given, words)
         self._resizes = resizes(self._options.moves)
         self._networks: dict[int, Network] = {}
         of_length(words, self._options, 1)  # refuses options that do not suit the list
@@ -96,7 +104,7 @@ class WordGraph:
         An illegal step raises `InputError`, with its place and the reason.
         """
         fields = {"start": start, "end": end, "played": played or [start], "prefer": prefer}
-        request = prepared(LadderRequest.parse(dict(self._options) | fields), self._wordlist)
+        request = prepared(LadderRequest.parse(dict(self._given) | fields), self._wordlist)
         network = self._network(len(request.start))
         return self._shown(answer(request, self._wordlist, network, find_places))
 
@@ -140,6 +148,7 @@ class WordGraph:
         `exclude`, `common`, `familiar` and `polite` limit only the ends and the solutions.
         """
         order = {"letters": letters, "steps": steps, "count": count, "unique": unique, "seed": seed}
+        polite = polite or self._options.polite
         wanted = PuzzleOrder.parse({**order, "polite": polite, "moves": self._options.moves})
         try:
             known = None if familiar is None else wordlist_of(familiar)
@@ -159,7 +168,10 @@ class WordGraph:
         return network, start, end
 
     def _held(self, word: str, field: str) -> str:
-        return normalise(word, self._options, field, self._wordlist)
+        word = normalise(word, self._options, field, self._wordlist)
+        if self._given.case:
+            return word
+        return in_list_case(word, folded(self._wordlist, self._options))
 
     def _shown(self, value: T) -> T:
         return spelt(value, self._options.case)

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterable
+from operator import not_
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
+from pydantic.json_schema import SkipJsonSchema
 
 from wordswarm.base.faults import shown
-from wordswarm.base.fields import Input, Letters, Word, Words, later_field
+from wordswarm.base.fields import Input, Letters, Word, Words
 from wordswarm.base.limits import MAX_WORDS
 from wordswarm.contract.models import Request, Result
 from wordswarm.ladder.moves import MOVES, USUAL, Move
-from wordswarm.lists.options import ListOptions
+from wordswarm.lists.options import PoliteOptions
 
 MAX_LADDERS = 1000  # that `all` lists
 MAX_HARDEST_PAIRS = 20
@@ -57,7 +59,7 @@ MoveNames = Annotated[
 ]
 
 
-class LadderRequest(Request):
+class LadderRequest(PoliteOptions, Request):
     """The shortest way from `start` to `end`, a move at a time."""
 
     kind: Literal["ladder"] = "ladder"
@@ -65,15 +67,17 @@ class LadderRequest(Request):
     end: Word
     all: bool = Field(False, description=f"List every shortest ladder, up to {MAX_LADDERS:,}.")
     prefer: Literal["common"] | None = Field(None, description="Which shortest ladder to give.")
-    moves: MoveNames = later_field(USUAL, description="What one step may do.")
-    played: Annotated[Words, Field(max_length=MAX_PLAYED)] = later_field(
+    moves: MoveNames = Field(USUAL, description="What one step may do.")
+    played: Annotated[Words, Field(max_length=MAX_PLAYED)] = Field(
         [], description="A player's words so far, with which the answer begins."
     )
-    look_up: Literal["both", "end"] | None = later_field(
+    look_up: Literal["both", "end"] | None = Field(
         None,
         description="Refuse the job unless these ends are usable words. Unless `case` is given, "
-        "a word that the list has only in another case is read as the list's.",
+        "even inline `words` then settle the case of a word that they have only in another.",
     )
+    # Words as typed and as the list spells them, for the answer's notice. It is never echoed.
+    respelt: SkipJsonSchema[dict[Word, Word]] = Field({}, exclude_if=not_)
 
 
 class LadderAnswer(BaseModel):
@@ -84,7 +88,9 @@ class LadderAnswer(BaseModel):
     steps: int | None
     count: int = Field(description="How many shortest ladders there are.")
     reason: str | None = Field(None, description="Why there is no ladder.")
-    notice: str | None = Field(None, description="Set when the ladder's start is not in the list.")
+    notice: str | None = Field(
+        None, description="Names words read in the list's case, and a start that is not in it."
+    )
     ladders: list[list[str]] | None = Field(None, description="With `all`: in word order.")
     par: int | None = Field(None, description="With `played`: the fewest steps from the start.")
     over_par: int | None = Field(None, description="With `played`: `steps` less `par`.")
@@ -98,7 +104,7 @@ class LadderResult(LadderAnswer, Result):
     request: LadderRequest
 
 
-class GraphOptions(ListOptions):
+class GraphOptions(PoliteOptions):
     """Which words a graph has, and what joins them."""
 
     moves: MoveNames = USUAL

@@ -13,7 +13,7 @@ from wordswarm.ladder.links import join
 from wordswarm.ladder.moves import USUAL, Moves, resizes
 from wordswarm.ladder.rungs import Rungs
 from wordswarm.lists.lexicon import Lexicon, folded, of_length
-from wordswarm.lists.options import ListOptions
+from wordswarm.lists.options import ListOptions, PoliteOptions
 from wordswarm.lists.wordlist import WordList
 
 Finder = Callable[[Buckets, Buckets, Ints, int], Ints]  # `find_places`, compiled
@@ -96,7 +96,7 @@ def new_network(wordlist: WordList, options: ListOptions, moves: Moves, letters:
 
 
 def _key(wordlist: WordList, options: ListOptions, moves: Moves, letters: int) -> Hashable:
-    chosen = options.model_dump_json(include=set(ListOptions.model_fields))
+    chosen = options.model_dump_json(include=set(PoliteOptions.model_fields))
     return wordlist.digest, chosen, tuple(moves), None if resizes(moves) else letters
 
 

@@ -16,9 +16,10 @@ from wordswarm.ladder.models import Puzzle, PuzzleOrder, PuzzleSet
 from wordswarm.ladder.moves import one_way, resizes
 from wordswarm.ladder.network import Network, network_of
 from wordswarm.ladder.pairing import pair_off
-from wordswarm.ladder.shown import familiar_counts, is_rude
+from wordswarm.ladder.shown import familiar_counts
 from wordswarm.lists.lexicon import of_length, select
 from wordswarm.lists.options import ListOptions
+from wordswarm.lists.rude import is_rude
 from wordswarm.lists.spelling import spelt
 from wordswarm.lists.wordlist import WordList
 
@@ -70,7 +71,7 @@ def make_puzzles(
     """Puzzles of exactly so many steps on the whole list, with a solution of usable words."""
     any_length = order.letters is None and resizes(order.moves)
     letters = None if any_length else select(wordlist, options, order.letters).letters
-    whole = options.model_copy(update={"exclude": [], "common": None})
+    whole = options.model_copy(update={"exclude": [], "common": None, "polite": False})
     network = network_of(wordlist, whole, order.moves, letters or 0)
     counts = _usable(network, wordlist, options, order.polite, familiar)
     usable = np.array([word in counts for word in network.words])

@@ -2,41 +2,84 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import TypeVar
 
+from wordswarm.base.caching import MB, cached
+from wordswarm.base.fields import Json
+from wordswarm.base.stopping import heeded
 from wordswarm.errors import InputError, check_all
 from wordswarm.ladder.models import MAX_PLAYED, LadderRequest
 from wordswarm.ladder.moves import USUAL, Moves, why_no_step
-from wordswarm.lists.lexicon import folded, normalise, of_length, require_counts, why_absent
+from wordswarm.lists.lexicon import (
+    Lexicon,
+    folded,
+    folding_of,
+    normalise,
+    of_length,
+    require_counts,
+    unbarred,
+    why_absent,
+)
 from wordswarm.lists.options import ListOptions
+from wordswarm.lists.spelling import Folding, fold
 from wordswarm.lists.wordlist import WordList
 
 Options = TypeVar("Options", bound=ListOptions)
-_KEPT = ListOptions(case="keep")
+_KEPT, _FOLDED = ListOptions(case="keep"), ListOptions(case="fold")
+_NAMED = 5  # words in a notice
 
 
 def with_case(options: Options, wordlist: WordList) -> Options:
-    """The options with a ladder's default for case: kept, unless the file was all capitals."""
-    default = "fold" if wordlist.capitals else "keep"
-    return options.model_copy(update={"case": options.case or default})
+    """The options with a ladder's default for case: kept, unless the file was all capitals.
+
+    By default, too, an excluded word is read as the list spells it.
+    """
+    if options.case:
+        return options
+    options = options.model_copy(update={"case": _usual_case(wordlist)})
+    typed = (normalise(word, options, "exclude", wordlist) for word in options.exclude)
+    listed = folded(wordlist, options)
+    return options.model_copy(update={"exclude": [in_list_case(word, listed) for word in typed]})
+
+
+def _usual_case(wordlist: WordList) -> str:
+    return "fold" if wordlist.capitals else "keep"
+
+
+def exact_for_programs(words: object, options: Json) -> Json:
+    """The options, with case kept if the words are a program's own and not a file's."""
+    own = words is not None and not isinstance(words, WordList)
+    settled = options.get("case") is not None or options.get("look_up")
+    return options | {"case": "keep"} if own and not settled else options
 
 
 def in_list_case(word: str, listed: WordList) -> str:
-    """The word as the list has it, if it has it only in lower case, capitalised or in capitals."""
-    cases = (word, word.lower(), word.capitalize(), word.upper())
-    return next((case for case in cases if case in of_length(listed, _KEPT, len(case))), word)
+    """The word as the list has it, if it has it only in another case."""
+    if word in listed:
+        return word
+    folding = folding_of(_FOLDED, listed)
+    return _spellings(unbarred(listed, _KEPT, len(word)), folding).get(fold(word, folding), word)
+
+
+@cached(64 * MB)
+def _spellings(lexicon: Lexicon, folding: Folding) -> dict[str, str]:
+    """By each folded word, its last spelling in order: bold, or else Bold, or else BOLD."""
+    return {fold(word, folding): word for word in heeded(lexicon.words)}
 
 
 def prepared(request: LadderRequest, wordlist: WordList) -> LadderRequest:
     """The request with its words as the list holds them, or `InputError`."""
-    respell = request.look_up is not None and request.case is None
-    request = with_case(request, wordlist)
+    request = request.model_copy(update=exact_for_programs(request.words, dict(request)))
+    respell, respelt = request.case is None, {} if request.case is None else request.respelt
+    request = request.model_copy(update={"case": request.case or _usual_case(wordlist)})
     listed = folded(wordlist, request) if respell else None
 
     def spelt(typed: str, field: str) -> str:
         word = normalise(typed, request, field, wordlist)
-        return in_list_case(word, listed) if listed else word
+        if listed and (own := in_list_case(word, listed)) != word:
+            return respelt.setdefault(word, own)
+        return word
 
     def words_of(field: str) -> list[str]:
         typed = getattr(request, field)
@@ -56,9 +99,8 @@ def prepared(request: LadderRequest, wordlist: WordList) -> LadderRequest:
     )
     check_lengths(start, end, request.moves)
     played = played and checked_play(played, start, end, request.moves, request, wordlist)
-    # `look_up` has done its work, and the client of 0.1.0 would refuse a job that showed it.
     settled = {"start": start, "end": end, "played": played, "look_up": None}
-    return request.model_copy(update=settled)
+    return request.model_copy(update=settled | {"respelt": dict(islice(respelt.items(), _NAMED))})
 
 
 def _counted(wordlist: WordList, field: str) -> list[str]:

@@ -83,4 +83,6 @@ class LadderSearch(Search[LadderRequest, LadderState, LadderWork, Outcome]):
         if not self.state.answered:
             return Report()
         answer = self.facts.get([_KEY])[_KEY]
-        return Report(answer, best=answer["length"], bound=answer["length"], stopped_by="proof")
+        length = answer["length"] or None  # as 0, no ladder would sort as the shortest
+        note = "; ".join(filter(None, [answer["reason"], answer["notice"]])) or None
+        return Report(answer, best=length, bound=length, stopped_by="proof", note=note)

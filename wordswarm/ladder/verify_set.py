@@ -8,9 +8,10 @@ from wordswarm.errors import IllegalAnswerError, InputError
 from wordswarm.ladder.models import GraphOptions, PuzzleSet
 from wordswarm.ladder.question import in_list_case, with_case
 from wordswarm.ladder.sheet import Row
-from wordswarm.ladder.shown import familiar_counts, is_rude
+from wordswarm.ladder.shown import familiar_counts
 from wordswarm.ladder.verify import Referee
 from wordswarm.lists.lexicon import folded, normalise, of_length, why_absent
+from wordswarm.lists.rude import is_rude
 from wordswarm.lists.wordlist import WordList
 
 

@@ -3,18 +3,20 @@
 from bisect import bisect_left
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from itertools import compress
-from operator import eq
+from itertools import compress, repeat
+from operator import eq, ge
 
 from wordswarm.base.caching import MB, cached
 from wordswarm.base.stopping import checkpoint, heeded
 from wordswarm.errors import InputError
-from wordswarm.lists.options import ListOptions
+from wordswarm.lists.options import ListOptions, PoliteOptions
+from wordswarm.lists.rude import is_rude
 from wordswarm.lists.spelling import Folding, composed, excerpt, fault, fold
 from wordswarm.lists.wordlist import WordList
 
 _BATCH_WORDS = 20_000
 _CACHE_BYTES = 128 * MB  # of each cache: a million words with their counts, or many smaller lists
+_FLIPPED = bytes.maketrans(b"\0\1", b"\1\0")
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +25,7 @@ class Lexicon:
 
     letters: int
     words: tuple[str, ...] = field(repr=False)  # those that may be used
-    # Left out by `exclude` or `common`; they count toward letter rarity.
+    # Left out by `exclude`, `common` or `polite`; they count toward letter rarity.
     barred: tuple[str, ...] = field(repr=False)
     counts: tuple[float, ...] | None = field(default=None, repr=False)  # of `words`
 
@@ -75,10 +77,19 @@ def select(wordlist: WordList, options: ListOptions, letters: int | None) -> Lex
 
 def of_length(wordlist: WordList, options: ListOptions, letters: int) -> Lexicon:
     """As `select`, but the lexicon may be empty."""
+    whole, least = unbarred(wordlist, options, letters), None
     if options.common is not None:
         require_counts(wordlist, "common")
+        least = _ranked(whole)[-options.common] if options.common < len(whole.words) else None
     excluded = frozenset(word for word in _excluded(options, wordlist) if len(word) == letters)
-    return _of_length(wordlist, folding_of(options, wordlist), letters, excluded, options.common)
+    if isinstance(options, PoliteOptions) and options.polite:
+        excluded |= _rude(whole)
+    return _narrowed(whole, excluded, least) if excluded or least is not None else whole
+
+
+def unbarred(wordlist: WordList, options: ListOptions, letters: int) -> Lexicon:
+    """As `of_length`, with no word left out. Requests that bar different words share it."""
+    return _unbarred(wordlist, folding_of(options, wordlist), letters)
 
 
 def folded(wordlist: WordList, options: ListOptions) -> WordList:
@@ -116,6 +127,8 @@ def why_absent(word: str, wordlist: WordList, options: ListOptions) -> str:
     if _holds(lexicon.barred, word):
         if word in _excluded(options, wordlist):
             return f"{word!r} is among the excluded words"
+        if isinstance(options, PoliteOptions) and options.polite and is_rude(word):
+            return f"{word!r} is among the rude words, which a polite answer leaves out"
         return (
             f"{word!r} is in the list, but not among the {options.common:,} commonest words "
             "of its length; allow more of them"
@@ -175,23 +188,35 @@ def _folded(wordlist: WordList, folding: Folding) -> WordList | None:
 
 
 @cached(_CACHE_BYTES, key=_by_digest)
-def _of_length(
-    wordlist: WordList, folding: Folding, letters: int, excluded: frozenset[str], common: int | None
-) -> Lexicon:
+def _unbarred(wordlist: WordList, folding: Folding, letters: int) -> Lexicon:
     wordlist = _folded(wordlist, folding) or wordlist
     span = wordlist.span(letters)
-    words, counts = wordlist.words[span], wordlist.counts and wordlist.counts[span]
-    if not excluded and common is None:
-        return Lexicon(letters, words, (), counts)
-    usable = [word not in excluded for word in heeded(words)]
-    if counts and common is not None and common < len(words):
-        least = sorted(counts)[-common]
-        checkpoint()
-        usable = [kept and count >= least for kept, count in zip(usable, counts, strict=True)]
+    return Lexicon(letters, wordlist.words[span], (), wordlist.counts and wordlist.counts[span])
+
+
+@cached(_CACHE_BYTES)
+def _ranked(whole: Lexicon) -> list[float]:
+    return sorted(whole.counts or ())
+
+
+@cached(_CACHE_BYTES)
+def _rude(whole: Lexicon) -> frozenset[str]:
+    return frozenset(filter(is_rude, heeded(whole.words)))
+
+
+@cached(_CACHE_BYTES)
+def _narrowed(whole: Lexicon, excluded: frozenset[str], least: float | None) -> Lexicon:
+    """Without those words, and any rarer than `least`. Each row of a batch may need its own."""
+    words, counts = whole.words, whole.counts
+    usable = bytearray(b"\1") * len(words)
+    if counts and least is not None:
+        usable = bytearray(map(ge, heeded(counts), repeat(least)))
+    for word in filter(whole.__contains__, heeded(excluded)):
+        usable[bisect_left(words, word)] = False
     return Lexicon(
-        letters,
+        whole.letters,
         tuple(compress(words, usable)),
-        tuple(word for word, kept in zip(words, usable, strict=True) if not kept),
+        tuple(compress(words, usable.translate(_FLIPPED))),
         None if counts is None else tuple(compress(counts, usable)),
     )
 

@@ -159,6 +159,6 @@ def _settle(job: LockedJob, search: AnySearch) -> None:
     """Stores the search's report, and ends the job if the search or its time is over."""
     report = search.report()
     progress = {"best": report.best, "bound": report.bound, "fraction": report.fraction}
-    job.store(report.answer, progress | {"counters": dict(report.counters)})
+    job.store(report.answer, progress | {"counters": dict(report.counters), "note": report.note})
     if report.stopped_by or (job.row.clock_at is None and job.seconds_left == 0):
         job.end("succeeded", report.stopped_by or "time")

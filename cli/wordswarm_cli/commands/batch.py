@@ -232,4 +232,4 @@ def _solved(run: LocalRun, tick: Callable[[], None]) -> tuple[Standing, Result |
         report.best is not None and report.best == report.bound
     )
     state: State = "cancelled" if result.stopped_by == "cancel" else "succeeded"
-    return Standing(None, state, report.best, report.bound, proven), result
+    return Standing(None, state, report.best, report.bound, proven, note=report.note), result

@@ -42,7 +42,7 @@ def puzzles(
     familiar: Annotated[
         str | None, Option(metavar="FILE", help="Show only words that are in this list too.")
     ] = None,
-    polite: Annotated[bool, Option("--polite", help="Show no word known to be rude.")] = False,
+    polite: options.Polite = False,
     seed: options.Seed = None,
     as_csv: Annotated[bool, Option("--csv", help="Print a sheet, with a row a puzzle.")] = False,
     as_json: options.AsJson = False,
@@ -59,7 +59,6 @@ def puzzles(
     chosen = ListOptions.parse(words.fields())
     source, known = words.source().wordlist, read_familiar(familiar, words.encoding)
     chosen = with_case(chosen, source)
-    words.check_case(chosen, source)
     with announcing_compiles():
         made = make_puzzles(source, chosen, order, known)
     if as_json:

@@ -154,6 +154,7 @@ def chain(
     time: options.Time = None,
     restarts: Annotated[int | None, Option(metavar="N", help="Stop after N restarts.")] = None,
     seed: options.Seed = None,
+    polite: options.Polite = False,
     display: ChainDisplay,
     as_json: options.AsJson = False,
     words: ListChoice,
@@ -171,6 +172,7 @@ def chain(
         time=time,
         restarts=restarts,
         seed=seed,
+        polite=polite or None,
     )
     solve("chain", fields, words, place, display, as_json)
 

@@ -37,13 +37,13 @@ app = Typer(add_completion=False)
 
 class LadderDisplay(Display):
     def show(self, result: LadderResult) -> None:
+        if result.notice:
+            notice(f"Note: {result.notice}.")
         if result.steps is None:
             say(f"No ladder: {result.reason}")
             if result.par is not None:
                 say(f"From the start, par is {counted(result.par, 'step')}.")
             return
-        if result.notice:
-            notice(result.notice)
         for ladder in result.ladders or [result.words]:
             say(Text(" → ").join(marked_words(ladder)))
         if result.ladders and result.request.prefer and result.count > 1:
@@ -135,11 +135,11 @@ def ladder(
     played: Annotated[
         str | None, Option(metavar="WORDS", help="Check a player's words, and finish from them.")
     ] = None,
+    polite: options.Polite = False,
     as_json: options.AsJson = False,
     words: ListChoice,
     place: Place,
 ) -> None:
-    fields = given(
-        start=start, end=end, all=all, prefer=prefer, moves=moves, played=read_words(played)
-    )
+    fields = given(start=start, end=end, all=all, prefer=prefer, moves=moves)
+    fields |= given(played=read_words(played), polite=polite or None)
     solve("ladder", fields, words, place, LadderDisplay(), as_json)

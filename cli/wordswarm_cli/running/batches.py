@@ -124,4 +124,4 @@ def _cell(name: str, value: object) -> str:
     if isinstance(value, dict):
         value = json.dumps(value, ensure_ascii=False)
     text = printable(" ".join(value) if isinstance(value, list) else str(value or ""))
-    return text if len(text) <= _WIDEST_CELL else text[: _WIDEST_CELL - 1] + "…"
+    return text if name == "note" or len(text) <= _WIDEST_CELL else text[: _WIDEST_CELL - 1] + "…"

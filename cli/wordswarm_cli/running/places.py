@@ -87,7 +87,6 @@ def solve(
     source = words.source()
     request = search.parse(fields, lambda _: source.wordlist)
     run = LocalRun(search, request, source.wordlist)
-    words.check_case(run.search.request, source.wordlist)
     variant = search.variant(request)
 
     def deliver(result: Result, artefact: Callable[[str], object]) -> None:

@@ -77,19 +77,8 @@ class ListChoice:
         if self._unmatched(source.wordlist, "keep") and (
             missing := self._unmatched(source.wordlist, self.case or "fold")
         ):
-            self._say_unmatched(missing, "")
+            self._say_unmatched(missing)
         return source
-
-    def check_case(self, settled: ListOptions, wordlist: WordList) -> None:
-        """Says so if --exclude misses only because this puzzle keeps case by default."""
-        if (
-            self.case
-            or settled.case != "keep"
-            or not (missing := self._unmatched(wordlist, "keep"))
-        ):
-            return
-        if not self._unmatched(wordlist, "fold"):
-            self._say_unmatched(missing, " in that case; --case fold would find it")
 
     @cached_property
     def _excluded(self) -> list[str] | None:
@@ -105,12 +94,12 @@ class ListChoice:
         missing = unmatched(wordlist, options)
         return [] if names_file(self.exclude) and len(missing) < len(words) else missing
 
-    def _say_unmatched(self, missing: list[str], ending: str) -> None:
+    def _say_unmatched(self, missing: list[str]) -> None:
         shown = excerpt(",".join(missing))
         if names_file(self.exclude or ""):
             shown, cause = self.exclude or "", "none of its words is in the list"
-        elif missing == [self.exclude] and not ending:
+        elif missing == [self.exclude]:
             cause = "there is no such file, and no such word in the list"
         else:
             cause = "there is no such word in the list"
-        notice(f"--exclude {shown} matched nothing: {cause}{ending}.", "yellow")
+        notice(f"--exclude {shown} matched nothing: {cause}.", "yellow")

@@ -11,6 +11,7 @@ Seed = Annotated[int | None, Option(metavar="N", help="Makes the random choices 
 Time = Annotated[
     str | None, Option(metavar="T", help="Seconds, or a duration such as 10m or 1h30m.")
 ]
+Polite = Annotated[bool, Option("--polite", help="Show no word known to be rude.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON value and nothing else.")]
 
 Url = Annotated[

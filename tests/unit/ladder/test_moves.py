@@ -119,9 +119,9 @@ def test_unknown_moves_are_refused(moves):
         assert raised.value.field == "moves"
 
 
-def test_new_fields_are_echoed_only_when_they_matter():
+def test_moves_and_played_words_are_echoed_as_settled():
     usual = solve("bold", "hope", moves=" Change, change", played=[], look_up="both").request
-    assert not {"moves", "played", "look_up"} & usual.model_dump().keys()
+    assert (usual.moves, usual.played, usual.look_up) == (["change"], [], None)
     other = solve("bold", "hope", moves=EVERY_MOVE[::-1], played="cold").request.model_dump()
     assert (other["moves"], other["played"]) == (EVERY_MOVE, ["bold", "cold"])
 

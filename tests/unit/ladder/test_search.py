@@ -9,7 +9,7 @@ import pytest
 
 from tests.shared import shared_words
 from tests.unit.ladder.reference import graph_of, random_list, shortest_ladders
-from wordswarm.contract.local import LocalRun
+from wordswarm import solve_ladder
 from wordswarm.errors import IllegalAnswerError, InputError
 from wordswarm.ladder.models import MAX_LADDERS, LadderRequest, LadderResult
 from wordswarm.ladder.search import LadderSearch
@@ -22,8 +22,7 @@ SEVEN = ["hope", "hole", "bold", "hold", "cold", "sold", "dold"]
 
 def solve(start, end, words=SEVEN, **options):
     wordlist = words if isinstance(words, WordList) else WordList.of(words)
-    request = LadderRequest(start=start, end=end, **options)
-    result = LocalRun(LadderSearch, request, wordlist).solve()
+    result = solve_ladder(start, end, words, **options)
     assert verify_ladder(result, wordlist)
     return result
 

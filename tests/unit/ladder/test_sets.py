@@ -13,9 +13,9 @@ from wordswarm import InputError, WordGraph
 from wordswarm.errors import IllegalAnswerError
 from wordswarm.ladder.models import GraphOptions, PuzzleSet
 from wordswarm.ladder.sheet import read_sheet, write_sheet
-from wordswarm.ladder.shown import is_rude
 from wordswarm.ladder.verify_set import Demands, verify_rows, verify_set
 from wordswarm.lists.default import default_wordlist
+from wordswarm.lists.rude import is_rude
 from wordswarm.lists.sheets import as_text, from_text
 from wordswarm.lists.wordlist import WordList
 

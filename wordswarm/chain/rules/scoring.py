@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from wordswarm.base.caching import MB, cached
 from wordswarm.base.stopping import heeded
 from wordswarm.chain.models import ChainRequest, Scores
 from wordswarm.errors import InputError
@@ -39,7 +40,7 @@ def letter_values(
 
     The letters of `unlisted` words get values too, but those words do not count toward rarity.
     """
-    counts = Counter(heeded("".join(lexicon.words + lexicon.barred)))
+    counts = _letter_counts(lexicon).copy()
     counts.update(dict.fromkeys("".join(unlisted), 0))
     if scoring == "count":
         return Values(dict.fromkeys(counts, 1), Fraction(1, lexicon.letters))
@@ -55,6 +56,11 @@ def letter_values(
         )
     unit = Fraction(10) ** (math.floor(math.log10(max(points.values()) or 1)) + 1 - _DIGITS)
     return Values({c: round(Fraction(points.get(c, 0)) / unit) for c in counts}, unit)
+
+
+@cached(64 * MB)
+def _letter_counts(lexicon: Lexicon) -> Counter[str]:
+    return Counter(heeded("".join(lexicon.words + lexicon.barred)))
 
 
 def unlisted_words(request: ChainRequest, lexicon: Lexicon) -> tuple[str, ...]:

@@ -4,12 +4,14 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from weakref import ref
 
 from wordswarm.base.caching import MB, cached
 from wordswarm.base.limits import MAX_LETTERS
 from wordswarm.errors import InputError, TooLargeError, check_all
 from wordswarm.hangman.models import HangmanRequest
-from wordswarm.lists.lexicon import Lexicon, folding_of, select
+from wordswarm.lists.lexicon import Lexicon, folding_of, select, unbarred
 from wordswarm.lists.spelling import Folding, excerpt, fault, fold, visible
 from wordswarm.lists.wordlist import WordList
 
@@ -36,8 +38,35 @@ def _settled(request: HangmanRequest, wordlist: WordList) -> HangmanRequest:
     letters = select(wordlist, request, len(board) if board else request.letters).letters
     settled = {"case": request.case or "fold", "letters": letters, "board": board, "missed": missed}
     request = request.model_copy(update=settled)
-    candidates(request, wordlist)
+    if not _surely_playable(request, wordlist):
+        candidates(request, wordlist)  # says why not
     return request
+
+
+def _surely_playable(request: HangmanRequest, wordlist: WordList) -> bool:
+    """Whether a word fits, by work that a batch's rows share. It gathers no candidates."""
+    lexicon = select(wordlist, request, request.letters)
+    whole, board = unbarred(wordlist, request, lexicon.letters), request.board or ""
+    if len(alphabet := _alphabet(whole)) > MAX_ALPHABET or not alphabet >= {*board} - {BLANK}:
+        return False
+    fits = (1 << len(whole.words)) - 1
+    for letter in alphabet.intersection(board + request.missed):
+        for shown, holders in zip_longest(board, _holders(whole, letter)):
+            fits &= holders if shown == letter else ~holders
+    ones = re.finditer("1", f"{fits:0{len(whole.words)}b}")
+    return any(whole.words[one.start()] in lexicon for one in ones)
+
+
+@cached(64 * MB)
+def _alphabet(lexicon: Lexicon) -> frozenset[str]:
+    return frozenset("".join(lexicon.words))
+
+
+@cached(64 * MB, key=lambda lexicon, letter: (ref(lexicon), letter))
+def _holders(lexicon: Lexicon, letter: str) -> list[int]:
+    """For each place, a bit for each word that has the letter there. The first is the highest."""
+    bits = "".join(lexicon.words).translate(defaultdict(lambda: "0", {ord(letter): "1"}))
+    return [int(bits[place :: lexicon.letters], 2) for place in range(lexicon.letters)]
 
 
 def candidates(request: HangmanRequest, wordlist: WordList) -> tuple[str, ...]:

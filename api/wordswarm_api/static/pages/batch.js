@@ -22,13 +22,14 @@ function cell(name, value) {
 }
 
 function resultRow(first, varied) {
-  const [badge, reason] = [stateBadge(), h("small.error")];
+  const [badge, reason] = [stateBadge(), h("small")];
   const [best, bound, proven] = [h("td.figure"), h("td.figure"), h("td")];
   const link = h("a", { href: `#/jobs/${first.job}`, "aria-label": `Job of row ${first.row}` }, number(first.row));
   const asked = varied.map((name) => h("td", {}, h("bdi", {}, cell(name, first[name]))));
   function update(row) {
     badge.update(row);
-    setText(reason, row.error ? sentence(row.error) : "");
+    setText(reason, row.note ? sentence(row.note) : "");
+    reason.className = row.error ? "error" : "hint";
     setText(best, number(row.best));
     setText(bound, (row.optimal ? number : numberAbove)(row.bound));
     setText(proven, row.optimal === null ? "" : row.optimal ? "yes" : "no");

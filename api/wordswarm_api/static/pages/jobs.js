@@ -17,7 +17,8 @@ function about(job) {
 }
 
 function standing(job) {
-  const answer = job.progress.best === null ? ["–", ""] : puzzleOf(job.kind).standing(job);
+  const answered = job.progress.best !== null || job.stopped_by === "proof";
+  const answer = answered ? puzzleOf(job.kind).standing(job) : ["–", ""];
   return [duration(job.progress.seconds), ...answer];
 }
 

@@ -99,6 +99,10 @@ export function holding(value, made) {
   return made;
 }
 
+export function politeField() {
+  return tick("polite", "Polite", "Use no word known to be rude.");
+}
+
 export function priorityField() {
   const options = { "": "normal", high: "high", low: "low" };
   const made = choice("priority", "Priority", "High work takes the next free worker.", options);

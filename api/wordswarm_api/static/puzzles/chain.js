@@ -2,7 +2,7 @@
 
 import { h, redraw, setText } from "../base/dom.js";
 import { counted, number, numberAbove, sentence } from "../base/format.js";
-import { choice, holding, lines, orOwn, text, valuesOf, whole } from "../parts/fields.js";
+import { choice, holding, lines, orOwn, politeField, text, valuesOf, whole } from "../parts/fields.js";
 import { levels, RULES } from "./levels.js";
 import { markedWords } from "./steps.js";
 
@@ -88,6 +88,7 @@ function fields() {
       choice("strategy", "Strategy", "How to search.", named(STRATEGIES)),
       whole("restarts", "Restarts", "A budget in place of time."),
       whole("seed", "Seed", "With restarts alone, it settles the chain.", "random"),
+      politeField(),
     ],
   };
 }

@@ -2,7 +2,7 @@
 
 import { h, redraw } from "../base/dom.js";
 import { counted, number, sentence } from "../base/format.js";
-import { field, holding, lines, text, tick } from "../parts/fields.js";
+import { field, holding, lines, politeField, text, tick } from "../parts/fields.js";
 import { markedWords, splitAtChange } from "./steps.js";
 
 const MOVES = {
@@ -21,13 +21,13 @@ function movesField() {
   return field("moves", "Moves", "What one step may do.", group, read);
 }
 
-/** The service looks the ends up, so that a typo is a fault and a phone's capital is not. */
+/** The service looks the ends up, so that a typo is a fault. */
 function lookUpField() {
   const loose = tick("look_up", "Start outside the list", "Allow a start that it lacks.", "end");
   return { ...loose, read: () => loose.read() ?? "both" };
 }
 
-function rungs({ words, request: { played = [] } }) {
+function rungs({ words, request: { played } }) {
   const tiles = (tag, letters) => [...letters].map((letter) => h(tag, {}, letter));
   const rung = (word, index) => {
     const [head, changed, tail] = splitAtChange(word, words[index - 1]);
@@ -49,14 +49,15 @@ function advice(result) {
 }
 
 function outline({ all, played, moves }) {
-  const wanted = `${all ? "every" : "a"} shortest ${played ? "finish" : "ladder"}`;
-  return moves ? `${wanted}; moves: ${moves.join(", ")}` : wanted;
+  const wanted = `${all ? "every" : "a"} shortest ${played.length ? "finish" : "ladder"}`;
+  return moves.join() === "change" ? wanted : `${wanted}; moves: ${moves.join(", ")}`;
 }
 
-function figures({ length, steps, count, par, request: { played } }) {
+function figures({ length, steps, count, par, request }) {
+  const played = request.played.length ? request.played : null;
   const shortest = played ? "no finish is shorter" : "no ladder is shorter";
   return [
-    ["Words", number(length), length ? shortest : "there is no ladder"],
+    ["Words", number(length || null), length ? shortest : "there is no ladder"],
     ["Steps", number(steps), played ? `${number(played.length - 1)} played` : ""],
     ...(played ? [["Par", number(par), "the fewest steps from the start"]] : []),
     [played ? "Shortest finishes" : "Shortest ladders", number(count), ""],
@@ -97,6 +98,7 @@ export const ladder = {
       lines("played", "Words played", "A player's words so far, to check and finish."),
       tick("all", "List every shortest ladder", "Up to 1,000 of them."),
       tick("prefer", "Prefer common words", "Among the shortest ladders.", "common"),
+      politeField(),
       lookUpField(),
     ],
   }),
