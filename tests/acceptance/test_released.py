@@ -1,17 +1,22 @@
 """The two promises of a release: its names keep working, and what it stored opens."""
 
+import gzip
 import json
 import os
 import subprocess
 import sys
+from contextlib import closing
 
 import httpx
 import pytest
+from sqlalchemy import select
 
 from tests.released.homes import RELEASED, restore, saved
 from wordswarm import read_wordlist, solve_chain, solve_hangman
 from wordswarm.hangman.proof.checker import Proof
 from wordswarm_cli.main import main
+from wordswarm_storage.database import Database
+from wordswarm_storage.tables import FactRow
 
 ON_BOTH = pytest.mark.parametrize("engine", ["sqlite", "postgresql"])
 HOME = saved("ea3ea65")
@@ -125,3 +130,32 @@ def test_the_home_of_33b3865_opens_whole_and_goes_on(wordswarm, server):
     proof.check(words.words)
     assert proof.bound == results["finished hangman"].value
     assert jobs["unfinished hangman"].tree()["guess"] == results["unfinished hangman"].guess
+
+
+@ON_BOTH
+def test_jobs_of_33b3865_go_on_with_their_words_as_it_folded_them(wordswarm, server):
+    failed_solver = """UPDATE jobs SET search_state = '{"solver_stage": null}' WHERE number = 2"""
+    restore("33b3865-folding", wordswarm, server, edit=failed_solver)
+    _, client = wordswarm.up()
+    results = {job.label: client.job(job.id).wait(60) for job in client.jobs()}
+    assert results["turkish"].words == ["kar", "kir"]
+    assert results["german"].words == ["bar", "tur"]
+    assert sorted(results["french"].words) == ["cœur", "lœur", "sœur"]
+    assert client.submit("hangman", words=["KIR", "KİR", "KAR"]).wait(60).candidates == 3
+
+    file = wordswarm.write("fr.txt", ["cœur", "sœùr", "peur", "læur", "lœur"])
+    now = results["french"].model_dump(mode="json")
+    then = now | {"request": now["request"] | {"fold_accents": True, "exclude": ["LÆUR"]}}
+    then["wordlist"] = read_wordlist((wordswarm.folder / file).read_bytes()).wordlist.digest
+    for result in (now, then) if server is None else ():
+        checked = wordswarm("verify", "-", "--wordlist", file, stdin=json.dumps(result).encode())
+        assert "as 0.1.0 folded them" in checked.stdout and not checked.stderr
+
+
+def test_a_migration_drops_the_bounds_that_hangman_had_cached(wordswarm):
+    restore("ea3ea65", wordswarm)
+    path, dump = wordswarm.folder / "home" / "wordswarm.db", RELEASED / "ea3ea65.sql.gz"
+    with closing(Database.in_file(path)) as database, database.reading() as session:
+        keys = set(session.scalars(select(FactRow.key)))
+    assert b"'lessons'" in gzip.decompress(dump.read_bytes())
+    assert "chain" in keys and "lessons" not in keys

@@ -19,7 +19,7 @@ def saved(name):
     return json.loads(gzip.decompress((RELEASED / f"{name}.json.gz").read_bytes()))
 
 
-def restore(name, shell, postgres=None):
+def restore(name, shell, postgres=None, edit=""):
     """Into the shell's home, or else into a new database of PostgreSQL's, which is migrated."""
     path = shell.folder / "home" / "wordswarm.db"
     path.parent.mkdir()
@@ -27,6 +27,7 @@ def restore(name, shell, postgres=None):
         connection.executescript(
             gzip.decompress((RELEASED / f"{name}.sql.gz").read_bytes()).decode()
         )
+        connection.executescript(edit)
         ((revision,),) = connection.execute("SELECT * FROM alembic_version")
     if postgres:
         url = shell.env["WORDSWARM_DATABASE_URL"] = postgres.new_database()

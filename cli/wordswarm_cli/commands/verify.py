@@ -15,6 +15,7 @@ from wordswarm.base.faults import input_error
 from wordswarm.base.fields import Json
 from wordswarm.contract.models import Result
 from wordswarm.errors import IllegalAnswerError, InputError, UnprovenError
+from wordswarm.lists.early import folded_early
 from wordswarm.lists.lexicon import folded
 from wordswarm.lists.spelling import unspelt
 from wordswarm.lists.wordlist import WordList
@@ -29,6 +30,7 @@ from wordswarm_cli.terminal.output import notice, print_json, say
 from wordswarm_cli.terminal.progress import waiting
 
 ANOTHER_LIST = "the result was made from another word list"
+EARLY = "This holds for the words as 0.1.0 folded them, not as today."
 GIVE_THE_LIST = "give that one with --wordlist, or none for the bundled list"
 
 app = Typer(add_completion=False)
@@ -89,6 +91,10 @@ def _of_result(saved: object, checks: dict[str, Check], wordlist: WordList) -> l
     check, result = checks[result.kind], unspelt(result, result.request.case)
     if result.wordlist == wordlist.digest:
         return _checked(check, result, wordlist)
+    for accents in (False, True):  # a migration gave some jobs their list already folded
+        _, early = folded_early(dict(result.request) | {"fold_accents": accents}, wordlist)
+        if result.wordlist == early.digest != folded(wordlist, result.request).digest:
+            return [*check.result(result, early), EARLY]
     try:
         findings = _checked(check, result, wordlist)
     except UnprovenError as error:
@@ -105,9 +111,9 @@ def _checked(check: Check, result: Result, wordlist: WordList) -> list[str]:
     try:
         return check.result(result, wordlist)
     except (IllegalAnswerError, InputError):
-        early = result.request.model_copy(update={"early_folding": True})
-        if folded(wordlist, early).words != folded(wordlist, result.request).words:
+        changes, early = folded_early(dict(result.request), wordlist)
+        if early.words != folded(wordlist, result.request).words:
+            request = result.request.model_copy(update=changes)
             with suppress(IllegalAnswerError, InputError):
-                findings = check.result(result.model_copy(update={"request": early}), wordlist)
-                return [*findings, "This holds for the words as 0.1.0 folded them, not as today."]
+                return [*check.result(result.model_copy(update={"request": request}), early), EARLY]
         raise

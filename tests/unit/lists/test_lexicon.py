@@ -15,6 +15,7 @@ from wordswarm.base.stopping import StoppedError, heeding
 from wordswarm.errors import InputError, TooLargeError, WordswarmError
 from wordswarm.lists import wordlist as wordlist_module
 from wordswarm.lists.default import default_wordlist
+from wordswarm.lists.early import folded_early
 from wordswarm.lists.lexicon import folded, normalise, select, why_absent
 from wordswarm.lists.options import ListOptions
 from wordswarm.lists.spelling import Folding, fold, spelt, unspelt
@@ -154,8 +155,8 @@ def test_a_turkish_name_does_not_make_a_list_turkish():
 
 def test_the_early_folding_gives_the_words_that_it_always_gave():
     wordlist = WordList.of(["KIR", "KİR", "cœur", "ılık"])
-    early = ListOptions(fold_accents=True, early_folding=True)
-    assert folded(wordlist, early).words == ("kir", "cœur", "ılık")
+    _, early = folded_early(dict(ListOptions(fold_accents=True)), wordlist)
+    assert early.words == ("kir", "cœur", "ılık")
 
 
 def test_folded_greek_is_shown_with_its_final_sigma():
