@@ -6,8 +6,8 @@ from alembic import op
 from wordswarm.lists.early import folded_early
 from wordswarm.lists.wordlist import WordList
 
-revision = "0005"
-down_revision = "0004"
+revision = "0006"
+down_revision = "0005"
 
 
 def upgrade() -> None:
