@@ -80,8 +80,3 @@ class Input(BaseModel):
             return cls.model_validate(fields)
         except ValidationError as error:
             raise input_error(error.errors(include_url=False)) from error
-
-
-def later_field(default: Any, **options: Any) -> Any:
-    """A request field that 0.1.0 lacked. Its client refuses one, so a default is never echoed."""
-    return Field(default, exclude_if=lambda value: value == default, **options)

@@ -59,7 +59,7 @@ class ChainState(BaseModel):
     done: list[spans.Span] = []  # the restarts recorded
     restart_seconds: float = 0.0  # that they took, over all workers
     solver_seconds: float = 0.0
-    solver_stage: int | None = 0  # 0.1.0 wrote None for a failure as for success, so that is a 0
+    solver_stage: int = 0
     solver_done: bool = False
     solver_failures: SolverFailures | None = None
 
@@ -139,7 +139,7 @@ class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
             Slice("{}-{}".format(*span), RestartsWork(**known, span=span)) for span in wanted
         ]
         if seconds:
-            stage = self.state.solver_stage or 0
+            stage = self.state.solver_stage
             work = SolverWork(**known, stage=stage, seconds=seconds, failures=self._failures)
             slices.insert(0, Slice(SOLVER_KEY, work, long=True))
         return slices
@@ -156,7 +156,7 @@ class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
             state.restart_seconds += new.seconds
         if key == SOLVER_KEY:
             state.solver_seconds += new.seconds
-            state.solver_stage = max(new.stage or 0, state.solver_stage or 0)
+            state.solver_stage = max(new.stage or 0, state.solver_stage)
             state.solver_done |= new.solved
             if new.failure:
                 count = SOLVER_TRIES if new.lasting else self._failures + 1

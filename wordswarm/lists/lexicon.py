@@ -35,9 +35,8 @@ class Lexicon:
 
 def folding_of(options: ListOptions, wordlist: WordList | None = None) -> Folding:
     """How the options fold the list, and whatever is typed for it. Case folds unless it is kept."""
-    case, early = options.case != "keep", options.early_folding
-    turkish = case and not early and wordlist is not None and wordlist.turkish
-    return Folding(case, options.fold_accents, turkish, early)
+    case = options.case != "keep"
+    return Folding(case, options.fold_accents, case and wordlist is not None and wordlist.turkish)
 
 
 def normalise(

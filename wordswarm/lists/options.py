@@ -1,10 +1,8 @@
 """The options by which a request chooses among a list's words."""
 
-from operator import not_
 from typing import Literal
 
 from pydantic import Field
-from pydantic.json_schema import SkipJsonSchema
 
 from wordswarm.base.fields import Input, Words
 from wordswarm.base.limits import MAX_WORDS
@@ -19,8 +17,6 @@ class ListOptions(Input):
     common: int | None = Field(
         None, ge=1, le=MAX_WORDS, description="Use only this many of the commonest words."
     )
-    # Set on the jobs of 0.1.0 whose words would fold otherwise today. It is never echoed.
-    early_folding: SkipJsonSchema[bool] = Field(False, exclude_if=not_)
 
 
 class PoliteOptions(ListOptions):

@@ -17,8 +17,8 @@ _MAX_TYPED = 4 * MAX_LETTERS
 _ALSO_IN_WORDS = {"Mn", "Mc", "Me", "Nd"}  # marks and digits
 _MET_IN_WORDS: set[str] = set()  # those of them met so far; Unicode has a few thousand
 _ACCENT = re.compile("[\u0300-\u036f]")
-_STROKED = dict(zip("øØłŁđĐħĦ", "oOlLdDhH", strict=True))
-_PLAIN = _STROKED | {"ı": "i", "œ": "oe", "Œ": "OE", "æ": "ae", "Æ": "AE", "ĳ": "ij", "Ĳ": "IJ"}
+_PLAIN = dict(zip("øØłŁđĐħĦı", "oOlLdDhHi", strict=True))
+_PLAIN |= {"œ": "oe", "Œ": "OE", "æ": "ae", "Æ": "AE", "ĳ": "ij", "Ĳ": "IJ"}
 # They steer a word's shape, direction or breaks, or mark a file's ends, and are not letters.
 _INVISIBLE = "\u200c\u200d\u200b\u200e\u200f\u2060\u00ad\ufeff\x1a"
 _LAST_SIGMA = re.compile(r'(?<=[\w\u0300-\u036f])σ(?![\w\u0300-\u036f]|":)')
@@ -65,7 +65,6 @@ class Folding(NamedTuple):
     case: bool
     accents: bool
     turkish: bool = False  # I is the capital of the dotless i
-    early: bool = False  # as 0.1.0 folded accents, which kept ligatures and the dotless i
 
 
 def fold(text: str, folding: Folding) -> str:
@@ -81,7 +80,7 @@ def fold(text: str, folding: Folding) -> str:
         text = text.replace("İ", "i").lower().replace("ς", "σ")
     if folding.accents:
         text = _ACCENT.sub("", unicodedata.normalize("NFD", text))
-        for special, plain in (_STROKED if folding.early else _PLAIN).items():
+        for special, plain in _PLAIN.items():
             text = text.replace(special, plain)
     return unicodedata.normalize("NFC", text)
 
