@@ -29,7 +29,7 @@ from wordswarm_cli.terminal import options
 from wordswarm_cli.terminal.command import command
 from wordswarm_cli.terminal.inputs import Source, given, read_file, source_in
 from wordswarm_cli.terminal.lists import ListChoice
-from wordswarm_cli.terminal.output import print_json, say
+from wordswarm_cli.terminal.output import notice, print_json, say
 from wordswarm_cli.terminal.progress import ProgressBar
 from wordswarm_workers.kernels import warm
 from wordswarm_workers.settings import Settings, puzzle_settings
@@ -56,7 +56,8 @@ def batch(
 ) -> None:
     """A sweep tries every combination of its fields' values: a,b,c, or a range such as 2..15.
 
-    A file is CSV with request fields as its header, or JSON Lines; - is standard input.
+    A file is CSV or a workbook with request fields as its header, or JSON Lines; - is
+    standard input.
     """
     place.check()
     display.check(as_json, detached=place.detach)
@@ -138,7 +139,7 @@ class _Requests:
             raise InputError("give one file, or a sweep such as kind=hangman letters=2..15")
         data = read_file(self._file)
         try:
-            return read_requests(data)
+            return read_requests(data, lambda text: notice(self._heading + text))
         except InputError as error:
             raise InputError(f"{self._heading}{error}") from error
 

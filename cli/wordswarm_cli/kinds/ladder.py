@@ -99,7 +99,7 @@ class LadderCheck(Check):
         from wordswarm.ladder.sheet import read_sheet
         from wordswarm.ladder.verify_set import Demands, verify_rows, verify_set
 
-        rows = read_sheet(saved) if isinstance(saved, bytes) else None
+        rows = read_sheet(saved, notice) if isinstance(saved, bytes) else None
         if rows is None and not (isinstance(saved, dict) and "puzzles" in saved):
             return None
         chosen = GraphOptions.parse(list_options | given(moves=self.moves))
