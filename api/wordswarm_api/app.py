@@ -13,7 +13,17 @@ from wordswarm.errors import InputError, UnavailableError
 from wordswarm.remote.replies import AnyExtension, AnyRequest
 from wordswarm.remote.web import is_loopback
 from wordswarm.version import VERSION
-from wordswarm_api import batch_files, batches, dashboard, health, jobs, play, problems, wordlists
+from wordswarm_api import (
+    artefacts,
+    batch_files,
+    batches,
+    dashboard,
+    health,
+    jobs,
+    play,
+    problems,
+    wordlists,
+)
 from wordswarm_api.guards import OwnPagesOnly, token_check
 from wordswarm_api.incoming import Context
 from wordswarm_api.methods import HeadAsGet
@@ -47,7 +57,7 @@ def create_app(settings: Settings, dispatcher: Dispatcher) -> FastAPI:
     token = settings.plain_token
     guards = [Depends(token_check(token, _read_token(settings)))] if token else []
     errors = problems.documented(*[401] * bool(token), 403, 422, 503)
-    for module in (jobs, batches, batch_files, play, wordlists, health):
+    for module in (jobs, artefacts, batches, batch_files, play, wordlists, health):
         app.include_router(module.router, dependencies=guards, responses=errors)
     app.include_router(health.probes)
     if not token:

@@ -1,7 +1,5 @@
 """What routes take from a request: the service, ids, bounded bodies and idempotency keys."""
 
-import hashlib
-import json
 import re
 import time
 from dataclasses import dataclass
@@ -24,7 +22,6 @@ from wordswarm.errors import InputError, NotFoundError, TooLargeError
 from wordswarm.lists.default import wordlist_of
 from wordswarm.lists.wordlist import WordList
 from wordswarm.runtime.parsing import WordListOf
-from wordswarm_api.makings import Makings
 from wordswarm_storage import wordlists
 from wordswarm_storage.database import Database
 from wordswarm_storage.jobs import IdempotencyKey
@@ -49,9 +46,6 @@ class Context:
             reason = self.dispatcher.sender.problem() or NO_WORKER
             self._stall = time.monotonic() + STALL_KEPT_SECONDS, reason
         return self._stall[1]
-
-    def __post_init__(self) -> None:
-        self.makings = Makings(lambda: self.closing)
 
 
 async def _context(request: Request) -> Context:
@@ -155,7 +149,6 @@ def json_body_of(name: str) -> Json:
 
 def keyed(key: str | None, *parts: Any) -> IdempotencyKey | None:
     """The key with a digest of what is asked, whatever its spacing and the order of its fields."""
-    digest = hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
     if quoted := re.fullmatch(r'"(.*)"', key or ""):  # as the header's specification writes it
         key = re.sub(r"\\(.)", r"\1", quoted[1])
-    return IdempotencyKey(key, digest) if key else None
+    return IdempotencyKey(key, models.digest_of(*parts)) if key else None

@@ -6,15 +6,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, BackgroundTasks, Depends, Header, HTTPException, Query, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import JSONResponse
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from wordswarm.base.fields import Json, Label
-from wordswarm.contract.making import Making
 from wordswarm.contract.models import ACTIVE, State
 from wordswarm.errors import WordswarmError
 from wordswarm.remote.replies import (
-    ARTEFACTS,
     AnyExtension,
     History,
     Job,
@@ -36,7 +33,6 @@ from wordswarm_api.incoming import (
     keyed,
     wordlist_finder,
 )
-from wordswarm_api.makings import WAIT_SECONDS
 from wordswarm_api.problems import documented
 from wordswarm_api.reading import Before, Limit, Wait, known_filters, next_page, polls
 from wordswarm_storage import jobs, views
@@ -163,21 +159,6 @@ def history(service: Service, job_id: Id) -> Json:
     samples, shares = views.history(service.dispatcher.database, job_id)
     thinned = [*samples[: -1 : len(samples) // MAX_SAMPLES + 1], *samples[-1:]]  # with both ends
     return {"samples": thinned, "workers": shares}
-
-
-def _offer(name: str, about: str) -> None:
-    @router.get(f"/{{job_id}}/{name}", name=name, description=about, responses=documented(404, 409))
-    async def artefact(service: Service, job_id: Id, wait: Wait = WAIT_SECONDS) -> JSONResponse:
-        value = await run_in_threadpool(
-            searches.artefact, service.dispatcher.database, job_id, name
-        )
-        if isinstance(value, Making):
-            value = await service.makings.made(value, wait)
-        return await run_in_threadpool(JSONResponse, value)
-
-
-for _artefact in ARTEFACTS.items():
-    _offer(*_artefact)
 
 
 @router.post("/{job_id}/cancel", response_model=Job, responses=documented(404))

@@ -1,26 +1,34 @@
 """The route for a game of hangman against the host."""
 
-from typing import Annotated, cast
+from dataclasses import replace
+from threading import Lock
+from typing import Annotated
 
 from fastapi import APIRouter, Query
 from fastapi.concurrency import run_in_threadpool
+from pydantic_core import from_json
 
+from wordswarm.base.caching import MB, cached
 from wordswarm.base.fields import Json
 from wordswarm.contract.making import Making
-from wordswarm.errors import ConflictError, InputError
-from wordswarm.hangman.models import HangmanRequest, HangmanResult
-from wordswarm.hangman.play import Play, Turn
+from wordswarm.errors import BusyError, ConflictError, InputError, UnavailableError
+from wordswarm.hangman.models import HangmanResult
+from wordswarm.hangman.play import Hint, Play, Turn
 from wordswarm.remote.replies import Job
 from wordswarm_api import replies
-from wordswarm_api.incoming import Id, Service
-from wordswarm_api.makings import WAIT_SECONDS
+from wordswarm_api.artefacts import WAIT_SECONDS, until_made
+from wordswarm_api.incoming import Context, Id, Service
 from wordswarm_api.problems import documented
 from wordswarm_api.reading import Wait
-from wordswarm_storage import views, wordlists
+from wordswarm_storage import wordlists
 from wordswarm_storage.database import Database
-from wordswarm_workers import searches
+from wordswarm_workers.artefacts import Order, artefact
 
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"])
+
+MAX_KEPT_BYTES = 48 * MB
+HINT_WAIT_SECONDS = 2.0
+_READING = Lock()  # so that many first moves do not each hold a copy of one proof
 
 
 @router.get("/{job_id}/play", responses=documented(404, 409, 429))
@@ -35,35 +43,52 @@ async def play(
     wait: Wait = WAIT_SECONDS,
 ) -> Turn:
     """A move against a host who follows a hangman job's proof. The service keeps no game."""
-    making = await run_in_threadpool(_host_of, service.dispatcher.database, job_id)
-    games = await service.makings.made(making, wait)
+    database = service.dispatcher.database
+    result, proof = await run_in_threadpool(_ended, database, job_id)
+    await until_made(service, proof, wait)
 
-    def move() -> Turn:
-        turn = games.at(board, missed, lives)
+    def move() -> tuple[Turn, Making[Json | None] | None]:
+        with _READING:
+            games = _games(database, result, proof)
+        turn, search = games.at(board, missed, lives), None
         if guess is not None:
             turn = games.after(turn, guess)
         if hint and turn.won is None:
-            turn.hint = games.hint(turn)
-        return turn
+            turn.hint, search = games.hint_and_search(turn)
+        return turn, search
 
-    return await run_in_threadpool(move)
+    turn, search = await run_in_threadpool(move)
+    if search:
+        turn.hint = await _better_hint(service, replace(proof, making=search)) or turn.hint
+    return turn
 
 
-def _host_of(database: Database, job_id: str) -> Making[Play]:
+def _ended(database: Database, job_id: str) -> tuple[HangmanResult, Order]:
     job = Job(**replies.job(database, job_id))
     if job.kind != "hangman":
         raise InputError(f"a {job.kind} job has no host to play against")
     if not job.ended:
         raise ConflictError(f"job {job_id} is still searching; wait for it, or cancel it")
-    if not isinstance(result := job.result, HangmanResult):
+    if not isinstance(job.result, HangmanResult):
         raise ConflictError(f"job {job_id} ended with no answer")
-    request = HangmanRequest(**views.job(database, job_id).row.request)  # all of it, as stored
+    return job.result, artefact(database, job_id, "proof")
 
-    def make() -> Play:
-        tree, proof = (searches.artefact(database, job_id, name) for name in ("tree", "proof"))
-        whole = {"request": request, "tree": tree, "proof": cast(Making[Json], proof).make()}
-        return Play(result.model_copy(update=whole), wordlists.load(database, result.wordlist))
 
-    question = request.model_dump_json(exclude={"label", "priority", "time"})
-    key = result.wordlist, question, result.lower_bound, result.upper_bound
-    return Making("host", key, make)
+@cached(MAX_KEPT_BYTES, key=lambda _, result, proof: (proof.key, result.upper_bound))
+def _games(database: Database, result: HangmanResult, proof: Order) -> Play:
+    tree, made = artefact(database, proof.job_id, "tree"), from_json(proof.made(database))
+    whole = {"request": proof.request, "tree": tree, "proof": made}
+    return Play(result.model_copy(update=whole), wordlists.load(database, result.wordlist))
+
+
+async def _better_hint(service: Context, search: Order) -> Hint | None:
+    """None also if no worker is free in time, since the strategy's own hint will do."""
+    database = service.dispatcher.database
+    try:
+        await until_made(service, search, HINT_WAIT_SECONDS)
+        found = from_json(await run_in_threadpool(search.made, database))
+    except (BusyError, ConflictError, UnavailableError):
+        return None
+    finally:
+        await run_in_threadpool(search.withdraw, database)
+    return Hint(**found) if found else None

@@ -1,21 +1,24 @@
 """The API as a thread of the command that uses it."""
 
+import json
 import logging
 import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from typing import Any
 
 import httpx
 from pydantic import SecretStr
 
-from wordswarm.errors import UnavailableError, WordswarmError
-from wordswarm.remote.client import Client
+from wordswarm.errors import NotReadyError, UnavailableError, WordswarmError
+from wordswarm.remote.client import Client, RemoteJob
 from wordswarm_api.app import Server, listen
 from wordswarm_embedded.processes import CannotStartError
 from wordswarm_storage import fleet
 from wordswarm_storage.database import Database
+from wordswarm_workers.artefacts import Order, artefact
 from wordswarm_workers.dispatcher import Dispatcher, open_database
 from wordswarm_workers.settings import Settings
 
@@ -28,8 +31,25 @@ CHECK_SECONDS = 2.0
 PATIENCE_SECONDS = {"sqlite": 3.0, "postgresql": 120.0}
 
 
+class _HomeJob(RemoteJob):
+    def artefact(self, name: str) -> Any:
+        with closing(open_database(Settings.read())) as database:
+            if not isinstance(value := artefact(database, self.id, name), Order):
+                return value
+            with suppress(NotReadyError):
+                return json.loads(value.made(database))
+        return value.making.finish()
+
+
+class HomeClient(Client):
+    """For a home in which no service runs. The command itself makes what is not stored."""
+
+    def job(self, job_id: str) -> RemoteJob:
+        return _HomeJob(self._connection, job_id)
+
+
 @contextmanager
-def api_in_thread(settings: Settings) -> Iterator[Client]:
+def api_in_thread(settings: Settings, kind: type[Client] = Client) -> Iterator[Client]:
     """A client for an API in this process, on a loopback port with a token that only it knows."""
     settings = settings.model_copy(update={"token": SecretStr(secrets.token_hex(16))})
     dispatcher = Dispatcher.open(settings)
@@ -39,7 +59,7 @@ def api_in_thread(settings: Settings) -> Iterator[Client]:
     thread.start()
     try:
         direct = httpx.HTTPTransport(verify=False)  # plain HTTP: loading certificates takes time
-        with Client(url, settings.plain_token, retry_seconds=0, transport=direct) as client:
+        with kind(url, settings.plain_token, retry_seconds=0, transport=direct) as client:
             yield client
     finally:
         server.should_exit = server.force_exit = True

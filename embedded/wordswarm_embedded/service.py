@@ -84,7 +84,7 @@ def any_service(url: str | None) -> Iterator["Client"]:
         with client:
             yield client
     else:
-        from wordswarm_embedded.inner_api import api_in_thread
+        from wordswarm_embedded.inner_api import HomeClient, api_in_thread
 
-        with api_in_thread(settings) as client:
+        with api_in_thread(settings, HomeClient) as client:
             yield client

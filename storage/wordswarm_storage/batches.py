@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from wordswarm.batches.table import BATCH_PREFIX, PreparedBatch, Standing, Varied
 from wordswarm.contract.models import ACTIVE, State
 from wordswarm.errors import ConflictError, NotFoundError
-from wordswarm_storage import claimants, clock, jobs, withdrawals, wordlists
+from wordswarm_storage import claimants, clock, hidden, jobs, withdrawals, wordlists
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now
 from wordswarm_storage.fleet import has_no_worker
@@ -71,6 +71,7 @@ def remove(database: Database, batch_id: str) -> None:
         removal = delete(JobRow).filter_by(batch_id=batch_id).returning(JobRow.wordlist_id)
         list_ids = set(session.connection().scalars(removal))
         session.execute(delete(BatchRow).filter_by(id=batch_id))
+    hidden.prune(database)
     for list_id in list_ids:
         wordlists.release(database, list_id)
 

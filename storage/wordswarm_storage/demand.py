@@ -11,7 +11,7 @@ from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now
 from wordswarm_storage.fleet import IS_LIVE, live_workers
 from wordswarm_storage.locked import LockedJob
-from wordswarm_storage.tables import ClaimantRow, JobRow, SliceRow, WithdrawalRow, WorkerRow
+from wordswarm_storage.tables import HIDDEN, ClaimantRow, JobRow, SliceRow, WithdrawalRow, WorkerRow
 
 
 class Window(NamedTuple):
@@ -30,6 +30,7 @@ class Load(NamedTuple):
     long_slices: int = 0  # open, and older than the one in question
     waiting: bool = False  # whether any slice waits for a worker
     jobs: int = 1  # that are unfinished in its batch, itself included
+    making: bool = False  # whether it is a hidden job
 
 
 class Claimant(NamedTuple):
@@ -59,6 +60,7 @@ class Backlog(NamedTuple):
     slices_waiting: int
     longest_wait_seconds: float  # of a job or a slice
     longest_turn_seconds: float  # the same, but a batch waits only while none of its jobs runs
+    makings_waiting: int = 0  # hidden jobs that have no worker, and are in no count of jobs
 
 
 _FLEET = bindparam("in_fleet", type_=Text)
@@ -83,6 +85,7 @@ _LOAD = select(
     _OPEN.where(_BESIDE, SliceRow.long, _OLDER).scalar_subquery(),
     _OPEN.where(_BESIDE, SliceRow.worker.is_(None)).scalar_subquery() > 0,
     _OWN.jobs,
+    _OWN.id.contains(HIDDEN),
 ).where(_OWN.id == bindparam("claimant"))
 
 
@@ -134,9 +137,11 @@ def backlog(database: Database) -> Backlog:
     holders: Any = union(select(SliceRow.worker), select(WithdrawalRow.worker))
     busy = select(func.count()).where(IS_LIVE, WorkerRow.id.in_(holders))
     since = func.min(func.coalesce(JobRow.clock_at, JobRow.queued_at))
+    unserved = JobRow.state.in_(ACTIVE) & JobRow.id.not_in(running)
+    makings = select(func.count()).where(unserved, JobRow.making.is_not(None))
     waiting = (
         select(JobRow.batch_id, JobRow.state, func.count(), Now() - since)
-        .where(JobRow.state.in_(ACTIVE), JobRow.id.not_in(running))
+        .where(unserved, JobRow.making.is_(None))
         .group_by(JobRow.batch_id, JobRow.state)
     )
     succeeded = (JobRow.batch_id == ClaimantRow.id) & (JobRow.state == "succeeded")
@@ -153,6 +158,7 @@ def backlog(database: Database) -> Backlog:
         groups, pace = session.execute(waiting).all(), dict(session.execute(paces).all())
         slices_waiting, slice_wait = session.execute(slices).one()
         busy_workers, turn_wait = session.execute(busy).scalar_one(), session.scalar(turn)
+        makings_waiting = session.execute(makings).scalar_one()
     by_batch: dict[str | None, int] = {}
     for batch_id, _, count, _ in groups:
         by_batch[batch_id] = by_batch.get(batch_id, 0) + count
@@ -164,4 +170,5 @@ def backlog(database: Database) -> Backlog:
         slices_waiting,
         max(0.0, slice_wait or 0.0, *(seconds for *_, seconds in groups)),
         max(0.0, slice_wait or 0.0, turn_wait or 0.0),
+        makings_waiting,
     )

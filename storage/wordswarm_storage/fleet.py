@@ -57,6 +57,11 @@ def has_workers(database: Database, fleet: str) -> bool:
     return any(database.ask(select(live_workers(fleet))) or ())
 
 
+def takes_work(database: Database, worker: str) -> bool:
+    able = select(WorkerRow.id).where(WorkerRow.id == worker, IS_LIVE, ~WorkerRow.leaving)
+    return database.ask(able) is not None
+
+
 def register(
     database: Database, parent: Parent, pids: Collection[int], *, leaving: bool = False
 ) -> None:
@@ -89,11 +94,12 @@ def forget(database: Database, ended_fleet: str | None = None) -> None:
         session.execute(delete(WithdrawalRow).where(~known))
 
 
-def adopt(database: Database, fleet: str) -> list[str]:
-    """Moves into this fleet the unfinished jobs and batches of fleets that have no live worker."""
+def adopt(database: Database, fleet: str, only: str | None = None) -> list[str]:
+    """Moves into this fleet the claimants, or `only` that one, whose fleet has no live worker."""
     served = exists().where(WorkerRow.fleet == ClaimantRow.fleet, IS_LIVE)
     elsewhere = (ClaimantRow.fleet < fleet) | (ClaimantRow.fleet > fleet)  # as an index can serve
     orphans = select(ClaimantRow.id).where(elsewhere, ~served)
+    orphans = orphans.filter_by(id=only) if only else orphans
     if database.ask(orphans.limit(1)) is None:
         return []
     unlocked = orphans.with_for_update(skip_locked=True).correlate(None)

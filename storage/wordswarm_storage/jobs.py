@@ -11,14 +11,14 @@ from wordswarm.base.fields import Json
 from wordswarm.contract.models import ACTIVE, Priority, Request
 from wordswarm.errors import BusyError, ConflictError, InputError, TooLargeError
 from wordswarm.lists.wordlist import WordList
-from wordswarm_storage import claimants, wordlists
+from wordswarm_storage import claimants, hidden, wordlists
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now, upsert, wait_for_turn
 from wordswarm_storage.locked import LockedJob, locked_job
-from wordswarm_storage.tables import BatchRow, ClaimantRow, JobRow, KeyRow
+from wordswarm_storage.tables import HIDDEN, BatchRow, ClaimantRow, JobRow, KeyRow
 
 _INSERT = insert(JobRow).values(state="queued", created_at=Now(), queued_at=Now())
-_UNFINISHED = select(func.sum(ClaimantRow.jobs))
+_UNFINISHED = select(func.sum(ClaimantRow.jobs)).where(~ClaimantRow.id.contains(HIDDEN))
 
 
 class IdempotencyKey(NamedTuple):
@@ -57,6 +57,7 @@ class NewJobs:
         self._rows: list[Json] = [
             {"id": _new_id(), "kind": request.kind, "wordlist_id": wordlist.digest}
             | {"label": request.label, "priority": priority, "batch_id": batch_id}
+            | {"question": request.question_key(wordlist.digest)}
             | _request_columns(request)
             for request, wordlist in jobs
         ]
@@ -134,6 +135,7 @@ def remove(database: Database, job_id: str) -> None:
             raise ConflictError(f"job {job_id} is a row of {job.row.batch_id}; delete the batch")
         list_id = job.row.wordlist_id
         job.execute(delete(JobRow).filter_by(id=job_id))
+    hidden.prune(database)
     wordlists.release(database, list_id)
 
 

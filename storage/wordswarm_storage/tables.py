@@ -11,6 +11,7 @@ from wordswarm.contract.models import Priority, State, StoppedBy
 # SQLite numbers rows by itself only in a column declared INTEGER, which has 64 bits there.
 SERIAL = BigInteger().with_variant(Integer(), "sqlite")
 NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
+HIDDEN = "/"  # is in the id of a hidden job, and of no other
 
 
 class Row(DeclarativeBase):
@@ -100,6 +101,8 @@ class JobRow(Row):
     batch_id: Mapped[str | None] = mapped_column(ForeignKey("batches.id"))
     label: Mapped[str | None]
     priority: Mapped[Priority] = mapped_column(server_default="normal")
+    question: Mapped[str | None] = mapped_column(index=True)  # `Request.question_key`
+    making: Mapped[str | None] = mapped_column(unique=True, index=True)  # a hidden job's key
 
     @property
     def claimant(self) -> str:

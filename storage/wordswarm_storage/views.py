@@ -12,7 +12,15 @@ from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now
 from wordswarm_storage.fleet import IS_LIVE, has_no_worker
 from wordswarm_storage.locked import no_such_job
-from wordswarm_storage.tables import JobRow, SampleRow, ShareRow, SliceRow, WithdrawalRow, WorkerRow
+from wordswarm_storage.tables import (
+    HIDDEN,
+    JobRow,
+    SampleRow,
+    ShareRow,
+    SliceRow,
+    WithdrawalRow,
+    WorkerRow,
+)
 
 
 class JobView(NamedTuple):
@@ -30,8 +38,9 @@ class SliceView(NamedTuple):
     withdrawn: bool
 
 
-_VIEW = select(JobRow, Now(), has_no_worker(func.coalesce(JobRow.batch_id, JobRow.id)))
-_ONE = _VIEW.where(JobRow.id == bindparam("job"))
+VIEW = select(JobRow, Now(), has_no_worker(func.coalesce(JobRow.batch_id, JobRow.id)))
+_SEEN = ~JobRow.id.contains(HIDDEN)
+_ONE = VIEW.where(JobRow.id == bindparam("job"))
 _ONE_WITH_ANSWER = _ONE.options(undefer(JobRow.answer))
 
 
@@ -45,11 +54,11 @@ def page(
 ) -> list[JobView]:
     """Jobs, newest first, that have these values in those of the `columns` that are not None."""
     wanted = {name: value for name, value in columns.items() if value is not None}
-    query = _VIEW.filter_by(**wanted).order_by(JobRow.number.desc()).limit(limit)
+    query = VIEW.where(_SEEN).filter_by(**wanted).order_by(JobRow.number.desc()).limit(limit)
     if before is not None:
         query = query.where(JobRow.number < before)
     with database.reading() as session:
-        return [_view(*found) for found in session.execute(query)]
+        return [view_of(*found) for found in session.execute(query)]
 
 
 def history(database: Database, job_id: str) -> tuple[Sequence[SampleRow], Sequence[ShareRow]]:
@@ -61,7 +70,7 @@ def history(database: Database, job_id: str) -> tuple[Sequence[SampleRow], Seque
 
 
 def workers(database: Database) -> list[tuple[WorkerRow, SliceView | None]]:
-    """The live workers, each with the slice that it runs."""
+    """The live workers, each with the slice that it runs. A hidden job's shows as its asker's."""
     withdrawn = select(
         *(WithdrawalRow.worker, WithdrawalRow.slice_id, WithdrawalRow.job_id),
         *(WithdrawalRow.kind, WithdrawalRow.key, WithdrawalRow.attempt, true()),
@@ -72,7 +81,10 @@ def workers(database: Database) -> list[tuple[WorkerRow, SliceView | None]]:
     ).join(JobRow)
     with database.snapshot() as session:
         rows = *session.execute(withdrawn), *session.execute(held)
-        running = {worker: SliceView(*rest) for worker, *rest in rows}
+        running = {
+            worker: SliceView(slice_id, job_id.partition(HIDDEN)[0], *rest)
+            for worker, slice_id, job_id, *rest in rows
+        }
         live = session.scalars(select(WorkerRow).where(IS_LIVE).order_by(WorkerRow.id))
         return [(worker, running.get(worker.id)) for worker in live]
 
@@ -80,9 +92,10 @@ def workers(database: Database) -> list[tuple[WorkerRow, SliceView | None]]:
 def totals(database: Database) -> tuple[dict[str, int], int, int]:
     """Stored jobs by state, and the slices recorded and retried for them."""
     with database.reading() as session:
-        states = session.execute(select(JobRow.state, func.count()).group_by(JobRow.state)).all()
+        by_state = select(JobRow.state, func.count()).where(_SEEN).group_by(JobRow.state)
+        states = session.execute(by_state).all()
         sums = select(func.sum(ShareRow.slices), func.sum(ShareRow.retries))
-        slices, retries = session.execute(sums).one()
+        slices, retries = session.execute(sums.where(~ShareRow.job_id.contains(HIDDEN))).one()
     return dict(states), int(slices or 0), int(retries or 0)
 
 
@@ -90,10 +103,10 @@ def find(session: Session, job_id: str, *, with_answer: bool = False) -> JobView
     found = session.execute(_ONE_WITH_ANSWER if with_answer else _ONE, {"job": job_id}).first()
     if found is None:
         raise no_such_job(job_id)
-    return _view(*found)
+    return view_of(*found)
 
 
-def _view(row: JobRow, now: float, no_worker: bool) -> JobView:
+def view_of(row: JobRow, now: float, no_worker: bool) -> JobView:
     runs = row.clock_at is not None and now - row.clock_at < clock.SILENCE_SECONDS
     return JobView(
         row, clock.seconds_used(row, now), no_worker and row.state in ACTIVE and not runs

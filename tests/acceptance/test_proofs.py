@@ -1,6 +1,8 @@
 """Proofs and the host, through the command, HTTP and the dashboard."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 from playwright.sync_api import expect
 
@@ -27,6 +29,20 @@ def test_a_value_is_fully_checked_from_its_files(wordswarm, service):
     fewer = wordswarm.write("fewer.txt", ILLS[1:])
     lacking = wordswarm("verify", "result", *files, "--wordlist", fewer, status=1)
     assert "Not proven: the list lacks 1 of the proof's words: 'bills'" in lacking.stderr
+
+
+def test_a_proof_is_made_with_the_embedded_service_and_with_none(wordswarm):
+    words = ("--wordlist", wordswarm.write("w.txt", ILLS))
+    first = wordswarm.json("hangman", *words, "--workers", 1, "--proof", "made")
+    wordswarm("jobs", "show", first["job"], "--proof", "stored")
+    with closing(sqlite3.connect(wordswarm.folder / "home" / "wordswarm.db")) as home, home:
+        assert home.execute("DELETE FROM jobs WHERE making IS NOT NULL").rowcount == 1
+    wordswarm("jobs", "show", first["job"], "--proof", "here")
+    made, stored, here = (
+        json.loads((wordswarm.folder / name).read_text()) for name in ("made", "stored", "here")
+    )
+    assert made == stored == here
+    Proof(here).check(ILLS)
 
 
 def test_a_script_plays_against_the_host(wordswarm):

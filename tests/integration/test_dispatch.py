@@ -165,7 +165,7 @@ def test_the_backlog_has_every_job_that_has_no_worker_now(database):
     assert all(views.job(database, job).no_worker for job in ids)
     for job in ids:
         jobs.cancel(database, job)
-    assert demand.backlog(database) == (0, 0, [], 0, 0, 0, 0)
+    assert demand.backlog(database) == (0, 0, [], 0, 0, 0, 0, 0)
 
 
 def test_of_many_who_plan_at_once_none_overfills_the_window(database):

@@ -1,6 +1,8 @@
 """What every puzzle's request and result have in common."""
 
-from typing import Annotated, Literal, Self
+import hashlib
+import json
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
@@ -15,8 +17,16 @@ ACTIVE = ("queued", "running")
 REPLY = "reply"  # the context in which a client reads a model, and ignores unknown fields
 
 
+def digest_of(*parts: object) -> str:
+    """The same for the same JSON values, whatever the order of their fields."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
 class Request(ListOptions):
     """One puzzle to solve. `wordlist`, `words`, `label` and `priority` are for the service."""
+
+    # Budgets and labels, which are no part of what it asks.
+    not_asked: ClassVar[set[str]] = {"wordlist", "label", "priority", "time"}
 
     kind: str
     wordlist: str | None = Field(
@@ -32,6 +42,10 @@ class Request(ListOptions):
     def budget_seconds(self) -> float | None:
         """How long the search may run; None if only the search itself can end it."""
         return None
+
+    def question_key(self, wordlist_digest: str) -> str:
+        """The same for all prepared requests that ask the same of the same words."""
+        return digest_of(wordlist_digest, self.model_dump(mode="json", exclude=self.not_asked))
 
 
 class Extension(Input):

@@ -12,6 +12,7 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar
 from pydantic import BaseModel, TypeAdapter
 
 from wordswarm.base.fields import Input, Json
+from wordswarm.contract.making import Making
 from wordswarm.contract.models import Extension, Request, Result, StoppedBy
 from wordswarm.errors import InputError
 from wordswarm.lists.spelling import spelt
@@ -98,7 +99,7 @@ class PuzzleSettings(Input):
 class Search(ABC, Generic[RequestT, StateT, WorkT, OutcomeT]):
     """A puzzle, cut into slices.
 
-    Only `warm`, `compile`, `run` and `artefact` may import Numba or take long. The other steps run
+    Only `warm`, `compile`, `run` and a `Making` may import Numba or take long. The other steps run
     inside a database transaction.
 
     A planned slice may vanish with no outcome (a cancel, the end of the budget), so the state must
@@ -199,6 +200,11 @@ class Search(ABC, Generic[RequestT, StateT, WorkT, OutcomeT]):
         The service calls this within a snapshot, so one that takes long is given as a `Making`.
         """
         raise InputError(f"a {self.request.kind} job has no {name}")
+
+    @classmethod
+    def making(cls, name: str, terms: Json, request: RequestT, wordlist: WordList) -> Making[Any]:
+        """The `Making` that had this name and these terms, for the worker that is to make it."""
+        raise InputError(f"a {request.kind} job makes no {name}")
 
 
 AnySearch = Search[Any, Any, Any, Any]

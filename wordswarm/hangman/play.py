@@ -5,19 +5,20 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from wordswarm.contract.local import LocalRun
+from wordswarm.base.fields import Json
+from wordswarm.contract.making import Making, finished
 from wordswarm.errors import InputError
 from wordswarm.hangman.core.position import BLANK, candidates, prepared, replies
-from wordswarm.hangman.models import HangmanRequest, HangmanResult
+from wordswarm.hangman.models import HangmanResult
 from wordswarm.hangman.proof.artefact import read_proof
+from wordswarm.hangman.proof.hints import hint_of
 from wordswarm.hangman.proof.host import Host
 from wordswarm.hangman.search import HangmanSearch
 from wordswarm.lists.lexicon import folding_of
 from wordswarm.lists.spelling import composed, excerpt, fault, fold, spelt, unspelt
 from wordswarm.lists.wordlist import WordList
 
-_HINT_SECONDS = 0.25
-_MOST_SEARCHED = 15_000  # words, for a hint: a first answer on more could overrun those seconds
+_MOST_SEARCHED = 15_000  # words, for a hint: a first answer on more could overrun its time
 
 
 class Hint(BaseModel):
@@ -88,6 +89,11 @@ class Play:
 
     def hint(self, turn: Turn) -> Hint:
         """The strategy's next useful guess, unless a short search from here finds a better one."""
+        hint, search = self.hint_and_search(turn)
+        return Hint(**better) if (better := finished(search)) else hint
+
+    def hint_and_search(self, turn: Turn) -> tuple[Hint, Making[Json | None] | None]:
+        """The strategy's hint, and that search if it is worth making."""
         if turn.won is not None:
             raise InputError("the game is over; start another", "hint")
         words, tree = self._fitting(turn.board, turn.missed), self._tree
@@ -95,11 +101,9 @@ class Play:
             tree = tree["then"][next(iter(groups))]
         hint = Hint(letter=tree["guess"], enough=self._cost(tree))
         if len(words) > _MOST_SEARCHED or hint.enough <= self._host.forces(turn.board, turn.missed):
-            return hint
-        request = HangmanRequest(objective=self._request.objective, case="keep", time=_HINT_SECONDS)
-        found: Any = LocalRun(HangmanSearch, request, WordList.of(words)).solve()
-        better = found.upper_bound < hint.enough
-        return Hint(letter=found.guess, enough=found.upper_bound) if better else hint
+            return hint, None
+        terms = {"board": turn.board, "missed": turn.missed, "enough": hint.enough}
+        return hint, hint_of(HangmanSearch, self._request, self._wordlist, **terms)
 
     def _cost(self, tree: Any) -> int:
         if isinstance(tree, str):

@@ -5,13 +5,15 @@ subtrees raise the lower one. Where there are lives, the cost is how many words 
 """
 
 from collections.abc import Collection
-from functools import cached_property
+from functools import cached_property, partial
 from types import MappingProxyType
+from typing import Any
 
 from pydantic import Field, TypeAdapter
 
 from wordswarm.base.fields import Json
 from wordswarm.base.stopping import StoppedError, heeding
+from wordswarm.contract.making import Making
 from wordswarm.contract.search import Capacity, PuzzleSettings, Report, Search, Slice, Watch
 from wordswarm.errors import InputError
 from wordswarm.hangman.core.position import candidates, prepared
@@ -28,6 +30,7 @@ from wordswarm.hangman.core.subtrees import CostSubtrees, Subtrees
 from wordswarm.hangman.lives.subtrees import LossSubtrees
 from wordswarm.hangman.models import HangmanRequest, HangmanResult
 from wordswarm.hangman.proof.artefact import proof_of
+from wordswarm.hangman.proof.hints import hint_of
 from wordswarm.lists.spelling import spelt
 from wordswarm.lists.wordlist import WordList
 
@@ -75,8 +78,11 @@ class HangmanSearch(Search[HangmanRequest, HangmanState, Work, Outcome]):
 
     @classmethod
     def warm(cls) -> None:
+        from wordswarm.hangman.proof import maker
+
         cls.warm_variant("lives")
         cls.warm_variant("minimax")
+        maker.warm()
 
     @classmethod
     def variant(cls, request: HangmanRequest) -> str:
@@ -88,13 +94,6 @@ class HangmanSearch(Search[HangmanRequest, HangmanState, Work, Outcome]):
         from wordswarm.hangman.minimax import slices
 
         (with_lives if variant == "lives" else slices).warm()
-
-    @classmethod
-    def compile(cls) -> None:
-        from wordswarm.hangman.proof import maker
-
-        cls.warm()
-        maker.warm()
 
     @classmethod
     def run(
@@ -190,6 +189,12 @@ class HangmanSearch(Search[HangmanRequest, HangmanState, Work, Outcome]):
         (strategy,) = self.facts.get([f"strategy:{self.state.upper}"]).values()
         tree = unfold(strategy, candidates(self.request, wordlist), self.request.lives)
         return spelt(tree, self.request.case)
+
+    @classmethod
+    def making(
+        cls, name: str, terms: Json, request: HangmanRequest, wordlist: WordList
+    ) -> Making[Any]:
+        return (proof_of if name == "proof" else partial(hint_of, cls))(request, wordlist, **terms)
 
     @cached_property
     def _subtrees(self) -> Subtrees:

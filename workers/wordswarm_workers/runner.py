@@ -9,10 +9,10 @@ from contextlib import suppress
 from pydantic import BaseModel
 
 from wordswarm.errors import InputError, UnavailableError
-from wordswarm.runtime.registry import search_of
 from wordswarm_storage import fleet, slices, withdrawals, wordlists
 from wordswarm_storage.database import LEASE_SECONDS, Database
 from wordswarm_storage.slices import Assignment
+from wordswarm_storage.tables import HIDDEN
 from wordswarm_workers import scheduler, searches
 from wordswarm_workers.dispatcher import Dispatcher
 
@@ -40,7 +40,10 @@ def run_slice(dispatcher: Dispatcher, worker: str, slice_id: int) -> None:
             slice_id = assignment.lease.slice_id
             if not _attempt(dispatcher, assignment):
                 withdrawals.clear(dispatcher.database, worker, slice_id)
-            assignment = dispatcher.dispatch(worker if time.monotonic() < until else None)
+            runs_on = time.monotonic() < until or (  # a making that has paused is here alone
+                HIDDEN in assignment.lease.job_id and fleet.takes_work(dispatcher.database, worker)
+            )
+            assignment = dispatcher.dispatch(worker if runs_on else None)
         fleet.sign_durably(dispatcher.database, worker)
     except UnavailableError as error:
         log.warning("slice=%s is left to the sweeper: %s", slice_id, error)
@@ -51,7 +54,7 @@ def _attempt(dispatcher: Dispatcher, assignment: Assignment) -> bool:
     database, lease, began = dispatcher.database, assignment.lease, time.monotonic()
     try:
         with _LeaseWatch(database, assignment, dispatcher.grace_seconds) as watch:
-            search = search_of(assignment.request["kind"])
+            search = searches.search_type(lease.job_id, assignment.request["kind"])
             request = search.request_type.model_validate(assignment.request)
             wordlist = wordlists.load(database, assignment.wordlist_id)
             work = search.work_type.validate_python(assignment.work)

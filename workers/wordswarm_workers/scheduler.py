@@ -65,7 +65,8 @@ def workers_for(load: Load) -> int:
 def room_for_long(load: Load) -> bool:
     """Whether rivals still get turns if one more worker is held, besides the older slices'."""
     starving = (load.unserved_seconds or 0) > PATIENCE_SECONDS
-    return not load.rivals or not (starving or load.outranked or _holds_all(load))
+    pressed = (starving or load.outranked) and not load.making  # which could not go on elsewhere
+    return not load.rivals or not (pressed or _holds_all(load))
 
 
 def gives_way(load: Load, planned_for: int, *, leaving: bool) -> bool:
@@ -177,7 +178,7 @@ def fill_from_batch(
 
 def workers_wanted(backlog: Backlog) -> int:
     """The busy workers and one for each job that waits, but fewer for a batch of short jobs."""
-    wanted = backlog.busy_workers + backlog.jobs_waiting
+    wanted = backlog.busy_workers + backlog.jobs_waiting + backlog.makings_waiting
     for waiting, mean_seconds in backlog.batches:
         if mean_seconds is not None and mean_seconds < BATCH_SECONDS:
             wanted -= waiting - max(1, math.ceil(waiting * mean_seconds / BATCH_SECONDS))

@@ -7,14 +7,15 @@ from pydantic import BaseModel
 
 from wordswarm.contract.models import ACTIVE, Extension
 from wordswarm.contract.search import AnySearch, Capacity
-from wordswarm.errors import ConflictError, NotFoundError, UnavailableError
+from wordswarm.errors import NotFoundError, UnavailableError
 from wordswarm.runtime.registry import search_of
-from wordswarm_storage import claimants, demand, jobs, slices, views, wordlists
+from wordswarm_storage import claimants, demand, jobs, slices
 from wordswarm_storage.database import Database, Session
 from wordswarm_storage.facts import StoredFacts
 from wordswarm_storage.locked import LockedJob, job_to_plan, locked_job, next_in_batch
-from wordswarm_storage.tables import JobRow
+from wordswarm_storage.tables import HIDDEN, JobRow
 from wordswarm_workers import scheduler
+from wordswarm_workers.maker import MakingSearch
 
 CREDIT_SECONDS = 0.5  # of an ordinary slice's run, before a renewal credits it
 
@@ -96,20 +97,16 @@ def extend(
     """Adds to the budget, and queues the job again if it had stopped."""
     with locked_job(database, job_id) as job:
         if jobs.may_extend(job, key):
-            search, ended = _open(job.session, job.row), job.row.state not in ACTIVE
+            search, ended = open_search(job.session, job.row), job.row.state not in ACTIVE
             jobs.extend(job, search.extended(more, job.seconds_used, ended=ended), fleet)
 
 
-def artefact(database: Database, job_id: str, name: str) -> object:
-    """What the job offers beside its answer, from one snapshot of its state and facts."""
-    with database.snapshot() as session:
-        if (row := views.find(session, job_id).row).answer_version is None:
-            raise ConflictError(f"job {job_id} has no answer yet")
-        return _open(session, row).artefact(name, wordlists.load(database, row.wordlist_id))
+def search_type(job_id: str, kind: str) -> type[AnySearch]:
+    return MakingSearch if HIDDEN in job_id else search_of(kind)
 
 
-def _open(session: Session, row: JobRow) -> AnySearch:
-    search, facts = search_of(row.kind), StoredFacts(session, row.id)
+def open_search(session: Session, row: JobRow) -> AnySearch:
+    search, facts = search_type(row.id, row.kind), StoredFacts(session, row.id)
     return search(search.request_type.model_validate(row.request), facts, row.search_state)
 
 
@@ -128,7 +125,7 @@ def _plan(
     load = demand.load_around(job)  # counted again, now that other planners wait for the lock
     if (most := min(most, scheduler.room(load))) <= 0:
         return [], None
-    search, open_keys = _open(job.session, job.row), frozenset(job.open_slices())
+    search, open_keys = open_search(job.session, job.row), frozenset(job.open_slices())
     capacity = Capacity(
         slices=most,
         workers=scheduler.workers_for(load),
@@ -148,7 +145,7 @@ def _plan(
 def _merge(job: LockedJob, key: str, outcome: BaseModel) -> dict[str, int]:
     """Folds in an outcome, and ends the job if that settles it. Gives the counters' growth."""
     before, open_slices = job.row.progress.get("counters", {}), job.open_slices()
-    search = _open(job.session, job.row)
+    search = open_search(job.session, job.row)
     job.withdraw(search.merge(key, outcome, frozenset(open_slices)), open_slices)
     job.row.search_state = search.state.model_dump(mode="json")
     _settle(job, search)

@@ -34,8 +34,7 @@ def proof_of(request: HangmanRequest, wordlist: WordList, bound: int) -> Making[
 
     if request.objective not in checker.OBJECTIVES:
         raise InputError(f"a bound on {request.objective} has no proof; guesses and misses have")
-    question = request.model_dump_json(exclude={"label", "time", "wordlist"})
-    return Making("proof", (wordlist.digest, question, bound), make)
+    return Making("proof", {"bound": bound}, make)
 
 
 def is_proof(saved: object) -> bool:
