@@ -100,7 +100,7 @@ class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
         check_all(
             lambda: _check_given(request, wordlist, lexicon),
             lambda: _check_letters(request),
-            lambda: lexicon.words and letter_values(whole, request.scoring),
+            lambda: whole.words and letter_values(whole, request.scoring),
         )
         return request.model_copy(update={"letters": lexicon.letters})
 

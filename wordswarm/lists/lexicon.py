@@ -2,9 +2,11 @@
 
 from bisect import bisect_left
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
-from itertools import compress, repeat
-from operator import eq, ge
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import compress
+from operator import eq, not_
+from sys import getsizeof
 
 from wordswarm.base.caching import MB, cached
 from wordswarm.base.stopping import checkpoint, heeded
@@ -16,21 +18,59 @@ from wordswarm.lists.wordlist import WordList
 
 _BATCH_WORDS = 20_000
 _CACHE_BYTES = 128 * MB  # of each cache: a million words with their counts, or many smaller lists
-_FLIPPED = bytes.maketrans(b"\0\1", b"\1\0")
 
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
-    """A list's words of one length, after folding, sorted and distinct."""
+    """A list's words of one length, after folding, sorted and distinct.
+
+    The usable ones are gathered at first need, since each row of a batch may bar others.
+    """
 
     letters: int
-    words: tuple[str, ...] = field(repr=False)  # those that may be used
-    # Left out by `exclude`, `common` or `polite`; they count toward letter rarity.
-    barred: tuple[str, ...] = field(repr=False)
-    counts: tuple[float, ...] | None = field(default=None, repr=False)  # of `words`
+    listed: tuple[str, ...] = field(repr=False)
+    listed_counts: tuple[float, ...] | None = field(repr=False)
+    excluded: frozenset[str] = field(default=frozenset(), repr=False)
+    least: float | None = None  # a word with a lower count is barred
 
     def __contains__(self, word: str) -> bool:
-        return _holds(self.words, word)
+        return _holds(self.listed, word) and self._allows(bisect_left(self.listed, word))
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(map(self._allows, heeded(range(len(self.listed)))))
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        """Those that may be used."""
+        return tuple(compress(self.listed, self._usable)) if 0 in self._usable else self.listed
+
+    @cached_property
+    def barred(self) -> tuple[str, ...]:
+        """Left out by `exclude`, `common` or `polite`; they count toward letter rarity."""
+        return tuple(compress(self.listed, map(not_, self._usable)))
+
+    @cached_property
+    def counts(self) -> tuple[float, ...] | None:
+        """Of `words`."""
+        return self.listed_counts and tuple(compress(self.listed_counts, self._usable))
+
+    @cached_property
+    def nbytes(self) -> int:
+        """With what is yet to be gathered: a flag and two pointers for each word."""
+        held = self.listed[:1], (self.listed_counts or ())[:1]
+        return len(self.listed) * (17 + sum(8 + getsizeof(*it) for it in held if it))
+
+    def _allows(self, place: int) -> bool:
+        counts, least = self.listed_counts, self.least
+        rare = counts and least is not None and counts[place] < least
+        return not rare and self.listed[place] not in self.excluded
+
+    @cached_property
+    def _usable(self) -> bytes:
+        if not self.excluded and self.least is None:
+            return b"\1" * len(self.listed)
+        return bytes(map(self._allows, heeded(range(len(self.listed)))))
 
 
 def folding_of(options: ListOptions, wordlist: WordList | None = None) -> Folding:
@@ -68,7 +108,7 @@ def select(wordlist: WordList, options: ListOptions, letters: int | None) -> Lex
         message = f"the list has no words of {letters} letters, only of {_ranges(lengths)}"
         raise InputError(message, "letters")
     lexicon = of_length(wordlist, options, letters)
-    if not lexicon.words:
+    if lexicon.is_empty:
         message = f"no word of {letters} letters is left; exclude fewer"
         raise InputError(message, "exclude")
     return lexicon
@@ -190,7 +230,7 @@ def _folded(wordlist: WordList, folding: Folding) -> WordList | None:
 def _unbarred(wordlist: WordList, folding: Folding, letters: int) -> Lexicon:
     wordlist = _folded(wordlist, folding) or wordlist
     span = wordlist.span(letters)
-    return Lexicon(letters, wordlist.words[span], (), wordlist.counts and wordlist.counts[span])
+    return Lexicon(letters, wordlist.words[span], wordlist.counts and wordlist.counts[span])
 
 
 @cached(_CACHE_BYTES)
@@ -205,19 +245,7 @@ def _rude(whole: Lexicon) -> frozenset[str]:
 
 @cached(_CACHE_BYTES)
 def _narrowed(whole: Lexicon, excluded: frozenset[str], least: float | None) -> Lexicon:
-    """Without those words, and any rarer than `least`. Each row of a batch may need its own."""
-    words, counts = whole.words, whole.counts
-    usable = bytearray(b"\1") * len(words)
-    if counts and least is not None:
-        usable = bytearray(map(ge, heeded(counts), repeat(least)))
-    for word in filter(whole.__contains__, heeded(excluded)):
-        usable[bisect_left(words, word)] = False
-    return Lexicon(
-        whole.letters,
-        tuple(compress(words, usable)),
-        tuple(compress(words, usable.translate(_FLIPPED))),
-        None if counts is None else tuple(compress(counts, usable)),
-    )
+    return replace(whole, excluded=excluded, least=least)
 
 
 def _ranges(lengths: dict[int, int]) -> str:
