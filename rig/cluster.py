@@ -9,12 +9,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
+from rig import forks
 from rig.waiting import free_port, listens, until
 from wordswarm.remote.client import Client
 from wordswarm_embedded.redis_server import find_redis
 
 ROOT = Path(__file__).resolve().parent.parent
-WORDSWARM = str(Path(sys.executable).with_name("wordswarm"))
+WORDSWARM = forks.WORDSWARM
 FAULTY_WORDSWARM = [sys.executable, "-m", "rig.faulty"]
 
 
@@ -33,9 +34,9 @@ class Process:
 
     def start(self) -> None:
         with self.log.open("a") as log:
-            self.popen = subprocess.Popen(
+            self.popen = forks.start(
                 self._command,
-                env=self._env,
+                self._env,
                 cwd=ROOT,
                 stdin=subprocess.DEVNULL,
                 stdout=log,

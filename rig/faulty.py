@@ -1,13 +1,16 @@
 """The `wordswarm` command with faults built in: `python -m rig.faulty ARGS`.
 
 A ladder labelled `raise` or `crash` does that in each slice, and one labelled `hang` never returns.
-While the file named by UNRELIABLE_WHILE exists, messages are dropped and doubled. While the one
-named by HELD_WHILE exists, a chain's slices wait at their start.
+While the file named by UNRELIABLE_WHILE exists, messages are dropped and doubled, and the log says
+which. While the one named by HELD_WHILE exists, a chain's slices wait at their start.
+With RESTING set, a chain that is given ten minutes or more, as by a test that only needs a running
+job, mostly rests once it has an answer.
 """
 
+import itertools
 import os
-import random
 import signal
+import sys
 import time
 from collections.abc import Sequence
 
@@ -23,7 +26,7 @@ from wordswarm_cli.main import main
 from wordswarm_workers.broker import Sender
 
 _send = Sender.send
-_fates = random.Random(1)
+_copies = itertools.cycle((0, 2, 3))
 
 
 class FaultyLadder(LadderSearch):
@@ -56,12 +59,23 @@ class HeldChain(ChainSearch):
     ) -> chain.Outcome:
         while os.path.exists(os.environ.get("HELD_WHILE", "")) and not watch.stopped():
             time.sleep(0.01)
+        if "RESTING" in os.environ and (request.time or 0) >= 600 and work.best:
+            if isinstance(work, chain.RestartsWork):
+                work = work.model_copy(update={"span": (work.span[0], work.span[0] + 1)})
+            wake_at = time.monotonic() + (20 if isinstance(work, chain.SolverWork) else 1)
+            while time.monotonic() < wake_at:
+                if watch.stopped():
+                    return chain.Outcome()
+                time.sleep(0.05)
         return super().run(request, wordlist, work, watch)
 
 
 def _send_unreliably(self: Sender, slice_ids: Sequence[int]) -> None:
     if os.path.exists(os.environ.get("UNRELIABLE_WHILE", "")):
-        slice_ids = [one for one in slice_ids for _ in range(_fates.choice((0, 2, 3)))]
+        fates = dict(zip(slice_ids, _copies, strict=False))
+        for one, copies in fates.items():
+            sys.stderr.write(f"slice={one} is {'doubled' if copies else 'dropped'}\n")
+        slice_ids = [one for one, copies in fates.items() for _ in range(copies)]
     _send(self, slice_ids)
 
 

@@ -1,15 +1,19 @@
+import gc
 import os
 import signal
-import subprocess
-import sys
+from contextlib import ExitStack
 
 import pytest
 from hypothesis import settings
+
+from rig.forks import fork_servers
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # A shell's background job ignores Ctrl-C, and so would every command that the tests start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # unused, its threads spin as NumPy loads
+gc.set_threshold(50_000)  # as the command does; the usual 700 costs seconds as libraries load
 
 
 def pytest_xdist_auto_num_workers():
@@ -17,9 +21,10 @@ def pytest_xdist_auto_num_workers():
     return min(os.cpu_count() + 2, 12)
 
 
-def pytest_xdist_setupnodes():
-    """Once, so that pytest's workers do not all compile the same kernels."""
-    subprocess.run([sys.executable, "-m", "wordswarm_cli", "compile"], check=True)
+def pytest_xdist_setupnodes(config):
+    """Once, so that pytest's workers do not all compile the same kernels, and share the forks."""
+    config.add_cleanup((stack := ExitStack()).close)
+    stack.enter_context(fork_servers())
 
 
 @pytest.hookimpl(tryfirst=True)

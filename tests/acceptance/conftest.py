@@ -1,21 +1,24 @@
 """Fixtures for tests that use the command and HTTP alone, as a user would."""
 
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 import httpx
 import pytest
 
-from rig.cluster import Cluster
+from rig.cluster import FAULTY_WORDSWARM, Cluster
+from rig.forks import fork_servers
 from tests.acceptance.browser import Tab, chromium
 from tests.acceptance.shell import Shell
 from wordswarm import solve_chain
 
 
 @pytest.fixture(scope="session", autouse=True)
-def compiled(tmp_path_factory, worker_id):
+def compiled(worker_id):
     """No test's deadline should have to allow for compiling."""
-    if worker_id == "master":  # else `pytest_xdist_setupnodes` has seen to it
-        Shell(tmp_path_factory.mktemp("compile"))("compile")
+    # With several workers, `pytest_xdist_setupnodes` has seen to it.
+    with fork_servers() if worker_id == "master" else nullcontext():
+        yield
 
 
 @pytest.fixture
@@ -28,10 +31,13 @@ def wordswarm(tmp_path):
 
 @pytest.fixture(scope="session")
 def service(tmp_path_factory):
-    """Redis, the API and two workers on SQLite, shared by all tests: `.url`, `.client`."""
+    """Redis, the API and two workers on SQLite, shared by all tests: `.url`, `.client`.
+
+    A chain that is given ten minutes or more takes little CPU there. See `rig/faulty.py`.
+    """
     folder = tmp_path_factory.mktemp("service")
-    with Cluster(f"sqlite:///{folder}/jobs.db", folder) as cluster:
-        cluster.add_workers(2)
+    with Cluster(f"sqlite:///{folder}/jobs.db", folder, RESTING="1") as cluster:
+        cluster.add_workers(2, FAULTY_WORDSWARM)
         cluster.wait_for_workers(2)
         yield cluster
 
@@ -39,7 +45,8 @@ def service(tmp_path_factory):
 @pytest.fixture
 def http(service):
     """An httpx client for `service`. The jobs that a test leaves running are cancelled."""
-    with httpx.Client(base_url=service.url, timeout=60) as client:
+    # Plain HTTP: loading certificates takes longer than most tests.
+    with httpx.Client(base_url=service.url, timeout=60, verify=False) as client:
         yield client
     for state in ("queued", "running"):
         for job in service.client.jobs(state=state):
@@ -61,7 +68,7 @@ def seeded_chain(compiled):
 @pytest.fixture(scope="session")
 def long_chain(compiled):
     """Long enough for a test to see it running, and then to break something."""
-    return chain_of(32)
+    return chain_of(24)
 
 
 @pytest.fixture(scope="module")

@@ -5,6 +5,7 @@ import subprocess
 
 import psutil
 
+from rig import forks
 from rig.cluster import WORDSWARM, clean_environment
 from rig.waiting import until
 from wordswarm import Client
@@ -29,12 +30,14 @@ class Shell:
     def json(self, *arguments, **options):
         return json.loads(self(*arguments, "--json", **options).stdout)
 
-    def start(self, *arguments, **variables):
+    def start(self, *arguments, cold=False, **variables):
+        """A fork, unless it must be `cold`: a new Python, which loads everything itself."""
         pipe = subprocess.PIPE
-        process = subprocess.Popen(
+        process = forks.start(
             [WORDSWARM, *map(str, arguments)],
+            self.env | variables,
+            cold=cold,
             cwd=self.folder,
-            env=self.env | variables,
             stdin=pipe,
             stdout=pipe,
             stderr=pipe,

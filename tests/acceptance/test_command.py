@@ -29,7 +29,7 @@ def test_a_chain_runs_through_workers_beside_files_named_as_our_packages(wordswa
     for name in ("api.py", "cli.py", "workers.py", "storage/__init__.py"):
         (wordswarm.folder / name).parent.mkdir(exist_ok=True)
         wordswarm.write(name, ["raise SystemExit('the wrong module')"])
-    shown = wordswarm("chain", "moon", "--time", 1, "--label", "[bold]mine").stdout
+    shown = wordswarm("chain", "moon", "--time", 1, "--label", "[bold]mine", cold=True).stdout
     assert shown.startswith("Level 1, free: ") and " points\n    1  moon " in shown
     assert "--all-words or --json gives them all" in shown
     assert len(shown.splitlines()) < 20

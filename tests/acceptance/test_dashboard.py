@@ -51,7 +51,7 @@ def test_a_ladder_is_submitted_by_keyboard_and_shown_with_its_changed_letters(ta
 
 
 def test_a_chain_is_watched_cancelled_extended_and_deleted(tab, http):
-    tab.fill("Chain", {"Start word": "moon", "Time": "1h"})
+    tab.fill("Chain", {"Start word": "moon", "Time": "9m"})  # so that it does not rest
     job_id = tab.submit()
     line = tab.page.locator(".plot polyline.best")
     expect(line).not_to_have_attribute("points", line.get_attribute("points"))
@@ -81,7 +81,7 @@ def test_a_chain_is_watched_cancelled_extended_and_deleted(tab, http):
     tab.field("More time").fill("30m")
     tab.field("More time").press("Enter")
     tab.expect_state("running")
-    assert http.get(f"/v1/jobs/{job_id}").json()["request"]["time"] == 5400
+    assert http.get(f"/v1/jobs/{job_id}").json()["request"]["time"] == 39 * 60
 
     tab.open("fleet")
     expect(tab.figure("Workers")).to_have_text("2")

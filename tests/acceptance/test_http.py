@@ -202,7 +202,7 @@ def test_restarts_extended_give_the_chain_of_one_longer_run(http, seeded_chain):
 
 
 def test_a_small_job_passes_five_long_ones(http):
-    long = {"kind": "chain", "start": "moon", "time": "1h"}
+    long = {"kind": "chain", "start": "moon", "time": "9m"}  # so that none rests
     ids = [http.post("/v1/jobs", json=long).json()["id"]]
     until(lambda: '"key":"solver"' in http.get("/v1/workers").text, 60)
     ids += [http.post("/v1/jobs", json=long).json()["id"] for _ in range(4)]

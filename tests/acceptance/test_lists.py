@@ -161,7 +161,7 @@ def test_one_command_makes_a_year_of_puzzles_and_a_seed_repeats_it(wordswarm):
     puzzles = wordswarm.json(*command)["puzzles"]
     assert len({end for puzzle in puzzles for end in (puzzle["start"], puzzle["end"])}) == 730
     assert {(len(puzzle["words"]), puzzle["count"]) for puzzle in puzzles} == {(6, 1)}
-    shown = [line.split(":  ")[1] for line in wordswarm(*command).stdout.splitlines()]
+    shown = [line.split(":  ")[1] for line in wordswarm(*command, cold=True).stdout.splitlines()]
     assert shown == [" → ".join(puzzle["words"]) for puzzle in puzzles]
 
 

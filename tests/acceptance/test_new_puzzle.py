@@ -16,7 +16,7 @@ def test_a_package_and_a_registration_make_a_puzzle(wordswarm, context):
     (library / "sleep" / "__init__.py").touch()
     shutil.copy(ROOT / "rig" / "sleep.py", library / "sleep" / "search.py")
     (line,) = re.findall(r'^ *"sleep": .*', (ROOT / "docs/architecture.md").read_text(), re.M)
-    registry = library / "puzzles.py"
+    registry = library / "runtime" / "registry.py"
     registry.write_text(registry.read_text().replace("PUZZLES = {", f"PUZZLES = {{\n{line}"))
     wordswarm.env["PYTHONPATH"] = str(library.parent)
     wordswarm.up()

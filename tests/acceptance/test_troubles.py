@@ -76,8 +76,9 @@ def test_a_redis_that_cannot_be_used_is_named_and_the_search_runs_locally(
 
 
 def test_a_disk_that_fills_in_mid_job_gives_the_cause_and_the_best_answer(wordswarm):
-    command = wordswarm.start("chain", "moon", "--time", "1h", "--workers", 1, "--strategy=random")
-    until(lambda: b"best" in command.stderr.readline(), 120)
+    chain = ("chain", "moon", "--time", "1h", "--workers", 1, "--strategy=random")
+    command = wordswarm.start(*chain, TTY_COMPATIBLE="1", TERM="xterm")  # its bar comes at once
+    until(lambda: b"best" in command.stderr.read1(), 120)
     fill_the_disk(command)
     done = finished(command, 1)
     assert "Score " in done.stdout and "is the disk under" in done.stderr
