@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 import wordswarm
-from rig.waiting import free_port
+from rig.waiting import free_port, until
 from tests.acceptance.shell import SEVEN
 
 
@@ -53,11 +53,29 @@ def test_lost_answers_make_no_second_job_upload_or_extension(service, http, tmp_
 
 
 def test_a_waiting_client_rides_out_a_restart_of_the_api(service, http):
-    job = service.client.submit("chain", start="moon", time=2)
-    restart = threading.Timer(0.3, lambda: (service.api.kill(), service.api.start()))
-    restart.start()
-    assert job.wait(timeout=60).stopped_by == "time"
-    restart.join()
+    job, failures = service.client.submit("chain", start="moon", time=600), []
+    killer = threading.Timer(0.3, service.api.kill)
+
+    class Restarting(httpx.HTTPTransport):
+        """Kills the API under the first request, and brings it back once two have failed."""
+
+        def handle_request(self, request):
+            if killer.ident is None:
+                killer.start()
+            try:
+                return super().handle_request(request)
+            except httpx.TransportError as error:
+                failures.append(error)
+                if len(failures) == 2:
+                    killer.join()
+                    service.api.start()
+                    until(lambda: job.get().result, 60)
+                    job.cancel()
+                raise
+
+    with wordswarm.Client(service.url, transport=Restarting()) as client:
+        assert client.job(job.id).wait(timeout=100).stopped_by == "cancel"
+    assert len(failures) >= 2
 
 
 def test_errors_arrive_as_their_own_kinds(service):

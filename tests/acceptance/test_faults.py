@@ -1,4 +1,7 @@
-"""Faults in the middle of a running job, which must still end with the undisturbed chain."""
+"""Faults in the middle of a running job, which must still end with the undisturbed chain.
+
+Each test also shows that its fault happened, and met the job.
+"""
 
 import os
 import re
@@ -6,6 +9,7 @@ import signal
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import httpx
 import psutil
@@ -18,6 +22,7 @@ from wordswarm_workers.runner import RUN_ON_SECONDS
 from wordswarm_workers.sweeper import SWEEP_SECONDS
 
 RECOVERY_SECONDS = 20
+TIMES = {"WORDSWARM_LEASE_SECONDS": "5", "WORDSWARM_GRACE_SECONDS": "6"}
 LADDER = {"kind": "ladder", "start": "cold", "end": "warm"}
 
 
@@ -26,9 +31,11 @@ def cluster(postgres, tmp_path_factory):
     """Three workers under two parents, on PostgreSQL. Each test leaves them all running."""
     folder = tmp_path_factory.mktemp("faults")
     flags = {name: str(folder / name) for name in ("UNRELIABLE_WHILE", "HELD_WHILE")}
-    with Cluster(postgres.new_database(), folder, **flags) as cluster:
+    cluster = Cluster(postgres.new_database(), folder, **flags, **TIMES)
+    cluster.program = FAULTY_WORDSWARM
+    with cluster:
         for count in (1, 2):
-            cluster.add_workers(count, FAULTY_WORDSWARM)
+            cluster.add_workers(count)
         yield cluster
 
 
@@ -46,25 +53,29 @@ def holders(cluster, job):
     return [w for w in cluster.client.fleet().workers if w.slice and w.slice.job == job.id]
 
 
+def logs(cluster):
+    return "".join(process.log.read_text() for process in (cluster.api, *cluster.pools))
+
+
 @contextmanager
 def running_chain(cluster, seeded_chain, freeze=None):
     """The body breaks something and puts it back; the job must then go on, and end rightly.
 
-    It begins with every worker in a slice, and gets the job and the worker of the pool `freeze`
-    that is frozen in its slice.
+    Every worker is held in a slice until the body ends or calls `release`, so no machine is quick
+    enough to end the job before the fault. `frozen` is a worker of the pool `freeze`.
     """
     until(lambda: all_ready(cluster), 90)
     hold, frozen = Path(cluster.env["HELD_WHILE"]), None
-    hold.touch()  # or a quick machine could end the job before the fault comes
+    hold.touch()
     try:
         job = cluster.client.submit("chain", **seeded_chain.fields)
         until(lambda: len(holders(cluster, job)) == 3, 90)
         if freeze:
             frozen = next(w for w in holders(cluster, job) if w.pid in pids_of(freeze))
             os.kill(frozen.pid, signal.SIGSTOP)
+        yield SimpleNamespace(job=job, frozen=frozen, release=hold.unlink)
     finally:
-        hold.unlink()
-    yield job, frozen
+        hold.unlink(missing_ok=True)
     back = job.get().progress.slices
     until(lambda: (now := job.get()).ended or now.progress.slices > back, RECOVERY_SECONDS)
     assert job.wait(timeout=90).words == seeded_chain.words
@@ -76,105 +87,131 @@ def retries(job, worker=None):
 
 
 def test_one_worker_is_killed(cluster, seeded_chain):
-    with running_chain(cluster, seeded_chain, freeze=cluster.pools[1]) as (job, worker):
-        os.kill(worker.pid, signal.SIGKILL)
-    assert retries(job) == 1
+    with running_chain(cluster, seeded_chain, freeze=cluster.pools[1]) as run:
+        os.kill(run.frozen.pid, signal.SIGKILL)
+    assert retries(run.job) == retries(run.job, run.frozen) == 1
 
 
 def test_a_worker_command_is_killed_with_its_children(cluster, seeded_chain):
-    with running_chain(cluster, seeded_chain, freeze=cluster.pools[1]) as (job, _):
+    with running_chain(cluster, seeded_chain, freeze=cluster.pools[1]) as run:
         cluster.pools[1].kill()
     cluster.pools[1].start()
-    assert retries(job) >= 1
+    assert retries(run.job, run.frozen) == 1
+    assert retries(run.job) >= 2
 
 
 def test_all_workers_are_killed(cluster, seeded_chain):
-    with running_chain(cluster, seeded_chain, freeze=cluster.pools[1]) as (job, _):
+    with running_chain(cluster, seeded_chain) as run:
         for pool in cluster.pools:
             pool.kill()
         for pool in cluster.pools:
             pool.start()
-    assert retries(job) >= 1
+    assert retries(run.job) >= 3
 
 
 def test_the_api_is_killed(cluster, seeded_chain):
-    with running_chain(cluster, seeded_chain):
+    with running_chain(cluster, seeded_chain) as run:
         cluster.api.kill()
+        with pytest.raises(httpx.ConnectError):
+            httpx.get(f"{cluster.url}/healthz")
+        run.release()
+        until(lambda: re.search(f"job={run.job.id} .* recorded", logs(cluster)))
         cluster.api.start()
 
 
-def ladder_that_needs_redis(cluster):
+def ladder_that_needs_redis(cluster, run):
     """Submitted once all workers are idle: one that ends a slice may take its next unasked."""
+    assert not cluster.client.status().redis
+    run.release()
     until(lambda: not any(worker.slice for worker in cluster.client.fleet().workers))
     time.sleep(RUN_ON_SECONDS)
     return cluster.client.submit(**LADDER)
 
 
 def test_redis_is_killed_and_comes_back_empty(cluster, seeded_chain):
-    with running_chain(cluster, seeded_chain):
+    with running_chain(cluster, seeded_chain) as run:
         cluster.redis.kill()
-        ladder = ladder_that_needs_redis(cluster)
-        assert not cluster.client.status().redis
-        assert not ladder.get().ended
-        cluster.redis.start()
+        try:
+            ladder = ladder_that_needs_redis(cluster, run)
+            assert not ladder.get().ended
+        finally:
+            cluster.redis.start()
     assert ladder.wait(timeout=30).length == 5
 
 
 def test_redis_is_frozen(cluster, seeded_chain):
-    with running_chain(cluster, seeded_chain):
+    with running_chain(cluster, seeded_chain) as run:
         cluster.redis.signal_group(signal.SIGSTOP)
         try:
-            ladder = ladder_that_needs_redis(cluster)
+            ladder = ladder_that_needs_redis(cluster, run)
             until(lambda: cluster.client.fleet().longest_wait_seconds > 7)  # past every time-out
-            assert not cluster.client.status().redis
+            assert not (cluster.client.status().redis or ladder.get().ended)
         finally:
             cluster.redis.signal_group(signal.SIGCONT)
     assert ladder.wait(timeout=30).length == 5
 
 
 def test_postgresql_restarts(cluster, seeded_chain, postgres):
-    with running_chain(cluster, seeded_chain, freeze=cluster.pools[1]) as (job, worker):
+    with running_chain(cluster, seeded_chain) as run:
+        held = [worker.slice.id for worker in holders(cluster, run.job)]
         postgres.stop()
-        os.kill(worker.pid, signal.SIGCONT)
         try:
-            paths = ("/healthz", "/readyz", f"/v1/jobs/{job.id}")
+            run.release()
+            paths = ("/healthz", "/readyz", f"/v1/jobs/{run.job.id}")
             assert [httpx.get(cluster.url + path).status_code for path in paths] == [200, 503, 503]
             refusal = httpx.post(f"{cluster.url}/v1/jobs", json=LADDER)
             assert (refusal.status_code, "Retry-After" in refusal.headers) == (503, True)
-            until(lambda: "is left to the sweeper" in cluster.pools[1].log.read_text())
+            until(lambda: any(f"slice={n} is left to the sweeper" in logs(cluster) for n in held))
         finally:
             postgres.start()
 
 
 def test_a_worker_is_frozen_past_its_lease_and_thawed(cluster, seeded_chain):
     pool = cluster.pools[0]
-    with running_chain(cluster, seeded_chain, freeze=pool) as (job, worker):
-        held = worker.slice
+    with running_chain(cluster, seeded_chain, freeze=pool) as run:
+        held = run.frozen.slice
         pool.signal_group(signal.SIGSTOP)
         try:
-            until(lambda: retries(job, worker), 40)
+            run.release()
+            until(lambda: retries(run.job, run.frozen), 40)
         finally:
             pool.signal_group(signal.SIGCONT)
         until(lambda: re.search(f"slice={held.id} .*(lease gone|left to)", pool.log.read_text()))
-    assert psutil.pid_exists(worker.pid)
+    assert psutil.pid_exists(run.frozen.pid)
 
 
 def test_messages_are_dropped_and_doubled(cluster, seeded_chain):
-    flag = cluster.env["UNRELIABLE_WHILE"]
-    with open(flag, "w"), running_chain(cluster, seeded_chain) as (job, _):
-        until(lambda: job.get().progress.slices >= 5, 60)
-        os.remove(flag)
+    (flag := Path(cluster.env["UNRELIABLE_WHILE"])).touch()
+    try:
+        with running_chain(cluster, seeded_chain) as run:
+            run.release()
+            until(lambda: (now := run.job.get()).ended or now.progress.slices >= 5, 60)
+            flag.unlink()
+    finally:
+        flag.unlink(missing_ok=True)
+    slices = run.job.get().progress.slices
+
+    def recorded():
+        return re.findall(rf"job={run.job.id} slice=(\d+) .* recorded", logs(cluster))
+
+    until(lambda: len(recorded()) >= slices)
+    assert len(recorded()) == len(set(recorded())) == slices
+    for fate in ("dropped", "doubled"):
+        assert set(re.findall(rf"slice=(\d+) is {fate}", logs(cluster))) & set(recorded()), fate
 
 
 def test_sigterm_lets_running_slices_finish(cluster, seeded_chain):
     pool = cluster.pools[1]
-    with running_chain(cluster, seeded_chain, freeze=pool) as (job, worker):
+    with running_chain(cluster, seeded_chain) as run:
+        own = {w.id: w.slice.id for w in holders(cluster, run.job) if w.pid in pids_of(pool)}
         pool.popen.terminate()
-        os.kill(worker.pid, signal.SIGCONT)
+        until(lambda: {w.id for w in holders(cluster, run.job) if w.leaving} >= own.keys())
+        run.release()
         assert pool.popen.wait(30) == 0
-        assert worker.id not in [one.id for one in cluster.client.fleet().workers]
+        assert not own.keys() & {one.id for one in cluster.client.fleet().workers}
         pool.start()
-    assert retries(job) == 0
+    finished = [n for n in own.values() if re.search(f"slice={n} .* recorded", logs(cluster))]
+    assert (len(finished), retries(run.job)) == (2, 0)
 
 
 def test_a_slice_that_keeps_raising_or_crashing_fails_its_job_with_the_cause(cluster):

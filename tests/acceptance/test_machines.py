@@ -2,15 +2,15 @@
 
 import os
 import re
+import shlex
 import subprocess
 from contextlib import ExitStack, closing
-from pathlib import Path
 
 import psycopg
 import pytest
 
 from rig import pgbouncer
-from rig.cluster import ROOT, WORDSWARM, Cluster, Process, clean_environment
+from rig.cluster import FAULTY_WORDSWARM, ROOT, Cluster, Process, clean_environment
 from rig.machines import Machine
 from rig.postgres import Postgres
 from rig.waiting import until
@@ -61,11 +61,16 @@ def machines():
         yield hub, *others
 
 
-def test_three_machines_finish_a_job_across_links_that_are_cut(machines, long_chain, tmp_path):
+def test_three_machines_finish_a_job_across_links_that_are_cut(machines, seeded_chain, tmp_path):
     hub, first, second, own = machines
     on_all, on_hub, on_workers, on_own = recipe()
-    path = f"{Path(WORDSWARM).parent}{os.pathsep}{os.environ['PATH']}"
-    env = clean_environment(tmp_path / "home") | {"PATH": path}
+    # The recipe's `wordswarm` is one that holds the job's slices until the links are cut.
+    program = tmp_path / "wordswarm"
+    program.write_text(f'#!/bin/sh\nexec {shlex.join(FAULTY_WORDSWARM)} "$@"')
+    program.chmod(0o755)
+    (hold := tmp_path / "hold").touch()
+    env = clean_environment(tmp_path / "home") | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    env |= {"HELD_WHILE": str(hold), "WORDSWARM_LEASE_SECONDS": "5"}
     postgres, redis = Postgres(host=HUB, port=5432), find_redis()  # either may need the network
     with ExitStack() as stack:
 
@@ -89,13 +94,14 @@ def test_three_machines_finish_a_job_across_links_that_are_cut(machines, long_ch
             return {w.id.rpartition(".")[0] for w in client.fleet().workers if not w.leaving}
 
         until(lambda: len(parents()) == 2, 200)
-        job = client.submit("chain", **long_chain.fields)
-        until(lambda: job.get().state == "running")
+        job = client.submit("chain", **seeded_chain.fields)
+        until(lambda: any(worker.slice for worker in client.fleet().workers))
         hub.ip("link set link1 down", "link set link2 down")
+        hold.unlink()
         assert "no worker" in until(lambda: job.get().stalled, 60)
         hub.ip("link set link1 up")
-        assert job.wait(timeout=200).words == long_chain.words
-        assert job.get().progress.counters["restarts"] == long_chain.fields["restarts"]
+        assert job.wait(timeout=200).words == seeded_chain.words
+        assert job.get().progress.counters["restarts"] == seeded_chain.fields["restarts"]
         assert sum(share.retries for share in job.history().workers) >= 1
         assert len(parents()) == 1
 

@@ -4,6 +4,7 @@ import json
 import random
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -28,6 +29,8 @@ class Fleet:
         self.request = ChainSearch.prepare(ChainRequest(seed=9, **fields), wordlist)
         self.chance, self.workers, self.wordlist = random.Random(seed), workers, wordlist
         self.facts, self.state, self.open = MemoryFacts(), None, {}
+        self.befell = Counter()
+        self.first_fates = [(0, 1), (10**9, 0), (10**9, 2)]  # patience and copies: each fault once
 
     def step(self, action):
         search = ChainSearch(self.request, self.facts, self.state)
@@ -37,10 +40,12 @@ class Fleet:
 
     def stopped(self):
         self.patience -= 1
+        self.befell["stopped"] += self.patience == -1
         return self.patience < 0
 
     def report(self, outcome):
-        for _ in range(self.chance.choice([0, 1, 1, 2])):
+        self.befell[("lost", "merged", "repeated")[self.copies]] += 1
+        for _ in range(self.copies):
             self.step(lambda search: search.merge(self.key, outcome, frozenset(self.open)))
 
     def finish(self):
@@ -55,7 +60,8 @@ class Fleet:
                     planned.work.model_dump_json()
                 )
             self.key = self.chance.choice(list(self.open))
-            self.patience = self.chance.choice([1, 30, 10**9, 10**9])
+            fate = self.chance.choice([1, 30, 10**9, 10**9]), self.chance.choice([0, 1, 1, 2])
+            self.patience, self.copies = self.first_fates.pop(0) if self.first_fates else fate
             self.report(ChainSearch.run(self.request, self.wordlist, self.open.pop(self.key), self))
         self.open.clear()
         return report
@@ -80,12 +86,14 @@ class Fleet:
     ],
 )
 def test_the_seed_and_restarts_settle_the_chain_whatever_befalls_the_slices(fields):
-    alone = solve(WORDS, seed=9, **fields)
+    alone, befell = solve(WORDS, seed=9, **fields), Counter()
     for seed, workers in enumerate([1, 3, 8]):
-        report = Fleet(seed, workers, **fields).finish()
+        report = (fleet := Fleet(seed, workers, **fields)).finish()
+        befell += fleet.befell
         assert report.answer["words"] == alone.words
         assert report.counters["restarts"] == fields["restarts"]
         assert (report.stopped_by, report.fraction) == ("restarts", 1)
+    assert befell.keys() == {"lost", "merged", "repeated", "stopped"}
 
 
 def test_a_large_fleet_gets_longer_slices():
@@ -207,7 +215,7 @@ def test_the_first_release_s_state_still_opens():
         "done": [[0, 4], [6, 7]],
         "restart_seconds": 0.5,
         "solver_seconds": 0.0,
-        "solver_stage": None,
+        "solver_stage": 0,  # as its migration leaves it
     }
     facts = MemoryFacts()
     facts.put({"chain": "ab bb"})
