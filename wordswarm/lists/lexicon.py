@@ -38,7 +38,7 @@ class Lexicon:
 
     @property
     def is_empty(self) -> bool:
-        return not any(map(self._allows, heeded(range(len(self.listed)))))
+        return not any(map(self._allows, range(len(self.listed))))
 
     @cached_property
     def words(self) -> tuple[str, ...]:
