@@ -44,6 +44,10 @@ class HangmanRequest(Request):
         return {"objective": "wins"} | fields if has_lives else fields
 
     @property
+    def game(self) -> str:
+        return "lives" if self.lives else "minimax"
+
+    @property
     def budget_seconds(self) -> float:
         return self.time
 

@@ -1,44 +1,32 @@
-"""Hangman as a search that any runner can drive.
-
-The opening gives a first answer. From then on scouts lower the upper bound on the cost, while
-subtrees raise the lower one. Where there are lives, the cost is how many words are lost.
-"""
+"""Hangman as a search that any runner can drive. It chooses a game, which does the rest."""
 
 from collections.abc import Collection
-from functools import cached_property, partial
+from functools import partial, reduce
+from operator import or_
 from types import MappingProxyType
 from typing import Any
 
 from pydantic import Field, TypeAdapter
 
 from wordswarm.base.fields import Json
-from wordswarm.base.stopping import StoppedError, heeding
 from wordswarm.contract.making import Making
-from wordswarm.contract.search import Capacity, PuzzleSettings, Report, Search, Slice, Watch
+from wordswarm.contract.search import Capacity, Facts, PuzzleSettings, Report, Search, Slice, Watch
 from wordswarm.errors import InputError
-from wordswarm.hangman.core.position import candidates, prepared
-from wordswarm.hangman.core.state import (
-    HangmanState,
-    OpeningWork,
-    Outcome,
-    Question,
-    ScoutWork,
-    Work,
-)
-from wordswarm.hangman.core.strategy import unfold
-from wordswarm.hangman.core.subtrees import CostSubtrees, Subtrees
-from wordswarm.hangman.lives.subtrees import LossSubtrees
+from wordswarm.hangman.core.position import prepared
+from wordswarm.hangman.game import HangmanGame
+from wordswarm.hangman.lives.game import LivesGame
+from wordswarm.hangman.minimax.game import MinimaxGame
 from wordswarm.hangman.models import HangmanRequest, HangmanResult
 from wordswarm.hangman.proof.artefact import proof_of
 from wordswarm.hangman.proof.hints import hint_of
 from wordswarm.lists.spelling import spelt
 from wordswarm.lists.wordlist import WordList
 
-_OPENING, _SCOUT = "opening", "scout"
-_BOUNDS_FACT = "lessons"  # the name that stored jobs have for it
-_HURRY = 8  # slices are this much shorter while workers idle, so that they soon split
-_PASSED_ON = 2048  # costly bounds, by one slice of each worker's together
-_SHARED_CHARACTERS = 100_000  # of the latest slices' costly bounds, which every slice is given
+# By the request's `game`.
+GAMES: dict[str, type[HangmanGame[Any, Any, Any]]] = {
+    "minimax": MinimaxGame,
+    "lives": LivesGame,
+}
 
 
 class HangmanSettings(PuzzleSettings):
@@ -56,10 +44,9 @@ class HangmanSettings(PuzzleSettings):
         memo.share(workers)
 
 
-class HangmanSearch(Search[HangmanRequest, HangmanState, Work, Outcome]):
+class HangmanSearch(Search[HangmanRequest, Any, Any, Any]):
     request_type = HangmanRequest
-    state_type = HangmanState
-    work_type = TypeAdapter(Work)
+    work_type = TypeAdapter(reduce(or_, (game.work_type for game in GAMES.values())))
     result_type = HangmanResult
     settings_type = HangmanSettings
     has_kernels = True
@@ -72,6 +59,12 @@ class HangmanSearch(Search[HangmanRequest, HangmanState, Work, Outcome]):
 
     slice_steps = 100_000_000  # about half a second
 
+    def __init__(self, request: HangmanRequest, facts: Facts, state: Json | None = None) -> None:
+        game = GAMES[request.game]
+        self.state_type = game.state_type
+        super().__init__(request, facts, state)
+        self._game = game(request, self.state, facts)
+
     @classmethod
     def prepare(cls, request: HangmanRequest, wordlist: WordList) -> HangmanRequest:
         return prepared(request, wordlist)
@@ -80,104 +73,30 @@ class HangmanSearch(Search[HangmanRequest, HangmanState, Work, Outcome]):
     def warm(cls) -> None:
         from wordswarm.hangman.proof import maker
 
-        cls.warm_variant("lives")
-        cls.warm_variant("minimax")
+        for game in GAMES.values():
+            game.warm()
         maker.warm()
 
     @classmethod
     def variant(cls, request: HangmanRequest) -> str:
-        return "lives" if request.lives else "minimax"
+        return request.game
 
     @classmethod
     def warm_variant(cls, variant: str) -> None:
-        from wordswarm.hangman.lives import slices as with_lives
-        from wordswarm.hangman.minimax import slices
+        GAMES[variant].warm()
 
-        (with_lives if variant == "lives" else slices).warm()
+    def plan(self, capacity: Capacity) -> list[Slice[Any]]:
+        return self._game.plan(capacity, self.slice_steps)
 
     @classmethod
-    def run(
-        cls, request: HangmanRequest, wordlist: WordList, work: Work, watch: Watch[Outcome]
-    ) -> Outcome:
-        from wordswarm.hangman.lives import slices as with_lives
-        from wordswarm.hangman.minimax import slices
+    def run(cls, request: HangmanRequest, wordlist: WordList, work: Any, watch: Watch[Any]) -> Any:
+        return GAMES[request.game].run(request, wordlist, work, watch)
 
-        try:
-            with heeding(watch.stopped):
-                words = candidates(request, wordlist)
-        except StoppedError:
-            return Outcome()
-        if request.lives:
-            return with_lives.run(words, request.lives, work, watch)
-        return slices.run(words, request.objective, work, watch)
-
-    def plan(self, capacity: Capacity) -> list[Slice[Work]]:
-        state = self.state
-        if state.upper is None:
-            wanted = capacity.slices and _OPENING not in capacity.open
-            return [Slice(_OPENING, OpeningWork())] if wanted else []
-        if state.lower == state.upper:
-            return []
-        subtrees = self._subtrees
-        scouts_steps = subtrees.scouts_steps(self.slice_steps)
-        due = [_SCOUT] * (scouts_steps > 0) + subtrees.ranked(capacity.open)
-        due = [key for key in due if key not in capacity.open]
-        if not (keys := due[: capacity.slices]):
-            return []
-        known = [part for key in keys if key != _SCOUT for part in state.subtrees[key].known]
-        facts = self.facts.get([_BOUNDS_FACT, *(f"verdict:{part}" for part in known)])
-        idle = len(due) + len(capacity.open) < capacity.workers
-        fields = {
-            "steps": self.slice_steps // _HURRY
-            if idle
-            else int(self.slice_steps * capacity.stretch),
-            "passing_on": _PASSED_ON // max(2, capacity.workers),
-            "costly_bounds": facts.get(_BOUNDS_FACT, []),
-        }
-        return [Slice(key, self._work(key, fields, facts, capacity.open)) for key in keys]
-
-    def merge(self, key: str, outcome: Outcome, open_keys: frozenset[str]) -> Collection[str]:
-        state = self.state
-        state.nodes += outcome.nodes
-        state.reason = max(filter(None, [state.reason, outcome.reason]), default=None)
-        if outcome.costly_bounds:
-            self._share(outcome.costly_bounds)
-        if outcome.candidates:
-            state.candidates, state.words = outcome.candidates, outcome.words
-        if key in (_OPENING, _SCOUT):
-            self._subtrees.take_bounds(outcome)
-            state.width = max(state.width, outcome.width)
-            state.scout_steps += outcome.steps
-        else:
-            self._subtrees.merge(key, outcome)
-            state.subtree_steps += outcome.steps
-            state.slices += 1
-        self._subtrees.prune()
-        if state.lower == state.upper:
-            self.facts.put({_BOUNDS_FACT: None})
-            return open_keys
-        return open_keys - {_OPENING, _SCOUT, *state.subtrees}
+    def merge(self, key: str, outcome: Any, open_keys: frozenset[str]) -> Collection[str]:
+        return self._game.merge(key, outcome, open_keys)
 
     def report(self) -> Report:
-        state = self.state
-        counters = {"nodes": state.nodes, "subtrees": state.slices}
-        if state.upper is None:
-            return Report(counters=counters)
-        optimal, best, bound = state.lower == state.upper, state.upper, state.lower
-        answer: Json = {
-            "lower_bound": bound,
-            "upper_bound": best,
-            "optimal": optimal,
-            "guess": state.guess,
-            "candidates": state.candidates,
-            "words": state.words,
-            "reason": state.reason[1] if state.reason and state.reason[0] == state.lower else None,
-        }
-        if self.request.lives:
-            answer |= _wins(state, best)
-            best, bound = answer["lower_bound"], answer["upper_bound"]
-        answer["value"] = best if optimal else None
-        return Report(answer, best, bound, counters, None, "proof" if optimal else None)
+        return self._game.report()
 
     def artefact(self, name: str, wordlist: WordList) -> object:
         if name not in self.artefacts:
@@ -186,46 +105,10 @@ class HangmanSearch(Search[HangmanRequest, HangmanState, Work, Outcome]):
             raise InputError("a game with lives has a strategy, but no proof")
         if name == "proof":
             return proof_of(self.request, wordlist, self.state.lower)
-        (strategy,) = self.facts.get([f"strategy:{self.state.upper}"]).values()
-        tree = unfold(strategy, candidates(self.request, wordlist), self.request.lives)
-        return spelt(tree, self.request.case)
+        return spelt(self._game.tree(wordlist), self.request.case)
 
     @classmethod
     def making(
         cls, name: str, terms: Json, request: HangmanRequest, wordlist: WordList
     ) -> Making[Any]:
         return (proof_of if name == "proof" else partial(hint_of, cls))(request, wordlist, **terms)
-
-    @cached_property
-    def _subtrees(self) -> Subtrees:
-        if lives := self.request.lives:
-            return LossSubtrees(self.state, self.facts, lives)
-        return CostSubtrees(self.state, self.facts)
-
-    def _work(self, key: str, fields: Json, facts: Json, open_keys: frozenset[str]) -> Work:
-        state, subtrees = self.state, self._subtrees
-        if key == _SCOUT:
-            fields = fields | {"steps": subtrees.scouts_steps(self.slice_steps)}
-            return ScoutWork(**fields, **state.model_dump(include={"lower", "upper", "width"}))
-        question = state.subtrees[key].model_dump(include=set(Question.model_fields))
-        busy = {"busy": subtrees.busy(key, open_keys)}
-        return subtrees.work(key, fields | question | busy, facts)
-
-    def _share(self, costly_bounds: str) -> None:
-        latest = [*self.facts.get([_BOUNDS_FACT]).get(_BOUNDS_FACT, []), costly_bounds]
-        while sum(map(len, latest)) > _SHARED_CHARACTERS:
-            del latest[0]
-        self.facts.put({_BOUNDS_FACT: latest})
-
-
-def _wins(state: HangmanState, loss: int) -> Json:
-    """The fields of an answer that turn bounds on the loss into bounds on the wins."""
-    wins, commonest_wins = state.candidates - loss, state.candidates - state.commonest_loss
-    return {
-        "lower_bound": wins,
-        "upper_bound": state.candidates - state.lower,
-        "share": wins / state.candidates,
-        "commonest_wins": commonest_wins,
-        "commonest_share": commonest_wins / state.candidates,
-        "lost": state.lost,
-    }

@@ -19,8 +19,8 @@ def tiny_memo(monkeypatch):
 @pytest.fixture
 def no_scouts(monkeypatch):
     """Leaves every bound to the subtrees."""
-    monkeypatch.setattr("wordswarm.hangman.core.subtrees.CostSubtrees.scouts_steps", lambda *_: 0)
-    monkeypatch.setattr("wordswarm.hangman.lives.subtrees.LossSubtrees.scouts_steps", lambda *_: 0)
+    monkeypatch.setattr("wordswarm.hangman.minimax.game.MinimaxGame.scouts_steps", lambda *_: 0)
+    monkeypatch.setattr("wordswarm.hangman.lives.game.LivesGame.scouts_steps", lambda *_: 0)
 
 
 @pytest.fixture

@@ -8,10 +8,11 @@ import pytest
 from tests.shared import ROOT
 from tests.unit.hangman.reference import line_value, minimax, random_words, replies, tree_cost
 from wordswarm.hangman import memo
+from wordswarm.hangman.core.state import OpeningWork
 from wordswarm.hangman.core.strategy import unfold
 from wordswarm.hangman.core.tables import MISS
 from wordswarm.hangman.minimax import subsets
-from wordswarm.hangman.minimax.subsets import Failure, KeptGame, Strategy, SubsetSearch
+from wordswarm.hangman.minimax.subsets import CostSearch, Failure, KeptGame, Strategy
 from wordswarm.hangman.search import HangmanSearch
 
 
@@ -21,7 +22,7 @@ def never():
 
 def new_search(words, objective, entries=2**14):
     kept = KeptGame(words, objective)
-    return SubsetSearch(kept, kept.lines(never), memo.empty(entries), never)
+    return CostSearch(kept, kept.lines(never), memo.empty(entries), never)
 
 
 def check_positions(seed, objective, entries=2**14, most=150):
@@ -71,7 +72,7 @@ def test_no_guess_that_succeeds_is_struck_out(objective):
                 for reply, left in groups.items()
             )
         }
-        options = set(searcher.options(searcher.subset(), value))
+        options = set(searcher.options(searcher.everything, value))
         # One letter is offered alone when it is sure to do as well as any.
         assert best <= options or (len(options) == 1 and options <= best)
 
@@ -99,11 +100,11 @@ def test_a_narrow_search_that_fails_proves_nothing(objective):
     for seed in range(70):
         words = random_words(seed)
         value = minimax(frozenset(words), objective)
-        searcher = SubsetSearch(KeptGame(words, objective), None, memo.empty(2**14), never)
-        found = searcher.search(searcher.subset(), value, 2**62, width=0)
+        searcher = CostSearch(KeptGame(words, objective), None, memo.empty(2**14), never)
+        found = searcher.search(searcher.everything, value, 2**62, width=0)
         assert found is not Failure.REFUTED
         narrow += found is Failure.TOO_NARROW
-        assert isinstance(searcher.search(searcher.subset(), value, 2**62), Strategy)
+        assert isinstance(searcher.search(searcher.everything, value, 2**62), Strategy)
     assert narrow
 
 
@@ -111,10 +112,11 @@ def test_costly_bounds_spare_another_process_the_proof():
     words = random_words(3, 60)
     value = minimax(frozenset(words), "guesses")
     teacher, pupil = new_search(words, "guesses"), new_search(words, "guesses")
-    teacher.record(teacher.subset(), value - 1, None)
-    pupil.learn(memo.unpacked([memo.costliest(teacher.costly_bounds, 10)]))
-    assert pupil.search(pupil.subset(), value - 1, 2**62) is Failure.REFUTED
-    assert pupil.nodes == 0
+    with teacher.doing(OpeningWork(passing_on=10)) as taught:
+        teacher.record(teacher.everything, value - 1, None)
+    with pupil.doing(OpeningWork(shared_bounds=[taught.costly_bounds])) as learnt:
+        assert pupil.search(pupil.everything, value - 1, 2**62) is Failure.REFUTED
+    assert learnt.nodes == 0
 
 
 @pytest.mark.parametrize("bits", [63, 3])

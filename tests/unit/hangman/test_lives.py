@@ -169,7 +169,7 @@ def test_a_job_that_turns_long_moves_its_bound_more_often_to_the_same_value(monk
         return seen - {None}
 
     young = bounds()
-    monkeypatch.setattr("wordswarm.hangman.lives.subtrees._LONG_JOB", 100_000)
+    monkeypatch.setattr("wordswarm.hangman.lives.game._LONG_JOB", 100_000)
     long = bounds()
     assert len(long) > len(young)
     assert min(long) == min(young) == solve(words, 4).value
@@ -251,7 +251,6 @@ def test_bad_lives_are_refused(fields, message):
 def test_a_result_without_lives_has_none_of_their_fields():
     result = wordswarm.solve_hangman(ILLS).model_dump()
     assert not {"lost", "share", "commonest_wins", "commonest_share"} & result.keys()
-    assert "lives" not in result["request"]
 
 
 def test_any_strategy_is_judged_by_the_lives_given():

@@ -10,9 +10,9 @@ from tests.shared import ROOT, referee, shared_words
 from tests.unit.hangman.fleet import Fleet
 from tests.unit.hangman.reference import minimax, random_words, tree_cost
 from wordswarm.contract.local import LocalRun
-from wordswarm.errors import InputError
+from wordswarm.errors import InputError, UnavailableError
 from wordswarm.hangman import memo
-from wordswarm.hangman.core.state import Outcome
+from wordswarm.hangman.core.state import OWN, Outcome, Verdict
 from wordswarm.hangman.models import HangmanRequest
 from wordswarm.hangman.search import HangmanSearch
 from wordswarm.lists.default import default_wordlist
@@ -116,8 +116,11 @@ def test_a_settled_subtree_withdraws_the_slices_beneath_it_and_is_stored(no_scou
     others = {part for k, subtree in subtrees.items() if k != key for part in subtree.parts}
     beneath = set(parts) - others
     assert beneath
-    assert set(fleet.search.merge(key, Outcome(verdict=False), frozenset(beneath))) == beneath
-    assert fleet.facts.get([f"verdict:{key}"]) == {f"verdict:{key}": False}
+    refuted = {"lower": subtrees[key].within + 1}
+    outcome = Outcome(verdicts={OWN: Verdict(**refuted)})
+    assert set(fleet.search.merge(key, outcome, frozenset(beneath))) == beneath
+    parent = next(k for k, subtree in subtrees.items() if key in subtree.parts)
+    assert fleet.facts.values[f"verdict:{parent}"][key] == refuted
 
 
 def test_an_older_state_finds_its_own_tree_among_newer_facts():
@@ -152,6 +155,16 @@ def test_the_memo_has_the_configured_size():
         assert memo.table().nbytes == 3 * 2**20
         with pytest.raises(InputError, match="too small"):
             memo.configure(0)
+    finally:
+        memo.configure(memo.DEFAULT_MEGABYTES)
+
+
+def test_a_memo_that_does_not_fit_in_memory_is_named_with_its_setting():
+    try:
+        memo.configure(2**30)
+        for make in (memo.table, lambda: memo.share(2)):
+            with pytest.raises(UnavailableError, match=r"enough memory.*WORDSWARM_MEMO_MB"):
+                make()
     finally:
         memo.configure(memo.DEFAULT_MEGABYTES)
 
@@ -216,7 +229,7 @@ def test_only_running_a_slice_needs_numba():
 import sys
 from tests.unit.hangman.fleet import Fleet
 from wordswarm.hangman import memo, verify
-from wordswarm.hangman.core.state import Outcome
+from wordswarm.hangman.core.state import Outcome, Verdict
 memo.configure(8)
 fleet = Fleet(["cat", "car", "bar"])
 fleet.plan(1)

@@ -30,7 +30,7 @@ def prepared(request: HangmanRequest, wordlist: WordList) -> HangmanRequest:
 def _settled(request: HangmanRequest, wordlist: WordList) -> HangmanRequest:
     folding = folding_of(request, wordlist)
     board, typed = check_all(
-        lambda: _board(request, folding), lambda: _letters(request.missed, folding, "missed")
+        lambda: _board(request, folding), lambda: typed_letters(request.missed, folding, "missed")
     )
     missed = "".join(sorted(set(typed or "")))
     if both := set(board or "") & set(missed):
@@ -95,8 +95,7 @@ def _with_sound_lives(request: HangmanRequest) -> HangmanRequest:
 def _board(request: HangmanRequest, folding: Folding) -> str | None:
     if request.board is None:
         return None
-    runs = _TYPED_BLANK.sub(BLANK, request.board).split(BLANK)
-    board = BLANK.join(_letters(run, folding, "board") for run in runs)
+    board = typed_board(request.board, folding)
     if not 1 <= len(board) <= MAX_LETTERS:
         message = f"the board has {len(board)} places; give 1 to {MAX_LETTERS}, as in _a__"
         raise InputError(message, "board")
@@ -106,7 +105,13 @@ def _board(request: HangmanRequest, folding: Folding) -> str | None:
     return board
 
 
-def _letters(text: str, folding: Folding, field: str) -> str:
+def typed_board(text: str, folding: Folding) -> str:
+    """One word's board as the list would hold it."""
+    runs = _TYPED_BLANK.sub(BLANK, text).split(BLANK)
+    return BLANK.join(typed_letters(run, folding, "board") for run in runs)
+
+
+def typed_letters(text: str, folding: Folding, field: str) -> str:
     """Typed letters as the list would hold them, without what separates them."""
     runs = _SEPARATOR.split(visible(text))
     letters = "".join(fold(unicodedata.normalize("NFC", run), folding) for run in runs)

@@ -1,4 +1,4 @@
-"""What a hangman job stores between slices, what its slices are given, and what they hand back."""
+"""What a job stores between slices, what its slices are given, and what they hand back."""
 
 from operator import not_
 from typing import Literal
@@ -6,28 +6,8 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 SHOWN_WORDS = 100
-ANY_LOSS = 2**31
-EXACT = 31  # with lives, the width at which a search tries every letter
+NO_LIMIT = 2**60  # above any cost
 OWN = ""  # among the verdicts on a subtree's parts, the key of that on itself
-
-# A subtree's verdict: a strategy in the stored form, or False if none stays within the cost.
-Verdict = str | Literal[False]
-
-
-class Loss(BaseModel):
-    """A verdict where there are lives: bounds on how many words are lost."""
-
-    lower: int = 0
-    upper: int = ANY_LOSS
-    strategy: str | None = None  # that loses `upper`
-    lost: list[str] = []  # the first of the words that it loses
-
-    def answers(self, within: int) -> bool:
-        return self.lower > within or (self.lower == self.upper and self.strategy is not None)
-
-    def __and__(self, other: "Loss") -> "Loss":
-        best = min(self, other, key=lambda loss: (loss.upper, loss.strategy is None))
-        return best.model_copy(update={"lower": max(self.lower, other.lower)})
 
 
 class Question(BaseModel):
@@ -45,21 +25,35 @@ class Question(BaseModel):
     least_miss: int = Field(0, exclude_if=not_)  # a lower bound on the loss of its miss
 
 
-class Subtree(Question):
-    """An open question.
+class Verdict(BaseModel):
+    """Bounds on the cost of some candidates."""
 
-    Its key is that of its candidates with the cost, so all orders of guesses share one subtree.
-    """
+    lower: int = 0
+    upper: int = NO_LIMIT
+    strategy: str | None = None  # in the stored form; it costs `upper` at most
+    lost: list[str] = []  # with lives, the first of the words that it loses
+
+    def answers(self, question: Question) -> bool:
+        enough = self.lower if question.lives else question.within
+        return self.lower > question.within or (self.upper <= enough and self.strategy is not None)
+
+    def __and__(self, other: "Verdict") -> "Verdict":
+        best = min(self, other, key=lambda verdict: (verdict.upper, verdict.strategy is None))
+        return best.model_copy(update={"lower": max(self.lower, other.lower)})
+
+
+class Subtree(Question):
+    """An open question. Its key names its candidates, so all orders of guesses share a subtree."""
 
     parts: list[str] = []  # the open subtrees that it has split into, the most needed first
-    known: list[str] = []  # the names of its `verdict:` facts
+    known: list[str] = []  # not empty once it has a `verdict:` fact
     due: bool = True  # whether a slice could take it further, or it waits for its parts
 
 
-class HangmanState(BaseModel):
+class TreeState(BaseModel):
     """The bounds on the cost, and the subtrees that work to raise the lower one.
 
-    The facts are `strategy:COST`, `verdict:SUBTREE` and `lessons`, the latest costly bounds.
+    The facts are `strategy:COST`, `verdict:SUBTREE` and `costly_bounds`, the latest slices'.
     """
 
     version: int = 1
@@ -70,7 +64,7 @@ class HangmanState(BaseModel):
     words: list[str] = []
     reason: tuple[int, str] | None = None  # the best bound that a sentence shows, and that
     lost: list[str] = []  # with lives, the first words that the strategy loses
-    commonest_loss: int = 0
+    commonest_loss: int = 0  # the cost of the first answer
     subtrees: dict[str, Subtree] = {}
     width: int = 0  # at which the scout goes on
     scout_steps: int = 0
@@ -79,37 +73,31 @@ class HangmanState(BaseModel):
     nodes: int = 0
 
 
-class OpeningWork(BaseModel):
+class _Work(BaseModel):
+    steps: int = 0
+    passing_on: int = 0  # how many costly bounds of its own
+    shared_bounds: list[str] = []  # the costly bounds that the latest slices proved, in base64
+
+
+class OpeningWork(_Work):
     kind: Literal["opening"] = "opening"
 
 
-class SearchWork(BaseModel):
-    steps: int
-    passing_on: int = 4096  # how many costly bounds of its own
-    costly_bounds: list[str] = []  # that the latest slices proved, in base64
-
-
-class ScoutWork(SearchWork):
+class ScoutWork(_Work):
     kind: Literal["scout"] = "scout"
     lower: int
     upper: int
     width: int
 
 
-class SubtreeWork(SearchWork, Question):
-    kind: Literal["subtree"] = "subtree"
-    known: dict[str, Verdict]  # on its parts
+class SubtreeWork(_Work, Question):
+    kind: Literal["subtree", "loss"] = "subtree"  # some stored slices have the second
+    last_within: int | None = None  # of the root alone: what its last round will ask
+    verdicts: dict[str, Verdict] = {}  # on itself and its parts
     busy: list[str]  # the parts that other slices search
 
 
-class LossWork(SearchWork, Question):
-    kind: Literal["loss"] = "loss"
-    last_within: int | None = None  # of the root alone: what its last round will ask
-    known: dict[str, Loss]
-    busy: list[str]
-
-
-Work = OpeningWork | ScoutWork | SubtreeWork | LossWork
+Work = OpeningWork | ScoutWork | SubtreeWork
 
 
 class Outcome(BaseModel):
@@ -117,14 +105,9 @@ class Outcome(BaseModel):
 
     candidates: int = 0
     words: list[str] = []
-    lower: int = 0
-    upper: int | None = None
-    strategy: str = ""  # that meets `upper`
     reason: tuple[int, str] | None = None
     width: int = 0
-    verdict: Verdict | None = None  # on a subtree; without one, it has verdicts on some parts
-    verdicts: dict[str, Verdict] = {}
-    losses: dict[str, Loss] = {}  # with lives, these take the place of bounds and verdicts
+    verdicts: dict[str, Verdict] = {}  # on what the slice was asked, and on some parts of that
     parts: dict[str, Question] = {}  # that it waits for
     nodes: int = 0
     steps: int = 0

@@ -4,56 +4,28 @@ An exact frame ends with `lower == upper`, or with `lower` at its limit or above
 looks only to lower `upper`. Each function here is a phase of a frame, and gives the next phase.
 """
 
-from wordswarm.contract.jit import helper, inline, kernel
-from wordswarm.hangman.core.state import EXACT
-from wordswarm.hangman.core.tables import Record, Scratch
-from wordswarm.hangman.lives.entries import MAX_LOSS, pack, remember, unpack, with_lives
-from wordswarm.hangman.lives.frames import (
-    ANSWERED,
-    ASKED,
-    CLOSE,
-    FREE_GUESSED,
-    FREE_HEARD,
-    HIT_HEARD,
-    MISS,
-    MISS_HEARD,
-    NAME,
-    NEXT_HIT,
-    NEXT_LETTER,
-    NODE_STEPS,
-    OPEN,
-    POORER_HEARD,
-    SPLIT_STEPS,
-    TALLY,
-    TRY,
-    WRITE,
-    ask,
-    take,
-    take_miss,
-)
-from wordswarm.hangman.lives.nodes import (
-    best_rank,
-    bring_forward,
-    holders_of,
-    letter_of,
-    rank_letters,
-    split,
-)
+from wordswarm.contract.jit import inline, kernel
+from wordswarm.hangman.core.entries import LETTER, WIDTH, field, recall, settle
+from wordswarm.hangman.core.state import NO_LIMIT
+from wordswarm.hangman.core.tables import Record
+from wordswarm.hangman.lives import frames, nodes
+from wordswarm.hangman.lives.frames import ANSWERED, ASKED, MISS, TRY, ask, take, take_miss
+from wordswarm.hangman.lives.nodes import holders_of, letter_of
 from wordswarm.hangman.lives.tables import (
     COMMONEST,
+    EXACT,
     FREE_SHARE,
     GREEDY,
     NO_LETTER,
-    NO_LIMIT,
     Letters,
     Stack,
 )
 from wordswarm.hangman.lives.writing import write_phase
-from wordswarm.hangman.minimax.entries import NOTHING, recall, write
 
 _SMALL = 8  # words: so few are solved exactly whatever is asked, since that answer serves again
 _FREE_HITS = 3 / 16  # of the limit, what the hits must lose for a free reply to be worth a look
 _COSTLY_EFFORT = 14  # a bound that took fewer than about 2**14 steps is not worth passing on
+_LIFE = 0x1F123BB5159A5  # an odd number, to give each number of lives a key of its own
 
 
 @inline
@@ -62,12 +34,8 @@ def _bounds(stack: Stack, key0: int, key1: int, size: int, lives: int) -> tuple[
     if lives == 0 or size <= lives:
         loss = 0 if lives else size
         return loss, loss
-    if size <= MAX_LOSS:
-        known = recall(stack.memo, with_lives(key0, lives), key1)
-        if known != NOTHING:
-            lower, upper, _, _ = unpack(known)
-            return lower, upper
-    return 0, size - lives
+    lower, upper, _ = recall(stack.memo, key0 ^ lives * _LIFE, key1)
+    return lower, min(upper, size - lives)
 
 
 @inline
@@ -75,18 +43,18 @@ def _open(letters: Letters, stack: Stack, frame: Record) -> int:
     """Answers from the memo, or else ranks the letters and takes up the first."""
     status, size = stack.status[0], frame.end - frame.start
     frame.upper, frame.best, tried = max(0, size - frame.lives), NO_LETTER, 0
-    if frame.width != COMMONEST and frame.lives < size <= MAX_LOSS:
-        known = recall(stack.memo, with_lives(frame.key0, frame.lives), frame.key1)
-        if known != NOTHING:
-            lower, frame.upper, tried, frame.best = unpack(known)
-            frame.lower = max(frame.lower, lower)
+    if frame.width != COMMONEST and frame.lives < size:
+        lower, upper, tag = recall(stack.memo, frame.key0 ^ frame.lives * _LIFE, frame.key1)
+        if upper != NO_LIMIT:
+            frame.lower, frame.upper = max(frame.lower, lower), upper
+            frame.best, tried = field(tag, LETTER), field(tag, WIDTH)
     settled = frame.lower >= min(frame.limit, frame.upper) or tried >= frame.width
-    if settled and (frame.phase == OPEN or frame.best != NO_LETTER):
+    if settled and (frame.phase == frames.OPEN or frame.best != NO_LETTER):
         return ANSWERED
     frame.began = status.steps
     status.nodes += 1
-    status.steps += NODE_STEPS + size
-    rank = rank_letters(letters, stack, frame, stack.ranks[status.depth])
+    status.steps += frames.NODE_STEPS + size
+    rank = nodes.rank_letters(letters, stack, frame, stack.ranks[status.depth])
     if frame.best == NO_LETTER:
         frame.best = letter_of(rank)
     if settled:
@@ -99,25 +67,14 @@ def _open(letters: Letters, stack: Stack, frame: Record) -> int:
     frame.option, frame.floor = 0, NO_LIMIT
     frame.poorer = size if frame.lives == 1 else 0
     frame.poorer_upper = size  # until a strategy is known
-    return TRY if frame.lower < min(frame.limit, frame.upper) else _close(stack, frame)
+    return TRY if frame.lower < min(frame.limit, frame.upper) else frames.CLOSE
 
 
-@helper
+@inline
 def _close(stack: Stack, frame: Record) -> int:
-    """Memoises what the frame found, and keeps it to pass on if it was costly."""
-    status = stack.status[0]
-    if frame.end - frame.start > MAX_LOSS:
-        return ANSWERED
-    effort = 5  # no node takes fewer steps; and with 0, an entry could read as NOTHING
-    while status.steps - frame.began >> effort:
-        effort += 1
-    width = 0 if frame.width == EXACT else frame.width
-    key0 = with_lives(frame.key0, frame.lives)
-    found = pack(frame.lower, frame.upper, width, frame.best, effort)
-    remember(stack.memo, key0, frame.key1, found)
-    if effort >= _COSTLY_EFFORT and status.costly_bounds < len(stack.costly_bounds):
-        write(stack.costly_bounds[status.costly_bounds], key0, frame.key1, found)
-        status.costly_bounds += 1
+    tag = frame.best << LETTER | (0 if frame.width == EXACT else frame.width) << WIDTH
+    key0 = frame.key0 ^ frame.lives * _LIFE
+    settle(stack, frame, key0, (frame.lower, frame.upper, tag), _COSTLY_EFFORT)
     return ANSWERED
 
 
@@ -126,33 +83,33 @@ def _next_letter(stack: Stack, frame: Record) -> int:
     status = stack.status[0]
     ranks, cap = stack.ranks[status.depth], min(frame.limit, frame.upper)
     if frame.lower >= cap:
-        return _close(stack, frame)
+        return frames.CLOSE
     ranks[frame.letter] = 0
-    rank = 0 if frame.holders == frame.end - frame.start else best_rank(ranks)
+    rank = 0 if frame.holders == frame.end - frame.start else nodes.best_rank(ranks)
     frame.letter, frame.holders = letter_of(rank), holders_of(rank)
     frame.option += 1
     # A letter that one word alone holds can wait for the last life.
     if frame.holders <= 1 or (frame.width != EXACT and frame.option >= frame.width):
-        return _conclude(stack, frame)
+        return _conclude(frame)
     if frame.poorer - frame.holders >= cap:
         frame.floor = min(frame.floor, frame.poorer - frame.holders)
-        return _conclude(stack, frame)
+        return _conclude(frame)
     return TRY
 
 
 @inline
-def _conclude(stack: Stack, frame: Record) -> int:
+def _conclude(frame: Record) -> int:
     """Closes a frame that has no letter left to try."""
     if frame.width == EXACT:
         frame.lower = max(frame.lower, min(frame.floor, frame.upper))
-    return _close(stack, frame)
+    return frames.CLOSE
 
 
 @inline
-def _try(letters: Letters, stack: Stack, frame: Record, scratch: Scratch) -> int:
+def _try(letters: Letters, stack: Stack, frame: Record) -> int:
     """Splits the candidates by the frame's letter, and adds up what is known of the replies."""
-    stack.status[0].steps += SPLIT_STEPS + (frame.end - frame.start) // 2 + 2 * frame.holders
-    split(letters, stack, frame, frame.lives + 1, True, scratch)
+    stack.status[0].steps += frames.SPLIT_STEPS + (frame.end - frame.start) // 2 + 2 * frame.holders
+    nodes.split(letters, stack, frame, frame.lives + 1, True)
     size = frame.end - frame.start - frame.holders
     miss, frame.miss_upper = _bounds(stack, frame.miss_key0, frame.miss_key1, size, frame.lives - 1)
     frame.miss, frame.hits, frame.mixed = max(miss, frame.poorer - frame.holders), 0, False
@@ -161,7 +118,7 @@ def _try(letters: Letters, stack: Stack, frame: Record, scratch: Scratch) -> int
         size = part.end - part.start
         part.lower, part.upper = _bounds(stack, part.key0, part.key1, size, frame.lives)
         frame.hits += part.lower
-    return NEXT_HIT
+    return frames.NEXT_HIT
 
 
 @inline
@@ -201,7 +158,7 @@ def _next_hit(stack: Stack, frame: Record, child: Record) -> int:
         if part.lower < part.upper:
             take(child, part)
             limit = part.lower + short if frame.width == EXACT else NO_LIMIT
-            ask(frame, child, HIT_HEARD, frame.lives, limit, _width_below(frame))
+            ask(frame, child, frames.HIT_HEARD, frame.lives, limit, _width_below(frame))
             child.lower = part.lower
             return ASKED
         frame.part += 1
@@ -214,7 +171,7 @@ def _next_hit(stack: Stack, frame: Record, child: Record) -> int:
         and frame.hits >= cap * _FREE_HITS
     ):
         take_miss(child, frame)
-        return ask(frame, child, FREE_GUESSED, frame.lives, NO_LIMIT, GREEDY)
+        return ask(frame, child, frames.FREE_GUESSED, frame.lives, NO_LIMIT, GREEDY)
     return MISS
 
 
@@ -227,7 +184,7 @@ def _miss(letters: Letters, stack: Stack, frame: Record, child: Record) -> int:
     """
     short = min(frame.limit, frame.upper) - frame.hits
     if frame.miss >= min(short, frame.miss_upper):
-        return TALLY
+        return frames.TALLY
     if (
         frame.width == EXACT
         and frame.option
@@ -237,12 +194,12 @@ def _miss(letters: Letters, stack: Stack, frame: Record, child: Record) -> int:
         take(child, frame)
         frame.end_part = frame.first_part
         width = GREEDY if frame.poorer_upper == frame.end - frame.start else EXACT
-        return ask(frame, child, POORER_HEARD, frame.lives - 1, NO_LIMIT, width)
+        return ask(frame, child, frames.POORER_HEARD, frame.lives - 1, NO_LIMIT, width)
     if frame.mixed:
-        bring_forward(letters, stack.words[frame.start : frame.end], frame.letter)
+        nodes.bring_forward(letters, stack.words[frame.start : frame.end], frame.letter)
     take_miss(child, frame)
     limit = short if frame.width == EXACT else NO_LIMIT
-    ask(frame, child, MISS_HEARD, frame.lives - 1, limit, _width_below(frame))
+    ask(frame, child, frames.MISS_HEARD, frame.lives - 1, limit, _width_below(frame))
     child.lower = frame.miss
     return ASKED
 
@@ -254,59 +211,59 @@ def _tally(frame: Record) -> int:
     if loss < min(frame.limit, frame.upper):
         frame.upper, frame.best = loss, frame.letter
     frame.floor = min(frame.floor, loss)
-    return NEXT_LETTER
+    return frames.NEXT_LETTER
 
 
 @inline
-def _search_phase(letters: Letters, stack: Stack, phase: int, scratch: Scratch) -> int:
+def _search_phase(letters: Letters, stack: Stack, phase: int) -> int:
     status = stack.status[0]
     frame, child = stack.frames[status.depth], stack.frames[status.depth + 1]
-    if phase <= NAME:
+    if phase <= frames.NAME:
         return _open(letters, stack, frame)
-    if phase == NEXT_LETTER:
+    if phase == frames.NEXT_LETTER:
         return _next_letter(stack, frame)
-    if phase == POORER_HEARD:
+    if phase == frames.POORER_HEARD:
         frame.poorer, frame.poorer_upper = child.lower, child.upper
         frame.miss = max(frame.miss, frame.poorer - frame.holders)
         frame.mixed = True
         return MISS
     if phase == TRY:
-        return _try(letters, stack, frame, scratch)
-    if phase == HIT_HEARD:
+        return _try(letters, stack, frame)
+    if phase == frames.HIT_HEARD:
         frame.hits += _loss(frame, child) - stack.parts[frame.part].lower
         frame.part += 1
-        return NEXT_HIT
-    if phase == NEXT_HIT:
+        return frames.NEXT_HIT
+    if phase == frames.NEXT_HIT:
         return _next_hit(stack, frame, child)
-    if phase == FREE_GUESSED:
+    if phase == frames.FREE_GUESSED:
         short = min(frame.limit, frame.upper) - frame.hits
         if child.upper * FREE_SHARE < short:
             return MISS
-        return ask(frame, child, FREE_HEARD, frame.lives, short, EXACT)
-    if phase == FREE_HEARD:
+        return ask(frame, child, frames.FREE_HEARD, frame.lives, short, EXACT)
+    if phase == frames.FREE_HEARD:
         frame.lower = max(frame.lower, frame.hits + child.lower)
         frame.miss = max(frame.miss, child.lower)
         return MISS
     if phase == MISS:
         return _miss(letters, stack, frame, child)
-    if phase == CLOSE:
+    if phase == frames.CLOSE:
         return _close(stack, frame)
-    if phase == MISS_HEARD:
+    if phase == frames.MISS_HEARD:
         frame.miss = _loss(frame, child)
     return _tally(frame)
 
 
 @kernel
-def search(letters: Letters, stack: Stack, scratch: Scratch, until: int) -> bool:
+def search(letters: Letters, stack: Stack, until: int) -> bool:
     """Whether the first frame has its answer before `status.steps` reaches `until`."""
     status = stack.status[0]
     while status.steps < until:
         phase = stack.frames[status.depth].phase
         while phase >= 0:
-            if phase < WRITE:
-                phase = _search_phase(letters, stack, phase, scratch)
+            if phase < frames.WRITE:
+                phase = _search_phase(letters, stack, phase)
             else:
-                phase = write_phase(letters, stack, phase, scratch)
+                phase = write_phase(letters, stack, phase)
         if phase == ASKED:
             status.depth += 1
         elif status.depth == 0:

@@ -1,10 +1,9 @@
 """The work at one node: ranking its letters, and splitting its candidates by one of them."""
 
 from wordswarm.contract.jit import inline
-from wordswarm.hangman.core.tables import BITS, Array, Record, Scratch
+from wordswarm.hangman.core.kernels import count_bits, sort_by
+from wordswarm.hangman.core.tables import BITS, Array, Record
 from wordswarm.hangman.lives.tables import Letters, Stack
-from wordswarm.hangman.minimax.entries import count_bits
-from wordswarm.hangman.minimax.nodes import sort_by
 
 _SIX_BITS, _LOW_BITS = 0x3F3F3F3F3F3F3F3F, 0x0101010101010101
 _BATCH = 127  # words whose holders one byte can count, with the sign bit left clear
@@ -93,9 +92,7 @@ def bring_forward(letters: Letters, words: Array, letter: int) -> int:
 
 
 @inline
-def split(
-    letters: Letters, stack: Stack, frame: Record, least: int, by_size: bool, scratch: Scratch
-) -> None:
+def split(letters: Letters, stack: Stack, frame: Record, least: int, by_size: bool) -> None:
     """Groups the frame's candidates by their replies to its letter, with the miss last.
 
     Lists as parts the hits with `least` words or more: the smallest first, or else in the order of
@@ -110,18 +107,16 @@ def split(
     frame.miss_key0, frame.miss_key1 = key0, key1
     frame.part = frame.end_part = frame.first_part
     if len(words) >= least:
-        _list_hits(letters, stack, frame, least, by_size, scratch)
+        _list_hits(letters, stack, frame, least, by_size)
 
 
 @inline
-def _list_hits(
-    letters: Letters, stack: Stack, frame: Record, least: int, by_size: bool, scratch: Scratch
-) -> None:
+def _list_hits(letters: Letters, stack: Stack, frame: Record, least: int, by_size: bool) -> None:
     words = stack.words[frame.start : frame.start + frame.holders]
-    tallies, touched, hits = scratch.hit_tallies, scratch.touched, 0
+    tallies, touched, hits = stack.tallies, stack.touched, 0
     for index, word in enumerate(words):
         hit = _hit(letters, word, frame.letter)
-        scratch.spare[0, index], scratch.spare[1, index] = word, hit
+        stack.spare[0, index], stack.spare[1, index] = word, hit
         tally = tallies[hit]
         touched[hits] = hit
         hits += tally.count == 0
@@ -134,9 +129,9 @@ def _list_hits(
         touched[index] = touched[listed]
         touched[listed] = hit
         listed += tallies[hit].count >= least
-        scratch.order[hit] = tallies[hit].count if by_size else hit
+        stack.order[hit] = tallies[hit].count if by_size else hit
     if listed > 1:
-        sort_by(touched, listed, scratch.order)
+        sort_by(touched, listed, stack.order)
     start = 0
     for index in range(hits):
         tally = tallies[touched[index]]
@@ -147,8 +142,8 @@ def _list_hits(
         tally.count, start = start, start + tally.count  # from here on, where its next word goes
     if listed and hits > 1:
         for index in range(len(words)):
-            tally = tallies[scratch.spare[1, index]]
-            words[tally.count] = scratch.spare[0, index]
+            tally = tallies[stack.spare[1, index]]
+            words[tally.count] = stack.spare[0, index]
             tally.count += 1
     for index in range(hits):
         tally = tallies[touched[index]]

@@ -7,18 +7,17 @@ its guesses, and a guess's parts are the positions that it leaves.
 from dataclasses import dataclass
 
 from wordswarm.hangman.core.state import (
-    ANY_LOSS,
-    EXACT,
+    NO_LIMIT,
     OWN,
     SHOWN_WORDS,
-    Loss,
-    LossWork,
     Outcome,
     Question,
+    SubtreeWork,
+    Verdict,
 )
+from wordswarm.hangman.core.subsets import Subset
 from wordswarm.hangman.lives.subsets import LossSearch
-from wordswarm.hangman.lives.tables import FREE_SHARE, GREEDY, NO_LIMIT
-from wordswarm.hangman.minimax.subsets import Subset
+from wordswarm.hangman.lives.tables import EXACT, FREE_SHARE, GREEDY
 
 _OFFERED_PARTS = 16  # to idle workers, beside the parts that have begun
 # A free reply at the root serves one round alone, so it is told only where that is cheap.
@@ -29,7 +28,7 @@ _COSTLY_SHARE = 1 / 200  # of a slice: a part that takes less is not stored, but
 @dataclass
 class Split:
     search: LossSearch
-    work: LossWork
+    work: SubtreeWork
     outcome: Outcome
 
     def run(self) -> None:
@@ -39,7 +38,7 @@ class Split:
             self._note(OWN, self._guess(subset, work))
         elif (
             work.last_within is None
-            and not work.known
+            and not work.verdicts
             and (loss := self._whole(subset, work, work.steps // 2))
         ):
             self._note(OWN, loss)
@@ -55,7 +54,7 @@ class Split:
     def _choose(self, subset: Subset) -> None:
         """Finds a position's best guess, or that none stays within what was asked."""
         search, lives = self.search, self.work.lives
-        self._note(OWN, Loss(lower=search.known(subset, lives).lower))
+        self._note(OWN, Verdict(lower=search.known(subset, lives).lower))
         if search.estimate(subset, lives) < self._cap:
             self._note(OWN, search.strategy(subset, lives, GREEDY))
         if self._known(OWN).lower >= self._cap:
@@ -69,7 +68,7 @@ class Split:
     def _offer_ahead(self, subset: Subset, options: dict[str, int], within: int) -> None:
         """Lets idle workers begin on the last round, so that none waits for this one to end."""
         lives = self.work.lives
-        poorer = _question(subset, lives - 1, ANY_LOSS)
+        poorer = _question(subset, lives - 1, NO_LIMIT)
         least = self._known(_key(subset, poorer)).lower
         for guess, holders in options.items():
             if not least and self._is_worth_poorer(subset, holders, within + 1):
@@ -78,7 +77,7 @@ class Split:
             least_miss = max(0, least - holders)
             question = _question(subset, lives, within, guess=guess, least_miss=least_miss)
             key = _key(subset, question)
-            if least_miss <= within and not self._known(key).answers(within):
+            if least_miss <= within and not self._known(key).answers(question):
                 self._hand_on(key, self.outcome.parts.get(key, question))
 
     def _is_worth_poorer(self, subset: Subset, holders: int, cap: int) -> bool:
@@ -101,29 +100,29 @@ class Split:
             if (self.work.busy and not is_root) or estimate * share <= question.within:
                 return True
         if loss := self._ask(subset, question):
-            self._note(OWN, Loss(lower=loss.lower))
+            self._note(OWN, Verdict(lower=loss.lower))
         return loss is not None
 
     def _try_each(self, subset: Subset, options: dict[str, int]) -> None:
-        lives, floor = self.work.lives, ANY_LOSS
-        poorer: Loss | None = Loss()  # the position with a life fewer; None while it is awaited
+        lives, floor = self.work.lives, NO_LIMIT
+        poorer: Verdict | None = Verdict()  # with a life fewer; None while it is awaited
         for index, (guess, holders) in enumerate(options.items()):
             cap = self._cap
             if self._known(OWN).lower >= cap:
                 self.outcome.parts.clear()
                 return
-            if index and poorer == Loss() and self._is_worth_poorer(subset, holders, cap):
-                poorer = self._ask(subset, _question(subset, lives - 1, ANY_LOSS))
+            if index and poorer == Verdict() and self._is_worth_poorer(subset, holders, cap):
+                poorer = self._ask(subset, _question(subset, lives - 1, NO_LIMIT))
             least_miss = max(0, poorer.lower - holders) if poorer else 0
             question = _question(subset, lives, cap - 1, guess=guess, least_miss=least_miss)
-            loss = Loss(lower=least_miss)
+            loss = Verdict(lower=least_miss)
             if least_miss < cap and (poorer or _key(subset, question) in self.work.busy):
                 loss = self._ask(subset, question) or loss
             floor = min(floor, loss.lower)
             self._note(OWN, loss.model_copy(update={"lower": 0}))
-        self._note(OWN, Loss(lower=min(floor, self._known(OWN).upper)))
+        self._note(OWN, Verdict(lower=min(floor, self._known(OWN).upper)))
 
-    def _guess(self, subset: Subset, question: Question) -> Loss | None:
+    def _guess(self, subset: Subset, question: Question) -> Verdict | None:
         """The loss of a guess, which is the sum over its replies. None if some are unfinished."""
         parts = [
             (reply, question.lives - (reply.cost and not question.free))
@@ -148,17 +147,17 @@ class Split:
         if (lower := sum(lowers)) > question.within:
             if self.work.guess:
                 self.outcome.parts.clear()
-            return Loss(lower=lower)
+            return Verdict(lower=lower)
         if unfinished:
             return None
         if question.free:  # it is no way to play, so it has no strategy to write
-            return Loss(lower=lower, upper=lower, strategy="")
+            return Verdict(lower=lower, upper=lower, strategy="")
         return self._joined(question.guess, parts)
 
-    def _joined(self, guess: str, parts: list[tuple[Subset, int]]) -> Loss | None:
+    def _joined(self, guess: str, parts: list[tuple[Subset, int]]) -> Verdict | None:
         """The strategy that opens with a guess, and goes on as well as can be."""
         asked = [
-            self._ask(reply, _question(reply, lives, ANY_LOSS))
+            self._ask(reply, _question(reply, lives, NO_LIMIT))
             for reply, lives in sorted(parts, key=lambda part: part[0].hit)
         ]
         if len(pieces := [piece for piece in asked if piece]) < len(asked):
@@ -166,13 +165,13 @@ class Split:
         loss = sum(piece.upper for piece in pieces)
         strategy = guess + "".join(piece.strategy or "" for piece in pieces)
         lost = sorted(word for piece in pieces for word in piece.lost)[:SHOWN_WORDS]
-        return Loss(lower=loss, upper=loss, strategy=strategy, lost=lost)
+        return Verdict(lower=loss, upper=loss, strategy=strategy, lost=lost)
 
-    def _ask(self, subset: Subset, question: Question, *, written: bool = True) -> Loss | None:
+    def _ask(self, subset: Subset, question: Question, *, written: bool = True) -> Verdict | None:
         """The answer, with its strategy if `written`; or None, and a part is then handed on."""
         key, work, began = _key(subset, question), self.work, self.search.steps
         known = self._known(key)
-        if known.answers(question.within) or (known.lower == known.upper and not written):
+        if known.answers(question) or (known.lower == known.upper and not written):
             return known
         loss = None
         if key not in work.busy and not question.guess:
@@ -194,10 +193,10 @@ class Split:
 
     def _whole(
         self, subset: Subset, question: Question, until: int, *, written: bool = True
-    ) -> Loss | None:
+    ) -> Verdict | None:
         """The kernel's answer on a position."""
         search, lives = self.search, question.lives
-        loss: Loss | None = search.known(subset, lives)
+        loss: Verdict | None = search.known(subset, lives)
         if not len(subset.words) > lives > 0:
             until = NO_LIMIT  # there is nothing to search, and nothing smaller to hand on
         elif loss and loss.lower <= question.within and loss.lower < loss.upper:
@@ -205,15 +204,15 @@ class Split:
         if loss is None or not written:
             return loss
         if loss.lower > question.within:
-            return Loss(lower=loss.lower)  # a position's upper bound is no use without its strategy
+            return Verdict(lower=loss.lower)  # an upper bound is no use without its strategy
         return search.strategy(subset, lives, EXACT, until)
 
-    def _known(self, key: str) -> Loss:
-        return self.outcome.losses.get(key) or self.work.known.get(key) or Loss()
+    def _known(self, key: str) -> Verdict:
+        return self.outcome.verdicts.get(key) or self.work.verdicts.get(key) or Verdict()
 
-    def _note(self, key: str, loss: Loss | None) -> None:
+    def _note(self, key: str, loss: Verdict | None) -> None:
         if loss:
-            self.outcome.losses[key] = loss & self._known(key)
+            self.outcome.verdicts[key] = loss & self._known(key)
 
 
 def _question(subset: Subset, lives: int, within: int, **fields: str | int) -> Question:

@@ -1,65 +1,46 @@
 """Drives the kernels for one slice: asks what sets of candidates must lose, within a budget."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
+from wordswarm.base.caching import MB, cached
 from wordswarm.base.stopping import StoppedError
-from wordswarm.hangman.core.state import EXACT, SHOWN_WORDS, Loss
-from wordswarm.hangman.core.tables import MISS, Array, new_scratch
-from wordswarm.hangman.lives import entries, losses, tables
+from wordswarm.hangman.core.state import NO_LIMIT, SHOWN_WORDS, Verdict
+from wordswarm.hangman.core.subsets import STEPS_BETWEEN_LOOKS, Subset, SubsetSearch
+from wordswarm.hangman.core.tables import MISS, Array, encode
+from wordswarm.hangman.lives import losses, tables
 from wordswarm.hangman.lives.frames import CLOSE, NAME, OPEN, WRITE
-from wordswarm.hangman.lives.tables import COMMONEST, GREEDY, NO_LIMIT
-from wordswarm.hangman.minimax.subsets import STEPS_BETWEEN_LOOKS, KeptGame, Subset
+from wordswarm.hangman.lives.tables import COMMONEST, EXACT, GREEDY, Letters
 
 _CALL_STEPS = 2000  # for the Python around a call of the kernel
-_NO_LINES = np.zeros(0, np.int64)
 
 
-class LossSearch:
-    """Searches subsets of a puzzle's candidates, one at a time.
+@cached(64 * MB)
+def _kept(words: tuple[str, ...]) -> tuple[str, Letters, int]:
+    # In sorted order, since the commonest-letter player breaks ties by the alphabet.
+    encoded = encode(words, "wins", commonest_first=False)
+    return encoded.alphabet, tables.letters_of(encoded), len(encoded.hit_letter)
 
-    A method with `until` gives None if `steps` reaches it first. Any may raise `StoppedError`.
-    """
 
-    def __init__(
-        self, words: Sequence[str], kept: KeptGame, memo: Array, stopped: Callable[[], bool]
-    ) -> None:
-        self._words, self._alphabet, self._stopped = words, kept.alphabet, stopped
-        self._letters, self._scratch = kept.letters, new_scratch(kept.game)
-        self._stack = tables.new_stack(self._letters, memo)
-        self._status, self._frame = self._stack.status[0], self._stack.frames[0]
-        self._next_look = 0
+class LossSearch(SubsetSearch):
+    """A method gives None if `steps` reaches its `until` first, and may raise `StoppedError`."""
 
-    @property
-    def steps(self) -> int:
-        return int(self._status.steps)
-
-    @property
-    def nodes(self) -> int:
-        return int(self._status.nodes)
-
-    @property
-    def costly_bounds(self) -> Array:
-        return self._stack.costly_bounds[: self._status.costly_bounds]
-
-    def subset(self, guessed: str = "", word: int = 0) -> Subset:
-        """The candidates that reply to some guesses as that word does."""
-        words = np.arange(len(self._words))
-        for guess in guessed:
-            words = words[self._hits(words, guess) == self._hits(np.array([word]), guess)]
-        key0, key1 = np.bitwise_xor.reduce(self._letters.keys[words]).tolist()
-        return Subset(words, (key0, key1), guessed, _NO_LINES)
+    def __init__(self, words: tuple[str, ...], memo: Array, stopped: Callable[[], bool]) -> None:
+        alphabet, letters, hits = _kept(words)
+        super().__init__(alphabet, letters.keys, tables.new_stack(letters, hits, memo), stopped)
+        self._words, self._letters, self._next_look = words, letters, 0
 
     def replies(self, subset: Subset, guess: str) -> list[Subset]:
         """What each reply to a guess leaves: the hits from the smallest, and then the miss."""
-        hits = self._hits(subset.words, guess)
+        places = self._letters.places[subset.words, self._alphabet.index(guess)].astype(np.int64)
+        hits = np.where(places, self._letters.hits[subset.words, places - 1], MISS)
         order = np.argsort(hits, kind="stable")
         kinds, starts = np.unique(hits[order], return_index=True)
         words, guessed = subset.words[order], subset.guessed + guess
         keys = np.bitwise_xor.reduceat(self._letters.keys[words], starts).tolist()
         replies = [
-            Subset(left, tuple(key), guessed, _NO_LINES, hit, cost=hit == MISS)
+            Subset(left, tuple(key), guessed, hit, cost=hit == MISS)
             for left, key, hit in zip(
                 np.split(words, starts[1:]), keys, kinds.tolist(), strict=True
             )
@@ -76,12 +57,12 @@ class LossSearch:
             del ranks[1:]
         return {self._alphabet[255 - rank % 256]: rank >> 8 for rank in ranks}
 
-    def known(self, subset: Subset, lives: int) -> Loss:
+    def known(self, subset: Subset, lives: int) -> Verdict:
         """The bounds that take no search."""
         size = len(subset.words)
         if not lives or size <= lives:
             loss = 0 if lives else size
-            return Loss(lower=loss, upper=loss)
+            return Verdict(lower=loss, upper=loss)
         self._run(subset, lives, 0, EXACT, OPEN)
         return self._bounds()
 
@@ -92,19 +73,15 @@ class LossSearch:
         self._run(subset, lives, NO_LIMIT, GREEDY, OPEN)
         return int(self._frame.upper)
 
-    def loss(self, subset: Subset, lives: int, within: int, until: int) -> Loss | None:
-        """Bounds that have met, or else a lower one that is over `within`."""
-        done = self._run(subset, lives, within + 1, EXACT, OPEN, until)
-        return self._bounds() if done else None
-
-    def scout(self, subset: Subset, lives: int, width: int, until: int) -> Loss | None:
-        """Bounds from a search among the commonest letters alone."""
-        done = self._run(subset, lives, NO_LIMIT, width, OPEN, until)
-        return self._bounds() if done else None
+    def loss(
+        self, subset: Subset, lives: int, within: int, until: int, width: int = EXACT
+    ) -> Verdict | None:
+        """Bounds. With every letter tried they have met, or else the lower is over `within`."""
+        return self._bounds() if self._run(subset, lives, within + 1, width, OPEN, until) else None
 
     def strategy(
         self, subset: Subset, lives: int, width: int, until: int = NO_LIMIT
-    ) -> Loss | None:
+    ) -> Verdict | None:
         """The best strategy within a width, with the loss that it was seen to have.
 
         Each guess is chosen by a search of its own. The memo mostly answers those at once, but
@@ -112,52 +89,40 @@ class LossSearch:
         """
         if not self._run(subset, lives, NO_LIMIT, width, WRITE, until):
             return None
-        guesses = self._stack.strategy[: self._status.written].tolist()
         lost = np.sort(self._stack.lost[: self._status.lost])
-        return Loss(
+        return Verdict(
             lower=len(lost) if width == EXACT else 0,
             upper=len(lost),
-            strategy="".join(self._alphabet[letter] for letter in guesses),
+            strategy=self._spell(self._stack.strategy[: self._status.written]),
             lost=[self._words[word] for word in lost[:SHOWN_WORDS].tolist()],
         )
 
-    def record(self, subset: Subset, lives: int, loss: Loss) -> None:
+    def record(self, subset: Subset, lives: int, loss: Verdict) -> None:
         """Memoises bounds that took more than one slice."""
         self._run(subset, lives, 0, EXACT, NAME)
         frame = self._frame
         if loss.strategy and loss.upper < frame.upper:
             frame.upper, frame.best = loss.upper, self._alphabet.index(loss.strategy[0])
         frame.lower, frame.began, frame.phase = loss.lower, -(2**30), CLOSE
-        losses.search(self._letters, self._stack, self._scratch, self.steps + 1)
+        losses.search(self._letters, self._stack, self.steps + 1)
 
-    def learn(self, costly_bounds: Array) -> None:
-        """Memoises what another slice proved."""
-        entries.learn(self._stack.memo, costly_bounds)
-
-    def _hits(self, words: Array, guess: str) -> Array:
-        places = self._letters.places[words, self._alphabet.index(guess)].astype(np.int64)
-        return np.where(places, self._letters.hits[words, places - 1], MISS)
-
-    def _bounds(self) -> Loss:
-        return Loss(lower=int(self._frame.lower), upper=int(self._frame.upper))
+    def _bounds(self) -> Verdict:
+        return Verdict(lower=int(self._frame.lower), upper=int(self._frame.upper))
 
     def _run(
         self, subset: Subset, lives: int, limit: int, width: int, phase: int, until: int = 2**62
     ) -> bool:
         """Makes the subset the only frame, and gives whether that has its answer in time."""
         status, frame = self._status, self._frame
-        self._stack.words[: len(subset.words)] = subset.words
-        frame.end, (frame.key0, frame.key1) = len(subset.words), subset.key
+        self._load(subset)
         frame.lives, frame.limit, frame.width, frame.phase = lives, limit, width, phase
-        frame.lower = frame.idle = status.depth = status.written = status.lost = 0
+        frame.lower = frame.idle = status.lost = 0
         status.steps += _CALL_STEPS + len(subset.words) // 4
         while (steps := self.steps) < until:
             if steps >= self._next_look:
                 if self._stopped():
                     raise StoppedError
                 self._next_look = steps + STEPS_BETWEEN_LOOKS
-            if losses.search(
-                self._letters, self._stack, self._scratch, min(until, self._next_look)
-            ):
+            if losses.search(self._letters, self._stack, min(until, self._next_look)):
                 return True
         return False

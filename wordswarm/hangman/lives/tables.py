@@ -4,25 +4,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordswarm.hangman.core.tables import MAX_COSTLY_BOUNDS, Array, Game, record_of
+from wordswarm.hangman.core.tables import (
+    MAX_COSTLY_BOUNDS,
+    PROGRESS,
+    SET,
+    TALLY,
+    Array,
+    Encoded,
+    record_of,
+)
+from wordswarm.hangman.memo import ENTRY_WORDS
 
-# A search's width is how far down the order of letters it may go, in all. EXACT is the widest.
+# A search's width is how far down the order of letters it may go, in all.
 COMMONEST = 0  # takes the commonest letter, whatever the memo knows
 GREEDY = 1
+EXACT = 31  # tries every letter
 
 FREE_SHARE = 7 / 8  # of a greedy strategy's loss, what a proof can usually show
-NO_LIMIT = 2**40
 NO_LETTER = -1
 
-PART = record_of(
-    start=np.int64, end=np.int64, key0=np.int64, key1=np.int64,
-    lower=np.int64, upper=np.int64,  # on its loss
-)  # fmt: skip
+PART = record_of(**SET, lower=np.int64, upper=np.int64)  # with bounds on its loss
 FRAME = record_of(
-    start=np.int64,  # the candidates, as a stretch of `Stack.words`
-    end=np.int64,
-    key0=np.int64,
-    key1=np.int64,
+    **SET,
     lives=np.int64,
     limit=np.int64,  # a lower bound this high is answer enough
     width=np.int64,
@@ -48,14 +51,7 @@ FRAME = record_of(
     poorer=np.int64,  # a lower bound on the loss with a life fewer
     poorer_upper=np.int64,
 )
-STATUS = record_of(
-    steps=np.int64,  # work done; a step takes a few nanoseconds
-    nodes=np.int64,
-    depth=np.int64,  # the frame being searched
-    written=np.int64,  # guesses in `Stack.strategy`
-    lost=np.int64,  # words in `Stack.lost`
-    costly_bounds=np.int64,
-)
+STATUS = record_of(**PROGRESS, lost=np.int64)  # words in `Stack.lost`
 
 
 class Letters(NamedTuple):
@@ -63,7 +59,7 @@ class Letters(NamedTuple):
 
     places: Array  # uint8[word, letter]: 1 + the letter's first place, or 0; rows padded to eights
     eights: Array  # int64[word, letter // 8]: the same bytes, to be counted eight at a time
-    hits: Array  # as in `Game`
+    hits: Array  # as in `Encoded`
     keys: Array
 
 
@@ -77,19 +73,23 @@ class Stack(NamedTuple):
     parts: Array  # PART[part]
     strategy: Array  # int32[guess]
     lost: Array  # uint32[word]
-    memo: Array  # int64[entry, 3]
-    costly_bounds: Array  # int64[bound, 3]: the memo entries that took longest to prove
+    memo: Array
+    costly_bounds: Array  # the memo's entries that took longest to prove
+    tallies: Array  # TALLY[hit], all zero between splits; this and the rest are room for a split
+    touched: Array  # int32[hit]: those with a tally
+    order: Array  # float64[hit]: what to sort them by
+    spare: Array  # int32[2, word]
 
 
-def letters_of(game: Game) -> Letters:
-    words, letters = len(game.hits), len(game.first_hit) - 1
-    places = np.zeros((words, -(-letters // 8) * 8), np.uint8)
-    for place in reversed(range(len(game.letters))):
-        places[np.arange(words), game.letters[place]] = place + 1
-    return Letters(places, places.view("<i8"), game.hits, game.keys)
+def letters_of(encoded: Encoded) -> Letters:
+    words, length = encoded.rows.shape
+    places = np.zeros((words, -(-len(encoded.alphabet) // 8) * 8), np.uint8)
+    for place in reversed(range(length)):
+        places[np.arange(words), encoded.rows[:, place]] = place + 1
+    return Letters(places, places.view("<i8"), encoded.hits, encoded.keys)
 
 
-def new_stack(letters: Letters, memo: Array) -> Stack:
+def new_stack(letters: Letters, hits: int, memo: Array) -> Stack:
     words, columns = letters.places.shape
     # A frame has a letter or a life fewer than the one below it, or asks on behalf of a writer.
     # Only a set that loses words is asked about with a life fewer: it has fewer lives than letters.
@@ -104,5 +104,9 @@ def new_stack(letters: Letters, memo: Array) -> Stack:
         strategy=np.zeros(words, np.int32),
         lost=np.zeros(words, np.uint32),
         memo=memo,
-        costly_bounds=np.zeros((MAX_COSTLY_BOUNDS, 3), np.int64),
+        costly_bounds=np.zeros((MAX_COSTLY_BOUNDS, ENTRY_WORDS), np.int64),
+        tallies=np.zeros(hits, TALLY),
+        touched=np.zeros(hits + 1, np.int32),
+        order=np.zeros(hits),
+        spare=np.zeros((2, words), np.int32),
     )

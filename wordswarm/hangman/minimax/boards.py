@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from wordswarm.contract.jit import helper, inline, kernel
-from wordswarm.hangman.core.tables import BITS, MAX_MASKS, MISS, Array, Game, Lines
-from wordswarm.hangman.minimax.entries import count_bits
+from wordswarm.hangman.core.kernels import count_bits
+from wordswarm.hangman.core.tables import BITS, MISS, Array
+from wordswarm.hangman.minimax.tables import MAX_MASKS, Game, Lines
 
 _CONSIDERED = 8192  # of a line's masks, the smallest
 

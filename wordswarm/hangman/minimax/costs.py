@@ -3,40 +3,39 @@
 import numpy as np
 
 from wordswarm.contract.jit import helper, inline, kernel
-from wordswarm.hangman.core.tables import Game, Lines, Record, Scratch, Stack
-from wordswarm.hangman.memo import EFFORT
+from wordswarm.hangman.core.entries import LETTER, TRIED, WIDTH, field, recall, settle
+from wordswarm.hangman.core.state import NO_LIMIT
+from wordswarm.hangman.core.tables import Record
+from wordswarm.hangman.minimax import nodes
 from wordswarm.hangman.minimax.covers import PATIENCE, narrow
-from wordswarm.hangman.minimax.entries import (
+from wordswarm.hangman.minimax.nodes import cost_of, letter_bit, weigh
+from wordswarm.hangman.minimax.tables import (
     ANY,
     FAILS,
-    LETTER,
-    LOWER,
-    NOTHING,
     OPEN,
-    TRIED,
-    TRIED_WIDTH,
     UNSURE,
-    UPPER,
     WINS,
-    field,
-    recall,
-    remember,
-    verdict_of,
-    write,
-)
-from wordswarm.hangman.minimax.nodes import (
-    cost_of,
-    letter_bit,
-    list_options,
-    make_replies,
-    survey,
-    weigh,
+    Game,
+    Lines,
+    Scratch,
+    Stack,
 )
 
 # Orders of replies. Numba would compile a callee once for each plain True or False.
 BY_WEIGHT, AS_STORED = np.True_, np.False_
 _NODE_STEPS = 300  # for a node, beside its words and lines
 _COSTLY_EFFORT = 12  # a bound that took fewer than about 2**12 steps is not worth passing on
+
+
+@inline
+def _verdict_of(known: tuple[int, int, int], within: int, width: int) -> int:
+    """What a memo's entry says."""
+    lower, upper, tag = known
+    if lower > within:
+        return FAILS
+    if upper <= within:
+        return WINS
+    return UNSURE if field(tag, TRIED) > within and field(tag, WIDTH) >= width else OPEN
 
 
 @kernel
@@ -49,8 +48,8 @@ def expand(game: Game, lines: Lines, stack: Stack, scratch: Scratch) -> int:
     status = stack.status[0]
     frame, options = stack.frames[status.depth], stack.options[status.depth]
     known = recall(stack.memo, frame.key0, frame.key1)
-    frame.letter = field(known, LETTER)
-    verdict = verdict_of(known, frame.within, frame.width)
+    frame.letter = field(known[2], LETTER)
+    verdict = _verdict_of(known, frame.within, frame.width)
     if verdict != OPEN:
         return verdict
     words = stack.words[frame.start : frame.end]
@@ -58,11 +57,11 @@ def expand(game: Game, lines: Lines, stack: Stack, scratch: Scratch) -> int:
     status.steps += _NODE_STEPS + 2 * len(words) * len(game.letters)
     lower, allowed = weigh(game, words, frame.within, scratch)
     if lower <= frame.within:
-        lower = survey(game, stack, frame, scratch)
+        lower = nodes.survey(game, stack, frame, scratch)
     if lower > frame.within:
         frame.within = lower - 1
         return FAILS
-    frame.options = list_options(game, options, allowed, scratch)
+    frame.options = nodes.list_options(game, options, allowed, scratch)
     if min(len(words) - 1, len(options) - status.depth) <= frame.within:  # any split will do
         frame.letter = options[0]
         return WINS
@@ -98,7 +97,7 @@ def play(game: Game, stack: Stack, scratch: Scratch, by_weight: np.bool_) -> Non
     status.steps += len(words) * len(game.letters)
     if by_weight and frame.option:  # the first option finds the weights as `expand` left them
         weigh(game, words, frame.within, scratch)
-    make_replies(game, stack, frame, bool(by_weight), scratch)
+    nodes.make_replies(game, stack, frame, bool(by_weight), scratch)
 
 
 @helper
@@ -152,7 +151,7 @@ def _advance(game: Game, lines: Lines, stack: Stack, scratch: Scratch) -> int:
         if reply.end - reply.start - 1 <= within:
             frame.heard = WINS
         else:
-            frame.heard = verdict_of(recall(stack.memo, reply.key0, reply.key1), within, width)
+            frame.heard = _verdict_of(recall(stack.memo, reply.key0, reply.key1), within, width)
         if frame.heard == OPEN:
             _push(game, lines, stack, width)
             return OPEN
@@ -161,26 +160,14 @@ def _advance(game: Game, lines: Lines, stack: Stack, scratch: Scratch) -> int:
 @kernel
 def record(stack: Stack, verdict: int) -> None:
     """Memoises the top frame's verdict, and notes it for others if it was costly to prove."""
-    status = stack.status[0]
-    frame = stack.frames[status.depth]
-    effort = 0
-    while status.steps - frame.began >> effort:
-        effort += 1
+    frame = stack.frames[stack.status[0].depth]
     if verdict == WINS:
-        found = frame.within << UPPER | frame.letter << LETTER
+        found = 0, frame.within, frame.letter << LETTER
     elif verdict == FAILS:
-        found = NOTHING | frame.within + 1 << LOWER
+        found = frame.within + 1, NO_LIMIT, 0
     else:
-        found = NOTHING | frame.within + 1 << TRIED | frame.width << TRIED_WIDTH
-    found |= effort << EFFORT
-    remember(stack.memo, frame.key0, frame.key1, found)
-    if (
-        verdict != UNSURE
-        and effort >= _COSTLY_EFFORT
-        and status.costly_bounds < len(stack.costly_bounds)
-    ):
-        write(stack.costly_bounds[status.costly_bounds], frame.key0, frame.key1, found)
-        status.costly_bounds += 1
+        found = 0, NO_LIMIT, frame.within + 1 << TRIED | frame.width << WIDTH
+    settle(stack, frame, frame.key0, found, NO_LIMIT if verdict == UNSURE else _COSTLY_EFFORT)
 
 
 @inline

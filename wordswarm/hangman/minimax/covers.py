@@ -6,8 +6,9 @@ out, but the host can miss for as long as any word is left.
 """
 
 from wordswarm.contract.jit import helper, inline, kernel
-from wordswarm.hangman.core.tables import COVERS, Array, Lines, Record, Scratch
-from wordswarm.hangman.minimax.entries import count_bits
+from wordswarm.hangman.core.kernels import count_bits
+from wordswarm.hangman.core.tables import Array, Record
+from wordswarm.hangman.minimax.tables import COVERS, Lines, Scratch
 
 NO_COVER, GAVE_UP = -1, -2
 PATIENCE = 4_000_000  # steps for the lines of one node; a line that is left out proves nothing

@@ -10,9 +10,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wordswarm.hangman.core.tables import BITS, STATUS, Array, Game, Lines, new_scratch, no_lines
+from wordswarm.hangman.core.tables import BITS, Array
 from wordswarm.hangman.minimax.boards import BoardWalk, draw, find_boards
 from wordswarm.hangman.minimax.covers import rate
+from wordswarm.hangman.minimax.tables import STATUS, Game, Lines, new_scratch, no_lines
 
 MAX_LINES = 512
 _DRAWING_STEPS = 300_000_000  # each line takes one for every letter of every word

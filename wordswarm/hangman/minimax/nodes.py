@@ -3,8 +3,10 @@
 import numpy as np
 
 from wordswarm.contract.jit import helper, inline
-from wordswarm.hangman.core.tables import BITS, MISS, Array, Game, Record, Scratch, Stack
-from wordswarm.hangman.minimax.entries import LOWER, field, recall
+from wordswarm.hangman.core.entries import recall
+from wordswarm.hangman.core.kernels import sort_by
+from wordswarm.hangman.core.tables import BITS, MISS, Array, Record
+from wordswarm.hangman.minimax.tables import Game, Scratch, Stack
 
 # What a word weighs, beyond 1, for being in a family of each size. Heavy sets tend to be hard.
 _FAMILY_WEIGHT = np.array([1.5 ** min(size, 40) / size if size > 1 else 0 for size in range(257)])
@@ -20,20 +22,6 @@ def letter_bit(letter: int) -> int:
 @inline
 def cost_of(game: Game, hit: int) -> int:
     return 1 if hit == MISS or not game.misses else 0
-
-
-@helper
-def sort_by(items: Array, count: int, order: Array) -> None:
-    """Sorts the first items by `order[item]`, with a Shell sort."""
-    gap = count
-    while gap > 1:
-        gap = gap // 3 + 1 if gap > 12 else 1
-        for end in range(gap, count):
-            item, place = items[end], end
-            while place >= gap and order[items[place - gap]] > order[item]:
-                items[place] = items[place - gap]
-                place -= gap
-            items[place] = item
 
 
 @helper
@@ -125,7 +113,7 @@ def _score(stack: Stack, frame: Record, reply: Record, cost: int, score: Array) 
     lower = 0
     useless = reply.count == frame.end - frame.start
     if not useless and reply.count - 1 > frame.within - cost:
-        lower = field(recall(stack.memo, reply.key0, reply.key1), LOWER)
+        lower = recall(stack.memo, reply.key0, reply.key1)[0]
     if useless or lower + cost > frame.within:
         score[0] = _BARRED
     score[0] += reply.weight * reply.weight * (1.0 if cost else _FREE_WEIGHT)

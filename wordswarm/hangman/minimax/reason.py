@@ -6,10 +6,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from wordswarm.hangman.core import tables
-from wordswarm.hangman.core.tables import Game, Lines
+from wordswarm.hangman.minimax import tables
 from wordswarm.hangman.minimax.covers import rate
 from wordswarm.hangman.minimax.subsets import KeptGame
+from wordswarm.hangman.minimax.tables import Game, Lines
 from wordswarm.hangman.minimax.witnesses import family_of, line_of
 
 Reason = tuple[int, str]  # a bound, and why it holds

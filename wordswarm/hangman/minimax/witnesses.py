@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from wordswarm.hangman.core.position import BLANK
-from wordswarm.hangman.core.tables import BITS, MISS, Game, Lines
+from wordswarm.hangman.core.tables import BITS, MISS
+from wordswarm.hangman.minimax.tables import Game, Lines
 
 
 def line_of(game: Game, words: Sequence[str], lines: Lines, line: int) -> tuple[str, list[str]]:

@@ -1,9 +1,11 @@
 """The questions that a proof's maker asks at each position."""
 
 from wordswarm.contract.jit import helper, kernel
-from wordswarm.hangman.core.tables import COVERS, MISS, Array, Game, Lines, Record, Scratch
+from wordswarm.hangman.core.entries import recall
+from wordswarm.hangman.core.kernels import count_bits
+from wordswarm.hangman.core.tables import MISS, Array, Record
 from wordswarm.hangman.minimax.covers import NO_COVER, PATIENCE, _pose, _search
-from wordswarm.hangman.minimax.entries import LOWER, count_bits, field, recall
+from wordswarm.hangman.minimax.tables import COVERS, Game, Lines, Scratch
 
 _WIDENING_STEPS = 2_000  # that a wider claim may take, beyond a multiple of the narrower one's
 
@@ -29,10 +31,10 @@ def hardest_replies(game: Game, words: Array, memo: Array, tallies: Array, found
         found[letter, 0, 1] = found[letter, 1, 1] = -1
         held, every = tallies[hits + letter], tallies[whole]
         if 0 < held[0] < len(words):
-            found[letter, 0, 1] = field(recall(memo, held[1] ^ every[1], held[2] ^ every[2]), LOWER)
+            found[letter, 0, 1] = recall(memo, held[1] ^ every[1], held[2] ^ every[2])[0]
         for hit in range(game.first_hit[letter], game.first_hit[letter + 1]):
             if 0 < tallies[hit, 0] < len(words):
-                lower = field(recall(memo, tallies[hit, 1], tallies[hit, 2]), LOWER)
+                lower = recall(memo, tallies[hit, 1], tallies[hit, 2])[0]
                 if lower > found[letter, 1, 1]:
                     found[letter, 1, 0], found[letter, 1, 1] = hit, lower
 

@@ -15,9 +15,10 @@ from wordswarm.base.fields import Json
 from wordswarm.base.stopping import checkpoint
 from wordswarm.errors import ConflictError
 from wordswarm.hangman import memo
-from wordswarm.hangman.core import tables
+from wordswarm.hangman.core.subsets import Subset
 from wordswarm.hangman.core.tables import BITS, MISS, Array
-from wordswarm.hangman.minimax.subsets import Failure, KeptGame, Subset, SubsetSearch
+from wordswarm.hangman.minimax import tables
+from wordswarm.hangman.minimax.subsets import CostSearch, Failure, KeptGame
 from wordswarm.hangman.minimax.witnesses import family_of, line_of
 from wordswarm.hangman.models import Objective
 from wordswarm.hangman.proof import kernels
@@ -56,8 +57,8 @@ class _Maker:
         game, lines = kept.game, kept.lines(_heeded) or tables.no_lines(kept.game)
         self._game, self._words, self._lines = game, words, lines
         self._memo = memo.empty(min(_MEMO_ENTRIES, 64 * len(words) ** 2))
-        self._search = SubsetSearch(kept, lines, self._memo, _heeded)
-        everything = self._search.subset()
+        self._search = CostSearch(kept, lines, self._memo, _heeded)
+        everything = self._search.everything
         self.everything = everything._replace(words=everything.words.astype(np.int32))
         self.spelling = Spelling(len(words[0]), kept.alphabet)
         self._alphabet = sorted(kept.alphabet)
@@ -157,13 +158,13 @@ class _Maker:
         raise ConflictError("the lower bound does not hold for these words; search again")
 
     def _reply(self, subset: Subset, letter: int, hit: int) -> Subset:
-        """As `SubsetSearch.replies` would give it, at a fraction of the cost."""
+        """As `CostSearch.replies` would give it, at a fraction of the cost."""
         words, in_game = subset.words.copy(), self._in_game[letter]
         count, key0, key1 = kernels.keep_reply(self._game, words, in_game, hit)
         lines = subset.lines[self._lines.reply[subset.lines, in_game] == hit]
         cost = hit == MISS or not self._game.misses
         guessed = subset.guessed + self._alphabet[letter]
-        return Subset(words[:count], (key0, key1), guessed, lines, hit, cost)
+        return Subset(words[:count], (key0, key1), guessed, hit, cost, lines)
 
     def _line_after(
         self, subset: Subset, guessed: list[int], letter: int, needs: int, wish: int

@@ -1,0 +1,171 @@
+"""A game in which one strategy is best, and the search closes in on its cost from both sides.
+
+The opening gives a first answer. From then on scouts lower the upper bound on the cost, while
+subtrees raise the lower one.
+"""
+
+from abc import abstractmethod
+from collections.abc import Collection
+from importlib import import_module
+from typing import ClassVar
+
+from wordswarm.base.fields import Json
+from wordswarm.base.stopping import StoppedError, heeding
+from wordswarm.contract.search import Capacity, Report, Slice, Watch
+from wordswarm.hangman.core.position import candidates
+from wordswarm.hangman.core.state import (
+    OWN,
+    SHOWN_WORDS,
+    OpeningWork,
+    Outcome,
+    Question,
+    ScoutWork,
+    Subtree,
+    SubtreeWork,
+    TreeState,
+    Verdict,
+    Work,
+)
+from wordswarm.hangman.core.strategy import unfold
+from wordswarm.hangman.core.subtrees import Subtrees
+from wordswarm.hangman.game import HangmanGame
+from wordswarm.hangman.models import HangmanRequest
+from wordswarm.lists.wordlist import WordList
+
+SCOUTS_SHARE = 1 / 16  # of the subtrees' steps
+_OPENING, _SCOUT, _BOUNDS = "opening", "scout", "costly_bounds"
+_HURRY = 8  # slices are this much shorter while workers idle, so that they soon split
+_PASSED_ON = 2048  # costly bounds, by one slice of each worker's together
+_SHARED_CHARACTERS = 133_000  # of the latest slices' costly bounds, which every slice is given
+
+
+class TreeGame(HangmanGame[TreeState, Work, Outcome]):
+    state_type, work_type = TreeState, Work
+    slices: ClassVar[str]  # the module with its `run` and `warm`, which loads Numba
+
+    @property
+    @abstractmethod
+    def root(self) -> str:
+        """The key of the subtree that has all the candidates."""
+
+    @abstractmethod
+    def root_subtree(self, upper: int) -> Subtree:
+        """That subtree, as the present bounds would have it."""
+
+    @abstractmethod
+    def scouts_steps(self, slice_steps: int) -> int:
+        """The steps for a scout that sets out now; 0 if scouts have had their share."""
+
+    @abstractmethod
+    def answer(self, upper: int) -> tuple[Json, float, float]:
+        """The game's own fields of the result, what the strategy achieves, and the limit."""
+
+    @classmethod
+    def warm(cls) -> None:
+        import_module(cls.slices).warm()
+
+    def plan(self, capacity: Capacity, slice_steps: int) -> list[Slice[Work]]:
+        state, subtrees = self.state, self._subtrees
+        if (upper := state.upper) is None:
+            wanted = capacity.slices and _OPENING not in capacity.open
+            return [Slice(_OPENING, OpeningWork())] if wanted else []
+        if state.lower == upper:
+            return []
+        scouts_steps = self.scouts_steps(slice_steps)
+        due = [_SCOUT] * (scouts_steps > 0) + subtrees.ranked(capacity.open)
+        due = [key for key in due if key not in capacity.open]
+        if not (keys := due[: capacity.slices]):
+            return []
+        facts = self.facts.get([_BOUNDS, *(f"verdict:{key}" for key in keys)])
+        idle = len(due) + len(capacity.open) < capacity.workers
+        fields: Json = {
+            "passing_on": _PASSED_ON // max(2, capacity.workers),
+            "shared_bounds": facts.get(_BOUNDS, []),
+        }
+
+        def work(key: str) -> Work:
+            if key == _SCOUT:
+                bounds = state.model_dump(include={"lower", "upper", "width"})
+                return ScoutWork(**fields, **bounds, steps=scouts_steps)
+            return SubtreeWork(
+                **fields | state.subtrees[key].model_dump(include=set(Question.model_fields)),
+                steps=slice_steps // _HURRY if idle else int(slice_steps * capacity.stretch),
+                last_within=upper - 1 if key == self.root else None,
+                verdicts=facts.get(f"verdict:{key}", {}),
+                busy=subtrees.busy(key, capacity.open),
+            )
+
+        return [Slice(key, work(key)) for key in keys]
+
+    @classmethod
+    def run(
+        cls, request: HangmanRequest, wordlist: WordList, work: Work, watch: Watch[Outcome]
+    ) -> Outcome:
+        try:
+            with heeding(watch.stopped):
+                words = candidates(request, wordlist)
+        except StoppedError:
+            return Outcome()
+        outcome: Outcome = import_module(cls.slices).run(request, wordlist, work, watch.stopped)
+        if work.kind == "opening":
+            outcome.candidates, outcome.words = len(words), list(words[:SHOWN_WORDS])
+        return outcome
+
+    def merge(self, key: str, outcome: Outcome, open_keys: frozenset[str]) -> Collection[str]:
+        state, is_whole = self.state, key in (_OPENING, _SCOUT, self.root)
+        state.nodes += outcome.nodes
+        state.reason = max(filter(None, [state.reason, outcome.reason]), default=None)
+        if outcome.costly_bounds:
+            self._share(outcome.costly_bounds)
+        if key in (_OPENING, _SCOUT):
+            state.width = max(state.width, outcome.width)
+            state.scout_steps += outcome.steps
+        else:
+            self._subtrees.merge(key, outcome)
+            state.subtree_steps += outcome.steps
+            state.slices += 1
+        if is_whole and (verdict := outcome.verdicts.get(OWN)):
+            self._take(verdict)
+            if key == _OPENING:
+                state.candidates, state.words = outcome.candidates, outcome.words
+                state.commonest_loss = verdict.upper
+        if state.lower == state.upper:
+            self._subtrees.prune(None)
+            self.facts.put({_BOUNDS: None})
+            return open_keys
+        self._subtrees.prune(self.root_subtree(state.upper) if state.upper else None)
+        return open_keys - {_OPENING, _SCOUT, *state.subtrees}
+
+    def report(self) -> Report:
+        state = self.state
+        counters = {"nodes": state.nodes, "subtrees": state.slices}
+        if state.upper is None:
+            return Report(counters=counters)
+        (answer, best, bound), optimal = self.answer(state.upper), state.lower == state.upper
+        answer |= state.model_dump(include={"guess", "candidates", "words"})
+        answer |= {"optimal": optimal, "value": best if optimal else None}
+        return Report(answer, best, bound, counters, None, "proof" if optimal else None)
+
+    def tree(self, wordlist: WordList) -> object:
+        (strategy,) = self.facts.get([f"strategy:{self.state.upper}"]).values()
+        return unfold(strategy, candidates(self.request, wordlist), self.request.lives)
+
+    @property
+    def _subtrees(self) -> Subtrees:
+        return Subtrees(self.state, self.facts, self.root)
+
+    def _take(self, verdict: Verdict) -> None:
+        """Folds in a verdict on the whole game."""
+        state = self.state
+        state.lower = max(state.lower, verdict.lower)
+        if verdict.strategy is not None and (state.upper is None or verdict.upper < state.upper):
+            state.upper, state.lost = verdict.upper, verdict.lost
+            state.guess = verdict.strategy[:1] or None
+            # One fact for each cost, so that a reader with an older state finds its own.
+            self.facts.put({f"strategy:{state.upper}": verdict.strategy})
+
+    def _share(self, costly_bounds: str) -> None:
+        latest = [*self.facts.get([_BOUNDS]).get(_BOUNDS, []), costly_bounds]
+        while sum(map(len, latest)) > _SHARED_CHARACTERS:
+            del latest[0]
+        self.facts.put({_BOUNDS: latest})

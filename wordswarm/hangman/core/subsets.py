@@ -1,0 +1,76 @@
+"""Sets of candidates, and what every driver of a kernel does with them during a slice."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wordswarm.base.stopping import StoppedError
+from wordswarm.hangman import memo
+from wordswarm.hangman.core import entries
+from wordswarm.hangman.core.state import Outcome, Work
+from wordswarm.hangman.core.tables import MISS, Array
+
+STEPS_BETWEEN_LOOKS = 5_000_000  # at the stop flag
+
+
+class Subset(NamedTuple):
+    """The candidates that some guesses and replies leave."""
+
+    words: Array
+    key: tuple[int, int]
+    guessed: str = ""
+    hit: int = MISS  # the last reply
+    cost: int = 0  # of the last guess
+    lines: Array = np.zeros(0, np.int64)  # those that agree with the replies, if the game has any
+
+    @property
+    def name(self) -> str:
+        return "".join(f"{half % 2**64:016x}" for half in self.key)
+
+
+class SubsetSearch(ABC):
+    """Searches subsets of a puzzle's candidates, one at a time, on a kernel's stack."""
+
+    def __init__(self, alphabet: str, keys: Array, stack: Any, stopped: Callable[[], bool]) -> None:
+        self._alphabet, self._stack, self._stopped = alphabet, stack, stopped
+        self._status, self._frame = stack.status[0], stack.frames[0]
+        key0, key1 = np.bitwise_xor.reduce(keys[:, :2]).tolist()
+        self.everything = Subset(np.arange(len(keys)), (key0, key1))
+
+    @property
+    def steps(self) -> int:
+        return int(self._status.steps)
+
+    @abstractmethod
+    def replies(self, subset: Subset, guess: str) -> Iterable[Subset]:
+        """What each reply to a guess leaves, in the order in which to search them."""
+
+    def subset(self, guessed: str, word: int) -> Subset:
+        """The candidates that reply to some guesses as that word does."""
+        subset = self.everything
+        for guess in guessed:
+            subset = next(reply for reply in self.replies(subset, guess) if word in reply.words)
+        return subset
+
+    @contextmanager
+    def doing(self, work: Work) -> Iterator[Outcome]:
+        """A slice's outcome to fill in, between learning from other slices and passing on."""
+        outcome, stack = Outcome(), self._stack
+        entries.learn(stack.memo, memo.unpacked(work.shared_bounds))
+        with suppress(StoppedError):
+            yield outcome
+        outcome.nodes, outcome.steps = int(self._status.nodes), self.steps
+        proven = stack.costly_bounds[: self._status.costly_bounds]
+        outcome.costly_bounds = memo.costliest(proven, work.passing_on)
+
+    def _load(self, subset: Subset) -> None:
+        """Makes the subset the only frame's candidates."""
+        self._stack.words[: len(subset.words)] = subset.words
+        self._frame.end, (self._frame.key0, self._frame.key1) = len(subset.words), subset.key
+        self._status.depth = self._status.written = 0
+
+    def _spell(self, letters: Array) -> str:
+        return "".join(self._alphabet[letter] for letter in letters.tolist())

@@ -1,0 +1,43 @@
+"""What a game of hangman does for the search, which hands each of its steps on to one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection
+from typing import Any, ClassVar, Generic
+
+from wordswarm.contract import search
+from wordswarm.contract.search import Capacity, OutcomeT, Report, Slice, StateT, Watch, WorkT
+from wordswarm.hangman.models import HangmanRequest
+from wordswarm.lists.wordlist import WordList
+
+
+class HangmanGame(ABC, Generic[StateT, WorkT, OutcomeT]):
+    """The steps mean what they do in `Search`, and only `warm` and `run` may import Numba."""
+
+    state_type: type[StateT]
+    work_type: ClassVar[Any]  # models that a field `kind` tells from those of other games
+
+    def __init__(self, request: HangmanRequest, state: StateT, facts: search.Facts) -> None:
+        self.request, self.state, self.facts = request, state, facts
+
+    @classmethod
+    @abstractmethod
+    def warm(cls) -> None: ...
+
+    @abstractmethod
+    def plan(self, capacity: Capacity, slice_steps: int) -> list[Slice[WorkT]]: ...
+
+    @classmethod
+    @abstractmethod
+    def run(
+        cls, request: HangmanRequest, wordlist: WordList, work: WorkT, watch: Watch[OutcomeT]
+    ) -> OutcomeT: ...
+
+    @abstractmethod
+    def merge(self, key: str, outcome: OutcomeT, open_keys: frozenset[str]) -> Collection[str]: ...
+
+    @abstractmethod
+    def report(self) -> Report: ...
+
+    @abstractmethod
+    def tree(self, wordlist: WordList) -> object:
+        """The strategy that achieves the answer."""
