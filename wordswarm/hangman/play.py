@@ -79,6 +79,8 @@ class Play:
             raise InputError("the game is over; start another", "guess")
         if len(guess) != 1 or fault(guess):
             raise InputError(f"'{excerpt(typed)}' is not one letter", "guess")
+        if guess.isdigit() and not any(map(str.isdigit, set("".join(self._wordlist.words)))):
+            raise InputError(f"{guess!r} is not a letter, and the list has no digits", "guess")
         if guess in turn.board + turn.missed:
             raise InputError(f"{guess!r} has been guessed already; try another letter", "guess")
         words = self._fitting(turn.board, turn.missed)

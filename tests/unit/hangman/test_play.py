@@ -119,3 +119,12 @@ def test_what_is_no_move_is_refused():
         games.at("_i___", "l")
     with pytest.raises(InputError, match="is over"):
         games.after(games.at("bi___"), "s")
+
+
+@pytest.mark.parametrize("digit", ["7", "٧"])
+def test_a_digit_is_a_guess_only_if_the_list_has_digits(digit):
+    games, _ = games_of(ILLS)
+    with pytest.raises(InputError, match="has no digits"):
+        games.after(games.at(), digit)
+    games, _ = games_of([*ILLS, "b52"], letters=5)
+    assert games.after(games.at(), digit).missed == digit
