@@ -4,6 +4,7 @@ It leaves `wordswarm_cli` to the forks, since that looks at its terminal as it l
 """
 
 import atexit
+import fcntl
 import gc
 import json
 import os
@@ -12,10 +13,13 @@ import select
 import signal
 import socket
 import sys
+import threading
+from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
+from typing import NoReturn
 
-from rig.forks import NUMBER_BYTES, WORDSWARM
+from rig.forks import NUMBER_BYTES, ROLES_TOO, WORDSWARM, stand_ins
 from wordswarm.lists.default import default_wordlist
 from wordswarm.runtime.registry import PUZZLES, search_of
 
@@ -54,28 +58,44 @@ def _serve(listener: socket.socket) -> socket.socket:
 
 def _become(caller: socket.socket) -> list[str]:
     """Returns in a fork that is set up as asked, with its command. This process waits for it."""
-    _, streams, _, _ = socket.recv_fds(caller, 1, 3)
+    _, received, _, _ = socket.recv_fds(caller, 1, 8)
     with caller.makefile("rb") as order:
-        command, env, folder, new_session = json.loads(order.readline())
+        command, env, folder, new_session, passed = json.loads(order.readline())
     if pid := os.fork():
-        for stream in streams:
-            os.close(stream)
-        with suppress(OSError):
-            status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-            caller.sendall(b"%*d" % (NUMBER_BYTES, status))
-        os._exit(0)
+        for descriptor in received:
+            os.close(descriptor)
+        _watch(caller, pid, os.killpg if new_session else os.kill)
     if new_session:
         os.setsid()
     signal.signal(signal.SIGINT, signal.default_int_handler)
     with caller:
         caller.sendall(b"%*d" % (NUMBER_BYTES, os.getpid()))
-    for number, stream in enumerate(streams):
-        os.dup2(stream, number)
-        os.close(stream)
+    aside = [fcntl.fcntl(it, fcntl.F_DUPFD, max([2, *passed]) + 1) for it in received]
+    for descriptor in received:
+        os.close(descriptor)
+    for descriptor, number in zip(aside, [0, 1, 2, *passed], strict=True):
+        os.dup2(descriptor, number)
+        os.close(descriptor)
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(env)
     return list(command)
+
+
+def _watch(caller: socket.socket, pid: int, kill: Callable[[int, int], None]) -> NoReturn:
+    """Tells the caller of the fork's end, or ends the fork at the caller's."""
+
+    def follow_caller() -> None:
+        with suppress(OSError):
+            caller.recv(1)
+        with suppress(OSError):
+            kill(pid, signal.SIGKILL)
+
+    threading.Thread(target=follow_caller).start()
+    with suppress(OSError):
+        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        caller.sendall(b"%*d" % (NUMBER_BYTES, status))
+    os._exit(0)
 
 
 def _end_quickly() -> None:
@@ -93,6 +113,8 @@ def main(role: str, descriptor: str) -> None:
     print("ready", flush=True)
     command = _become(_serve(socket.socket(fileno=int(descriptor))))
     sys.argv = ["wordswarm_cli", *command[1:]] if command[0] == WORDSWARM else command[2:]
+    if ROLES_TOO in os.environ:
+        sys.executable = str(stand_ins() / "python")
     try:
         runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
     except SystemExit as end:

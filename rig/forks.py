@@ -23,6 +23,14 @@ WORDSWARM = str(Path(sys.executable).with_name("wordswarm"))
 NUMBER_BYTES = 12  # in which the server sends a fork's id, and then its exit status
 _FOLDER = "RIG_FORK_SERVERS"  # the variable by which pytest's workers find the servers
 _READ_AT_START = ("PYTHON", "NUMBA_")
+# With this variable, the workers and API that a fork starts are forks too, behind stand-ins.
+ROLES_TOO = "RIG_FORK_ROLES"
+_STAND_IN = f"exec {shlex.quote(sys.executable)} -P -m rig.forks"
+_WORDSWARM = f'#!/bin/sh\n{_STAND_IN} "$@"'
+_PYTHON = f"""#!/bin/sh
+[ "$1 $2 $3" = "-P -m wordswarm_cli" ] && shift 3 && {_STAND_IN} "$@"
+exec {shlex.quote(sys.executable)} "$@"
+"""
 
 
 @contextmanager
@@ -33,6 +41,10 @@ def fork_servers() -> Iterator[None]:
     """
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="wordswarm-", dir="/tmp"))
+        for name, script in {"python": _PYTHON, "bin/wordswarm": _WORDSWARM}.items():
+            (program := Path(folder, name)).parent.mkdir(exist_ok=True)
+            program.write_text(script)
+            program.chmod(0o755)
         for role in ("api", "any"):
             with socket.create_server(f"{folder}/{role}", family=socket.AF_UNIX) as listener:
                 server = subprocess.Popen(
@@ -63,16 +75,16 @@ def start(
     return subprocess.Popen(command, env=env, **options)
 
 
-def write_stand_in(folder: Path) -> Path:
-    """Writes a `wordswarm` for a shell to call, which forks the real one and waits for it."""
-    program = folder / "wordswarm"
-    program.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -P -m {__name__} "$@"')
-    program.chmod(0o755)
-    return program
+def stand_ins() -> Path:
+    """The folder of `bin/wordswarm`, which forks the command for a shell, and of `python`."""
+    return Path(os.environ[_FOLDER])
 
 
 class Fork:
-    """What the tests use of `Popen`. A stream is `PIPE`, `DEVNULL` or a file."""
+    """What the tests use of `Popen`. A stream is `PIPE`, `DEVNULL` or a file.
+
+    The fork is killed if this object is dropped, or its process ends.
+    """
 
     def __init__(
         self,
@@ -84,6 +96,7 @@ class Fork:
         stdout: int | IO[Any],
         stderr: int | IO[Any],
         start_new_session: bool = False,
+        pass_fds: Sequence[int] = (),
     ) -> None:
         self.args = args
         self.returncode: int | None = None
@@ -92,10 +105,10 @@ class Fork:
         ends = _ends(stdin, "wb"), _ends(stdout, "rb"), _ends(stderr, "rb")
         self.stdin, self.stdout, self.stderr = (ours for ours, _ in ends)
         theirs = [descriptor for _, descriptor in ends]
-        socket.send_fds(self._server, [b"."], theirs)
+        socket.send_fds(self._server, [b"."], [*theirs, *pass_fds])
         for descriptor in theirs:
             os.close(descriptor)
-        order = json.dumps([list(args), dict(env), str(cwd), start_new_session])
+        order = json.dumps([list(args), dict(env), str(cwd), start_new_session, list(pass_fds)])
         self._server.sendall(f"{order}\n".encode())
         self.pid = self._next_number()
 
@@ -155,6 +168,23 @@ def _ends(stream: int | IO[Any], our_mode: str) -> tuple[Any, int]:
     return open(ours, our_mode), theirs
 
 
+def _stand_in(arguments: list[str]) -> int:
+    """Forks the command with this process's streams, and passes on its signals and status."""
+    sockets = [int(it.partition("=")[2]) for it in arguments if it.startswith("--socket=")]
+    fork = Fork(
+        [WORDSWARM, *arguments],
+        os.environ,
+        cwd=Path.cwd(),
+        stdin=sys.stdin,
+        stdout=sys.stdout,
+        stderr=sys.stderr,
+        start_new_session=True,
+        pass_fds=sockets,
+    )
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda caught, _: os.kill(fork.pid, caught))
+    return fork.wait()
+
+
 if __name__ == "__main__":
-    _streams: dict[str, Any] = {"stdin": sys.stdin, "stdout": sys.stdout, "stderr": sys.stderr}
-    sys.exit(Fork([WORDSWARM, *sys.argv[1:]], os.environ, cwd=Path.cwd(), **_streams).wait())
+    sys.exit(_stand_in(sys.argv[1:]))

@@ -53,22 +53,22 @@ def http(service):
             service.client.job(job.id).cancel()
 
 
-def chain_of(restarts):
+def chain_of(start, restarts):
     """A request, and its chain from an undisturbed local run."""
-    fields = {"start": "moon", "seed": 5, "restarts": restarts}
+    fields = {"start": start, "seed": 5, "restarts": restarts}
     return SimpleNamespace(fields=fields, words=solve_chain(**fields).words)
 
 
 @pytest.fixture(scope="session")
 def seeded_chain(compiled):
-    """About eight slices."""
-    return chain_of(8)
+    """A few short slices."""
+    return chain_of("cat", 8)
 
 
 @pytest.fixture(scope="session")
 def long_chain(compiled):
     """Long enough for a test to see it running, and then to break something."""
-    return chain_of(24)
+    return chain_of("moon", 24)
 
 
 @pytest.fixture(scope="module")

@@ -14,6 +14,7 @@ from wordswarm_storage import views
 from wordswarm_storage.database import Database
 
 SEVEN = ["hope", "hole", "bold", "hold", "cold", "sold", "dold"]
+_ROLES_TOO = {forks.ROLES_TOO: "1"}  # where no test looks at a command's own processes
 
 
 class Shell:
@@ -24,7 +25,7 @@ class Shell:
 
     def __call__(self, *arguments, status=0, stdin=b"", **variables):
         """Runs to the end, and checks the exit status. Gives `.stdout` and `.stderr` as text."""
-        process = self.start(*arguments, **variables)
+        process = self.start(*arguments, **_ROLES_TOO, **variables)
         return finished(process, status, stdin)
 
     def json(self, *arguments, **options):
@@ -46,8 +47,12 @@ class Shell:
         return process
 
     def up(self, **variables):
-        """Starts the home's service with one worker. Gives its process and a client; sets `url`."""
-        process = self.start("up", "--port", 0, "--workers", 1, **variables)
+        """Starts the home's service with one worker. Gives its process and a client; sets `url`.
+
+        Its workers and API are among its `descendants` only if it is `cold`.
+        """
+        process = self.start("up", "--port", 0, "--workers", 1, **_ROLES_TOO, **variables)
+        process.has_stand_ins = isinstance(process, forks.Fork)
         self.url = process.stdout.readline().decode().split()[4]
         client = Client(self.url)
         until(lambda: client.fleet().workers, 120)
@@ -86,6 +91,7 @@ def finished(process, status=0, stdin=b""):
 
 
 def descendants(process):
+    assert not getattr(process, "has_stand_ins", False), "start it with `up(cold=True)`"
     return psutil.Process(process.pid).children(recursive=True)
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from rig.cluster import ROOT, WORDSWARM
-from rig.forks import write_stand_in
+from rig.forks import stand_ins
 from tests.acceptance.shell import SEVEN
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -28,11 +28,11 @@ def examples(page):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_run(page, service, http, wordswarm, tmp_path_factory):
+def test_examples_run(page, service, http, wordswarm):
     wordswarm.write("words.txt", SEVEN)
     path = f"{Path(WORDSWARM).parent}{os.pathsep}{os.environ['PATH']}"
     if page.name != "README.md":  # whose commands start as a newcomer's do
-        path = f"{write_stand_in(tmp_path_factory.mktemp('bin')).parent}{os.pathsep}{path}"
+        path = f"{stand_ins() / 'bin'}{os.pathsep}{path}"
     env = wordswarm.env | {"WORDSWARM_URL": service.url, "PATH": path}
 
     def run(program, code):

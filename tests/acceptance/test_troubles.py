@@ -86,7 +86,7 @@ def test_a_disk_that_fills_in_mid_job_gives_the_cause_and_the_best_answer(wordsw
 
 @pytest.mark.parametrize(("trouble", "cause"), [("full", "disk"), ("deleted", "deleted")])
 def test_a_service_that_cannot_store_is_not_ready_and_says_why(wordswarm, trouble, cause):
-    up, client = wordswarm.up()
+    up, client = wordswarm.up(cold=trouble == "full")
     assert client.status().problems == []
     fill_the_disk(up) if trouble == "full" else shutil.rmtree(wordswarm.folder / "home")
     assert httpx.get(f"{wordswarm.url}/readyz", timeout=60).status_code == 503

@@ -10,7 +10,7 @@ from tests.acceptance.shell import alive, descendants, finished
 
 
 def test_up_serves_its_home_and_restarts_its_own_processes(wordswarm):
-    up, client = wordswarm.up()
+    up, client = wordswarm.up(cold=True)
     assert "already running" in wordswarm("up", "--port", 0, status=1).stderr
     assert wordswarm.json("status")["problems"] == []
     assert wordswarm.json("ladder", "cold", "warm")["job"]
