@@ -1,0 +1,80 @@
+"""The wheel in a fresh environment, with the oldest version of each dependency that it allows."""
+
+import gzip
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import pytest
+
+from rig.cluster import ROOT, Cluster, clean_environment
+from wordswarm.runtime.registry import PUZZLES
+
+pytestmark = pytest.mark.skipif(not os.environ.get("CI"), reason="it installs packages; set CI=1")
+
+UV = Path(sys.executable).with_name("uv")
+SAMPLES = {
+    "ladder": ({"start": "cold", "end": "warm"}, "length", 5),
+    "chain": ({"start": "moon", "max_words": 3, "scoring": "count", "time": 60}, "score", 3),
+    "hangman": ({"board": "_ills", "objective": "misses"}, "optimal", True),
+}
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """Its command. The floors of Numba and NumPy are their pins, so no kernel is compiled again."""
+    folder = tmp_path_factory.mktemp("installed")
+    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder, cwd=ROOT)
+    run(UV, "venv", "--python", sys.executable, folder / "venv")
+    install = [UV, "pip", "install", "--python", folder / "venv" / "bin" / "python"]
+    run(*install, "--resolution=lowest-direct", "-r", ROOT / "pyproject.toml")
+    run(*install, *folder.glob("*.whl"))
+    return folder / "venv" / "bin" / "wordswarm"
+
+
+@pytest.fixture(scope="module")
+def fresh(installed, postgres):
+    """A service of that environment's, with two workers on PostgreSQL."""
+    cluster = Cluster(postgres.new_database(), installed.parents[2], PYTHONDONTWRITEBYTECODE="")
+    cluster.program = [str(installed)]
+    with cluster:
+        cluster.add_workers(2)
+        cluster.wait_for_workers(2)
+        yield cluster
+
+
+@pytest.mark.parametrize("kind", [kind for kind, found in PUZZLES.items() if kind != "sleep"])
+def test_a_job_of_each_kind_runs(fresh, kind):
+    fields, name, value = SAMPLES[kind]
+    assert getattr(fresh.client.submit(kind, **fields).wait(200), name) == value
+
+
+def test_the_other_dependencies_do_their_part(fresh):
+    club = gzip.decompress((ROOT / "tests" / "unit" / "lists" / "club.xls.gz").read_bytes())
+    assert fresh.client.upload(club).words > 1
+    assert fresh.client.upload("café\nthé\n".encode("cp1252")).first_words == ["café", "thé"]
+    for route in "/metrics", "/openapi.json", "/v1/status", "/":
+        assert httpx.get(fresh.url + route).status_code == 200, route
+    job = fresh.client.submit("chain", start="moon", time=2)  # time enough for the solver
+    assert "ended-" in httpx.get(f"{fresh.url}/v1/jobs/{job.id}/events", timeout=100).text
+    assert "fail" not in (job.get().result.bound_note or "")
+
+
+def test_the_command_runs_a_service_of_its_own(installed, fresh, tmp_path):
+    place = {"env": clean_environment(tmp_path) | {"PYTHONDONTWRITEBYTECODE": ""}, "cwd": tmp_path}
+    batch = run(installed, "batch", "kind=ladder", "start=cold", "end=warm,cord", "--json", **place)
+    assert [(row["best"], bool(row["job"])) for row in json.loads(batch)["rows"]] == [
+        (5, True),
+        (2, True),
+    ]
+    assert "succeeded" in run(installed, "jobs", "list", **place)
+    assert "--wordlist" in run(installed, "chain", "--help", **place)
