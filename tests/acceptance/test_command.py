@@ -4,7 +4,6 @@ import json
 import os
 import pty
 import signal
-import stat
 import subprocess
 import sys
 from pathlib import Path
@@ -12,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from rig.cluster import WORDSWARM
-from rig.waiting import free_port, until
+from rig.waiting import free_port
 from tests.acceptance.shell import SEVEN, alive, descendants, finished
 from tests.shared import referee, shared_path, shared_words
 from wordswarm_storage import views
@@ -132,19 +131,6 @@ def test_two_commands_share_a_home_and_ctrl_c_gives_each_its_best_answer(wordswa
     shares = [views.history(database, job["id"])[1] for job in wordswarm.stored_jobs()]
     assert len({share.worker for of_job in shares for share in of_job}) == 2
     assert list(map(len, shares)) == [1, 1]
-
-
-def test_redis_is_private_and_nothing_outlives_a_killed_command(wordswarm):
-    command = wordswarm.start("chain", "moon", "--time", "1h")
-    wordswarm.wait_for_answers(1)
-    family = descendants(command)
-    (redis,) = (one for one in family if one.name() in ("redis-server", "valkey-server"))
-    folder = Path(redis.cwd())
-    assert redis.net_connections("inet") == []
-    assert stat.S_IMODE(folder.stat().st_mode) == 0o700
-    command.kill()
-    until(lambda: not alive(family))
-    assert not folder.exists()
 
 
 def test_with_no_usable_redis_a_command_says_why_and_solves_locally(wordswarm):

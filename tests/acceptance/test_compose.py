@@ -13,6 +13,7 @@ import pytest
 from psycopg import sql
 
 from rig.cluster import ROOT, WORDSWARM, Process, clean_environment
+from rig.forks import stand_ins
 from rig.waiting import free_port, until
 from wordswarm import Client
 from wordswarm_embedded import conda
@@ -60,7 +61,12 @@ def test_the_files_commands_make_a_healthy_service(services, postgres, tmp_path)
 
     ports = {"5432": str(postgres.port), "6379": str(free_port()), "8000": str(free_port())}
     hosts = {"@postgres:": "@127.0.0.1:", "//redis:": "//127.0.0.1:", "0.0.0.0": "127.0.0.1"}
-    folders = [Path(WORDSWARM).parent, Path(find_redis()).parent, postgres.programs]
+    folders = [
+        stand_ins() / "bin",
+        Path(WORDSWARM).parent,
+        Path(find_redis()).parent,
+        postgres.programs,
+    ]
     path = os.pathsep.join([*map(str, folders), os.environ["PATH"]])
 
     def here(text):

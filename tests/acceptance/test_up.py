@@ -2,6 +2,8 @@
 
 import json
 import signal
+import stat
+from pathlib import Path
 
 import psutil
 
@@ -44,11 +46,20 @@ def test_up_serves_its_home_and_restarts_its_own_processes(wordswarm):
     assert "run `wordswarm up`" in wordswarm("jobs", "extend", job.id, "--time", 5).stderr
 
 
-def test_up_finishes_the_job_of_a_killed_command_with_the_same_chain(wordswarm, long_chain):
+def test_a_killed_command_leaves_only_its_job_which_up_finishes(wordswarm, long_chain):
+    wordswarm.env["WORDSWARM_LEASE_SECONDS"] = "5"
     options = [f"--{name}={long_chain.fields[name]}" for name in ("restarts", "seed")]
     command = wordswarm.start("chain", long_chain.fields["start"], *options, "--workers", 1)
     wordswarm.wait_for_answers(1)
+    family = descendants(command)
+    (redis,) = (one for one in family if one.name() in ("redis-server", "valkey-server"))
+    folder = Path(redis.cwd())
+    assert redis.net_connections("inet") == []
+    assert stat.S_IMODE(folder.stat().st_mode) == 0o700
     command.kill()
+    until(lambda: not alive(family))
+    assert not folder.exists()
+
     (job,) = wordswarm.stored_jobs()
     assert job["state"] == "running"
     wordswarm.up()

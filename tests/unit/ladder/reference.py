@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from functools import cache
 from itertools import combinations, product
 from operator import ne
 
@@ -20,6 +21,7 @@ def graph_of(words):
     return graph
 
 
+@cache
 def moves_between(before, after):
     def is_within(short, long):
         letters = iter(long)
@@ -31,7 +33,7 @@ def moves_between(before, after):
         "remove": is_within(after, before),
         "anagram": before != after and Counter(before) == Counter(after),
     }
-    return {move for move in holds if holds[move]}
+    return frozenset(move for move in holds if holds[move])
 
 
 def digraph_of(words, moves, start=None):

@@ -1,5 +1,6 @@
 """Other moves than a change, and a player's words."""
 
+from functools import cache
 from itertools import count, product
 from types import SimpleNamespace
 
@@ -81,9 +82,14 @@ def test_a_random_player_is_finished_as_networkx_would(seed):
         assert familiar == commonest(ladders, counts)
 
 
+@cache
+def enable():
+    return WordList.of(shared_words("enable1.txt"))
+
+
 @pytest.mark.parametrize("column", range(4))
 def test_known_ladders_with_other_moves(column):
-    wordlist = WordList.of(shared_words("enable1.txt"))
+    wordlist = enable()
     graph = WordGraph(wordlist, moves=KNOWN_MOVES[column])
     referee = Referee(wordlist, ListOptions(), KNOWN_MOVES[column].split(","))
     for ends, row in KNOWN.items():
