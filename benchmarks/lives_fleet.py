@@ -19,6 +19,7 @@ from unittest.mock import patch
 
 from benchmarks.hangman import header, read, row
 from wordswarm.contract.local import MemoryFacts
+from wordswarm.contract.log import MemoryLog
 from wordswarm.contract.search import Capacity
 from wordswarm.hangman import memo
 from wordswarm.hangman.core.state import Outcome
@@ -34,6 +35,8 @@ MEMO_ENTRIES = 2**21  # on each machine
 
 
 class Unwatched:
+    log = MemoryLog()
+
     def stopped(self) -> bool:
         return False
 

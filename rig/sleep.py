@@ -53,7 +53,7 @@ class Nap(BaseModel):
 
 class SleepSearch(Search[SleepRequest, SleepState, Nap, Nap]):
     request_type, state_type, result_type = SleepRequest, SleepState, SleepResult
-    work_type = TypeAdapter(Nap)
+    work_type = outcome_type = TypeAdapter(Nap)
 
     @classmethod
     def prepare(cls, request: SleepRequest, wordlist: WordList) -> SleepRequest:

@@ -29,7 +29,7 @@ from wordswarm.version import VERSION
 from wordswarm_storage import claimants, clock, withdrawals
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now, is_first, wait_for_turn
-from wordswarm_storage.tables import JobRow, SampleRow, SliceRow
+from wordswarm_storage.tables import JobRow, LogRow, SampleRow, SliceRow
 
 # Statements that run for every slice are built once; building one costs more than running it.
 _COLUMNS = JobRow.__table__.columns
@@ -43,6 +43,7 @@ _LOCK_NEXT = (
     .limit(1)
     .with_for_update(key_share=True, skip_locked=True)
 )
+_DROP_LOG = delete(LogRow).where(LogRow.job_id == bindparam("job"))
 _ADD_SAMPLE = insert(SampleRow)
 _OPEN_SLICES = select(SliceRow.key, SliceRow.worker.is_not(None)).filter_by(job_id=bindparam("job"))
 
@@ -65,6 +66,11 @@ class LockedJob:
     @property
     def seconds_left(self) -> float:
         return clock.seconds_left(self.row, self.now)
+
+    @property
+    def may_go_on(self) -> bool:
+        """Whether it is unfinished, or could be extended."""
+        return self.row.state != "failed" and self.row.stopped_by != "proof"
 
     def execute(self, statement: Executable, **parameters: object) -> Result[*tuple[Any, ...]]:
         """Runs a statement in the job's transaction."""
@@ -100,6 +106,8 @@ class LockedJob:
         self.row.state, self.row.stopped_by, self.row.ended_at = state, stopped_by, self.now
         if self.open_slices():
             self._remove_slices()
+        if not self.may_go_on:
+            self.execute(_DROP_LOG, job=self.row.id)
         claimants.leave(self.session, self.row.claimant)
 
     def _remove_slices(self, *conditions: ColumnElement[bool]) -> None:

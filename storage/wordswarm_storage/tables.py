@@ -148,6 +148,10 @@ class SliceRow(Row):
     workers: Mapped[int] = mapped_column(server_default="0")  # in the fleet, when it was planned
     credited_at: Mapped[float] = mapped_column(server_default="0")  # its run, up to this time
     counted: Mapped[bool] = mapped_column(server_default=false())  # a long one is, as it begins
+    # `open` while it waits or runs; `finished` once its outcome waits to be merged; `stopped` if
+    # its job ended first, and then its outcome is kept for an extension.
+    phase: Mapped[str] = mapped_column(server_default="open", index=True)
+    outcome: Mapped[str | None] = mapped_column(deferred=True)  # as JSON
 
 
 class WithdrawalRow(Row):
@@ -172,6 +176,28 @@ class FactRow(Row):
     key: Mapped[str] = mapped_column(primary_key=True)
     # In an array of one, since SQLite would turn a bare JSON number into one of its own.
     value: Mapped[list[Any]] = mapped_column(JSON)
+
+
+class LogRow(Row):
+    """A job's log."""
+
+    __tablename__ = "logs"
+
+    job_id: Mapped[str] = _of_job(primary_key=True)
+    size: Mapped[int]  # in bytes, at most
+    floor: Mapped[int]  # the least cost that it takes
+
+
+class EntryRow(Row):
+    """An entry of a log."""
+
+    __tablename__ = "entries"
+    __table_args__ = (Index(None, "job_id", "position"), NEVER_REUSE_IDS)
+
+    position: Mapped[int] = mapped_column(SERIAL, primary_key=True)
+    job_id: Mapped[str] = mapped_column(ForeignKey("logs.job_id", ondelete="CASCADE"))
+    cost: Mapped[int]
+    data: Mapped[bytes]
 
 
 class SampleRow(Row):

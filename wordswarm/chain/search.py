@@ -68,6 +68,7 @@ class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
     request_type = ChainRequest
     state_type = ChainState
     work_type = TypeAdapter(AnyWork)
+    outcome_type = TypeAdapter(Outcome)
     result_type = ChainResult
     extension_type = ChainExtension
     settings_type = ChainSettings

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from wordswarm.base.fields import Json
+from wordswarm.contract.log import Log, MemoryLog
 from wordswarm.contract.models import Request, Result, StoppedBy
 from wordswarm.contract.search import AnySearch, Capacity, Report, result_fields
 from wordswarm.errors import JobFailedError
@@ -50,10 +51,10 @@ class LocalRun:
         search = self.search
         search.warm_variant(search.variant(search.request))
         self._began = time.monotonic()
-        report = search.report()
+        report, log = search.report(), MemoryLog()
         while not (stopped_by := report.stopped_by or self._stopped_by(report)):
             (next_slice,) = search.plan(Capacity(1, workers=1, seconds_used=self._seconds))
-            watch = _Watch(self, next_slice.key, report, on_report)
+            watch = _Watch(self, next_slice.key, report, on_report, log)
             outcome = search.run(search.request, self.wordlist, next_slice.work, watch)
             watch.merge(outcome, frozenset())
             report = watch.latest
@@ -86,6 +87,7 @@ class _Watch:
     key: str
     latest: Report
     on_report: Callable[[Report, float], None]
+    log: Log
     withdrawn: bool = False
 
     def stopped(self) -> bool:

@@ -12,6 +12,7 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar
 from pydantic import BaseModel, TypeAdapter
 
 from wordswarm.base.fields import Input, Json
+from wordswarm.contract.log import Log
 from wordswarm.contract.making import Making
 from wordswarm.contract.models import Extension, Request, Result, StoppedBy
 from wordswarm.errors import InputError
@@ -79,6 +80,10 @@ class Facts(Protocol):
 class Watch(Protocol[ReportedT]):
     """A running slice's link to its runner."""
 
+    @property
+    def log(self) -> Log:
+        """The job's log, for what other machines should not have to learn again."""
+
     def stopped(self) -> bool:
         """Whether to return now with what there is. Cheap: ask at least every 50 ms."""
 
@@ -104,12 +109,14 @@ class Search(ABC, Generic[RequestT, StateT, WorkT, OutcomeT]):
 
     A planned slice may vanish with no outcome (a cancel, the end of the budget), so the state must
     not count on it: `plan` names it again when its key is not in `Capacity.open`. Outcomes come in
-    any order, and a reported one may come twice.
+    any order, and a reported one may come twice. A slice that is stopped should return what it
+    has: that is merged too, if only once a cancelled job is extended. A withdrawn slice's never is.
     """
 
     request_type: type[RequestT]
     state_type: type[StateT]  # small; every field has a default, and one is `version`
-    work_type: TypeAdapter[WorkT]  # work is stored as JSON; an outcome is merged where it was made
+    work_type: TypeAdapter[WorkT]  # work and outcomes are stored as JSON
+    outcome_type: TypeAdapter[OutcomeT]
     result_type: ClassVar[type[Result]]
     extension_type: ClassVar[type[Extension]] = Extension
     settings_type: ClassVar[type[PuzzleSettings]] = PuzzleSettings

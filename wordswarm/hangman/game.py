@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection
 from typing import Any, ClassVar, Generic
 
+from pydantic import TypeAdapter
+
 from wordswarm.contract import search
 from wordswarm.contract.search import Capacity, OutcomeT, Report, Slice, StateT, Watch, WorkT
 from wordswarm.hangman.models import HangmanRequest
@@ -15,6 +17,7 @@ class HangmanGame(ABC, Generic[StateT, WorkT, OutcomeT]):
 
     state_type: type[StateT]
     work_type: ClassVar[Any]  # models that a field `kind` tells from those of other games
+    outcome_type: ClassVar[TypeAdapter[Any]]
 
     def __init__(self, request: HangmanRequest, state: StateT, facts: search.Facts) -> None:
         self.request, self.state, self.facts = request, state, facts

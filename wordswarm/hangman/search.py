@@ -61,7 +61,7 @@ class HangmanSearch(Search[HangmanRequest, Any, Any, Any]):
 
     def __init__(self, request: HangmanRequest, facts: Facts, state: Json | None = None) -> None:
         game = GAMES[request.game]
-        self.state_type = game.state_type
+        self.state_type, self.outcome_type = game.state_type, game.outcome_type
         super().__init__(request, facts, state)
         self._game = game(request, self.state, facts)
 

@@ -35,6 +35,7 @@ class LadderSearch(Search[LadderRequest, LadderState, LadderWork, Outcome]):
     request_type = LadderRequest
     state_type = LadderState
     work_type = TypeAdapter(LadderWork)
+    outcome_type = TypeAdapter(Outcome)
     result_type = LadderResult
 
     @classmethod

@@ -48,7 +48,8 @@ class Turn(BaseModel):
 
 
 class MakingSearch(Search[MakingRequest, MakingState, Turn, Turn]):
-    request_type, state_type, work_type = MakingRequest, MakingState, TypeAdapter(Turn)
+    request_type, state_type = MakingRequest, MakingState
+    work_type = outcome_type = TypeAdapter(Turn)
 
     @classmethod
     def prepare(cls, request: MakingRequest, wordlist: WordList) -> MakingRequest:

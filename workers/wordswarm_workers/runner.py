@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from wordswarm.errors import InputError, UnavailableError
 from wordswarm_storage import fleet, slices, withdrawals, wordlists
 from wordswarm_storage.database import LEASE_SECONDS, Database
+from wordswarm_storage.logs import StoredLog
 from wordswarm_storage.slices import Assignment
 from wordswarm_storage.tables import HIDDEN
 from wordswarm_workers import scheduler, searches
@@ -84,6 +85,7 @@ class _LeaseWatch:
         self._grace_seconds = grace_seconds
         self._haste = min(1.0, database.lease_seconds / LEASE_SECONDS)
         self._lease = assignment.lease
+        self.log = StoredLog(database, self._lease.job_id)
         self._stretch = 1.0 if assignment.long else scheduler.stretch(assignment.workers)
         self._deadline, self.returned = math.inf, False
         self._allow(assignment.seconds_left)

@@ -9,6 +9,8 @@ from collections.abc import Collection
 from importlib import import_module
 from typing import ClassVar
 
+from pydantic import TypeAdapter
+
 from wordswarm.base.fields import Json
 from wordswarm.base.stopping import StoppedError, heeding
 from wordswarm.contract.search import Capacity, Report, Slice, Watch
@@ -40,7 +42,7 @@ _SHARED_CHARACTERS = 133_000  # of the latest slices' costly bounds, which every
 
 
 class TreeGame(HangmanGame[TreeState, Work, Outcome]):
-    state_type, work_type = TreeState, Work
+    state_type, work_type, outcome_type = TreeState, Work, TypeAdapter(Outcome)
     slices: ClassVar[str]  # the module with its `run` and `warm`, which loads Numba
 
     @property

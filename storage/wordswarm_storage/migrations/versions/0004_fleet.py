@@ -1,4 +1,4 @@
-"""Deadlines for leases and signs of life, and hidden jobs."""
+"""Deadlines for leases and signs of life, hidden jobs, stored outcomes, and logs."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -13,3 +13,25 @@ def upgrade() -> None:
     for column, unique in (("question", False), ("making", True)):
         op.add_column("jobs", sa.Column(column, sa.Text()))
         op.create_index(op.f(f"ix_jobs_{column}"), "jobs", [column], unique=unique)
+    op.add_column("slices", sa.Column("phase", sa.Text(), nullable=False, server_default="open"))
+    op.add_column("slices", sa.Column("outcome", sa.Text()))
+    op.create_index(op.f("ix_slices_phase"), "slices", ["phase"])
+    op.create_table(
+        "logs",
+        sa.Column("job_id", sa.Text(), primary_key=True),
+        sa.Column("size", sa.BigInteger(), nullable=False),
+        sa.Column("floor", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], "fk_logs_job_id", ondelete="CASCADE"),
+    )
+    op.create_table(
+        "entries",
+        sa.Column("position", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True),
+        sa.Column("job_id", sa.Text(), nullable=False),
+        sa.Column("cost", sa.BigInteger(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["logs.job_id"], "fk_entries_job_id", ondelete="CASCADE"
+        ),
+        sa.Index("ix_entries_job_id_position", "job_id", "position"),
+        sqlite_autoincrement=True,
+    )
