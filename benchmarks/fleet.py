@@ -69,7 +69,7 @@ def embedded(folder: Path) -> None:
 def scaling(folder: Path) -> None:
     """A fixed number of restarts, from submission to result. Medians of three, taken in turns."""
     fields: dict[str, Any] = {"start": "moon", "seed": 1, "restarts": 240}
-    ChainSearch.warm()
+    ChainSearch.compile()
     with ExitStack() as stack:
         runners: list[Callable[[], object]] = [lambda: solve_chain(**fields)]
         for count in (1, 2):

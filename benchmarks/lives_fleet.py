@@ -111,7 +111,7 @@ def main() -> None:
     request = HangmanSearch.prepare(
         HangmanRequest(letters=args.letters, lives=args.lives), wordlist
     )
-    HangmanSearch.warm_variant("lives")
+    HangmanSearch.compile()
     header(
         "Machines",
         "Workers",

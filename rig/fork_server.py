@@ -39,6 +39,8 @@ def _load(*, kernels: bool) -> None:
     default_wordlist()
     for kind in PUZZLES if kernels else ():
         search_of(kind).compile()
+    if kernels:
+        import_module("wordswarm.ladder.graph").compile_kernels()
     gc.freeze()  # or each fork's collections would copy all of this memory
     gc.enable()
 

@@ -14,4 +14,4 @@ if __name__ == "__main__":
     with ProcessPoolExecutor(len(kinds) + 1) as pool:
         pool.submit(find_redis)
         for search in map(search_of, kinds):
-            pool.submit(search.compile if command == "compile" else search.warm)
+            pool.submit(search.compile)

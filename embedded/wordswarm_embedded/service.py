@@ -4,8 +4,10 @@ import os
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from wordswarm.contract import Request
 from wordswarm.errors import UnavailableError
 from wordswarm_embedded.home import running_service
 from wordswarm_embedded.processes import CannotStartError, Child, wordswarm_command
@@ -39,14 +41,16 @@ def with_redis(settings: Settings, stack: ExitStack) -> tuple[Settings, list[Chi
     return settings.model_copy(update={"redis_url": url}), [redis]
 
 
-def start_workers(settings: Settings, count: int | None, *options: str) -> Child:
+def start_workers(
+    settings: Settings, count: int | None, *options: str, scratch: Path | None = None
+) -> Child:
     command = wordswarm_command("worker", "--embedded", f"--concurrency={count or cores()}")
-    return Child("the workers", [*command, *options], environment(settings))
+    return Child("the workers", [*command, *options], environment(settings), scratch)
 
 
 @contextmanager
 def embedded_service(
-    settings: Settings, kind: str, workers: int | None
+    settings: Settings, workers: int | None, kind: str, request: Request | None = None
 ) -> Iterator[tuple["Client", Callable[[], None]]]:
     """A client, and a function to call often, which restarts any process that has died.
 
@@ -62,7 +66,11 @@ def embedded_service(
             if problem := Sender(settings.redis_url, settings.fleet).problem():
                 raise CannotStartError(problem.rstrip("."))
         settings, children = with_redis(settings, stack)
-        pool = start_workers(settings, workers, "--quiet", f"--kind={kind}")
+        folder, options = stack.enter_context(socket_folder()), ["--quiet", f"--kind={kind}"]
+        if request:  # so that the workers load its kernels alone
+            (folder / "request").write_text(request.model_dump_json(), encoding="utf-8")
+            options.append(f"--request={folder / 'request'}")
+        pool = start_workers(settings, workers, *options, scratch=folder)
         stack.callback(pool.kill)
 
         def revive() -> None:

@@ -68,8 +68,10 @@ def test_the_client_ignores_fields_that_it_does_not_know_and_keeps_each_fault():
     result = wordswarm.solve_chain("bold", SEVEN, rules={"level_length": 3}).model_dump(mode="json")
     result["request"] |= {"colour": "red", "rules": result["request"]["rules"] | {"bonus": 1}}
     progress = {"seconds": 1, "fraction": 1, "best": 1, "bound": 1, "slices": 1, "counters": {}}
+    progress["stalled"] = None
     job = {"id": "a", "kind": "chain", "label": None, "state": "succeeded", "progress": progress}
     job |= {"stopped_by": "proof", "error": None, "created_at": 0, "ended_at": 1, "mood": "good"}
+    job |= {"priority": "normal", "batch": None}
     errors = [{"field": "time", "detail": "too long"}, {"field": "seed", "detail": "too odd"}]
 
     def answer(request):

@@ -7,8 +7,8 @@ from functools import partial
 
 from pydantic import BaseModel, Field, TypeAdapter
 
+from wordswarm.base import spans
 from wordswarm.base.stopping import StoppedError, heeding
-from wordswarm.chain import spans
 from wordswarm.chain.bound import DEFAULT_MEGABYTES
 from wordswarm.chain.models import ChainExtension, ChainRequest, ChainResult, Scores
 from wordswarm.chain.rules.scoring import letter_values
@@ -73,7 +73,6 @@ class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
     extension_type = ChainExtension
     settings_type = ChainSettings
     settings = ChainSettings()  # of this process
-    has_kernels = True
 
     @classmethod
     def prepare(cls, request: ChainRequest, wordlist: WordList) -> ChainRequest:
@@ -106,7 +105,7 @@ class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
         return request.model_copy(update={"letters": lexicon.letters})
 
     @classmethod
-    def warm(cls) -> None:
+    def compile(cls, request: ChainRequest | None = None) -> None:
         from wordswarm.chain.strategies.run import warm
 
         warm()

@@ -6,8 +6,8 @@ A chain travels as its words joined by spaces.
 
 from pydantic import BaseModel
 
+from wordswarm.base.spans import Span
 from wordswarm.chain.models import Scores
-from wordswarm.chain.spans import Span
 
 
 class Bound(BaseModel):

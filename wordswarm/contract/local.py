@@ -49,7 +49,7 @@ class LocalRun:
         goes on until it has a first answer.
         """
         search = self.search
-        search.warm_variant(search.variant(search.request))
+        search.compile(search.request)
         self._began = time.monotonic()
         report, log = search.report(), MemoryLog()
         while not (stopped_by := report.stopped_by or self._stopped_by(report)):

@@ -27,7 +27,7 @@ OutcomeT = TypeVar("OutcomeT", bound=BaseModel)
 ReportedT = TypeVar("ReportedT", bound=BaseModel, contravariant=True)
 
 _CHOOSE_THE_WORDS = Request.model_fields.keys() - {"label", "priority"}
-_NEVER_ECHOED = ("early_folding", "respelt")
+_NEVER_ECHOED = ("respelt",)
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class PuzzleSettings(Input):
 class Search(ABC, Generic[RequestT, StateT, WorkT, OutcomeT]):
     """A puzzle, cut into slices.
 
-    Only `warm`, `compile`, `run` and a `Making` may import Numba or take long. The other steps run
+    Only `compile`, `run` and a `Making` may import Numba or take long. The other steps run
     inside a database transaction.
 
     A planned slice may vanish with no outcome (a cancel, the end of the budget), so the state must
@@ -120,7 +120,6 @@ class Search(ABC, Generic[RequestT, StateT, WorkT, OutcomeT]):
     result_type: ClassVar[type[Result]]
     extension_type: ClassVar[type[Extension]] = Extension
     settings_type: ClassVar[type[PuzzleSettings]] = PuzzleSettings
-    has_kernels: ClassVar[bool] = False  # whether `run` needs Numba, and so `warm`
     artefacts: ClassVar[Mapping[str, str]] = {}  # by name, what it offers beside its result
 
     def __init__(self, request: RequestT, facts: Facts, state: Json | None = None) -> None:
@@ -149,28 +148,13 @@ class Search(ABC, Generic[RequestT, StateT, WorkT, OutcomeT]):
             raise
 
     @classmethod
-    @abstractmethod
     def prepare(cls, request: RequestT, wordlist: WordList) -> RequestT:
         """The request with its words normalised and every default filled in, or `InputError`."""
+        return request.model_copy(update={"case": request.case or "fold"})
 
     @classmethod
-    def warm(cls) -> None:
-        """Compiles or loads every kernel that `run` calls. Safe before a fork."""
-
-    @classmethod
-    def variant(cls, request: RequestT) -> str:
-        """Names the kernels that a request needs, if others need different ones."""
-        return ""
-
-    @classmethod
-    def warm_variant(cls, variant: str) -> None:
-        """As `warm`, for a process that will run requests of that variant alone."""
-        cls.warm()
-
-    @classmethod
-    def compile(cls) -> None:
-        """Compiles every kernel of the puzzle's, also those that no job uses."""
-        cls.warm()
+    def compile(cls, request: RequestT | None = None) -> None:
+        """Compiles or loads the kernels that a request needs, or any could. Safe before a fork."""
 
     @abstractmethod
     def plan(self, capacity: Capacity) -> list[Slice[WorkT]]:
@@ -212,6 +196,16 @@ class Search(ABC, Generic[RequestT, StateT, WorkT, OutcomeT]):
     def making(cls, name: str, terms: Json, request: RequestT, wordlist: WordList) -> Making[Any]:
         """The `Making` that had this name and these terms, for the worker that is to make it."""
         raise InputError(f"a {request.kind} job makes no {name}")
+
+    @classmethod
+    def show(cls, result: Any) -> str | None:
+        """The result as the terminal is to show it; None for a table of its fields."""
+        return None
+
+    @classmethod
+    def check(cls, result: Any, wordlist: WordList) -> list[str] | None:
+        """What `verify` confirms of a result, or `IllegalAnswerError`; None if it has no check."""
+        return None
 
 
 AnySearch = Search[Any, Any, Any, Any]

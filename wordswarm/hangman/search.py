@@ -49,7 +49,6 @@ class HangmanSearch(Search[HangmanRequest, Any, Any, Any]):
     work_type = TypeAdapter(reduce(or_, (game.work_type for game in GAMES.values())))
     result_type = HangmanResult
     settings_type = HangmanSettings
-    has_kernels = True
     artefacts = MappingProxyType(
         {
             "tree": "A hangman job's strategy, which achieves its answer.",
@@ -70,20 +69,14 @@ class HangmanSearch(Search[HangmanRequest, Any, Any, Any]):
         return prepared(request, wordlist)
 
     @classmethod
-    def warm(cls) -> None:
+    def compile(cls, request: HangmanRequest | None = None) -> None:
+        if request:
+            return GAMES[request.game].warm()
         from wordswarm.hangman.proof import maker
 
         for game in GAMES.values():
             game.warm()
         maker.warm()
-
-    @classmethod
-    def variant(cls, request: HangmanRequest) -> str:
-        return request.game
-
-    @classmethod
-    def warm_variant(cls, variant: str) -> None:
-        GAMES[variant].warm()
 
     def plan(self, capacity: Capacity) -> list[Slice[Any]]:
         return self._game.plan(capacity, self.slice_steps)

@@ -184,3 +184,11 @@ class WordGraph:
                 network = new_network(self._wordlist, self._options, self._options.moves, letters)
             self._networks[letters] = network
         return self._networks[letters]
+
+
+def compile_kernels() -> None:
+    """A ladder's job needs none, but a `WordGraph` does."""
+    graph = WordGraph(["a", "b"])
+    graph.ladder("a", "b")
+    graph.puzzles(steps=1, count=graph.count("a", "b"))
+    graph.figures()

@@ -42,16 +42,6 @@ class LadderSearch(Search[LadderRequest, LadderState, LadderWork, Outcome]):
     def prepare(cls, request: LadderRequest, wordlist: WordList) -> LadderRequest:
         return prepared(request, wordlist)
 
-    @classmethod
-    def compile(cls) -> None:
-        """One ladder needs no kernel, but a `WordGraph` does."""
-        from wordswarm.ladder.graph import WordGraph
-
-        graph = WordGraph(["a", "b"])
-        graph.ladder("a", "b")
-        graph.puzzles(steps=1, count=graph.count("a", "b"))
-        graph.figures()
-
     def plan(self, capacity: Capacity) -> list[Slice[LadderWork]]:
         wanted = capacity.slices > 0 and not self.state.answered and _KEY not in capacity.open
         return [Slice(_KEY, LadderWork())] if wanted else []

@@ -142,6 +142,12 @@ def unmatched(wordlist: WordList, options: ListOptions) -> list[str]:
     return [word for word in options.exclude if fold(composed(word), folding) not in whole]
 
 
+def usable(wordlist: WordList, options: ListOptions) -> list[str]:
+    """The words of every length that the options allow, folded as they say."""
+    lengths = folded(wordlist, options).lengths
+    return [word for letters in lengths for word in of_length(wordlist, options, letters).words]
+
+
 def usable_in(words: Sequence[str], wordlist: WordList, options: ListOptions) -> list[str]:
     """Those of the list's own words that may be used, folded, each once and in the order given."""
     lexicons = (of_length(wordlist, options, n) for n in folded(wordlist, options).lengths)

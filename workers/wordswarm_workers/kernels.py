@@ -3,11 +3,18 @@
 import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import cache
 
+from wordswarm.contract import Request, Search
 from wordswarm.runtime.registry import search_of
 from wordswarm_workers.settings import puzzle_settings
 
 _COMPILING = "Compiling the search kernels. This happens once, and can take a minute."
+
+
+@cache
+def _announce() -> None:
+    print(_COMPILING, file=sys.stderr)
 
 
 @contextmanager
@@ -16,12 +23,8 @@ def announcing_compiles() -> Iterator[None]:
     from numba.core import event
 
     class Announcer(event.Listener):
-        said = False
-
         def on_start(self, _: event.Event) -> None:
-            if not self.said:
-                print(_COMPILING, file=sys.stderr)
-            self.said = True
+            _announce()
 
         def on_end(self, _: event.Event) -> None:
             pass
@@ -30,10 +33,10 @@ def announcing_compiles() -> Iterator[None]:
         yield
 
 
-def warm(kinds: Collection[str], variant: str = "") -> None:
+def warm(kinds: Collection[str], request: Request | None = None) -> None:
+    """For any request of those kinds, or for the one alone."""
     for kind in kinds:
         puzzle_settings(kind).apply()
-    if searches := [search for search in map(search_of, kinds) if search.has_kernels]:
-        with announcing_compiles():
-            for search in searches:
-                search.warm_variant(variant) if variant else search.warm()
+        if (search := search_of(kind)).compile.__code__ is not Search.compile.__code__:
+            with announcing_compiles():  # which loads Numba
+                search.compile(request)

@@ -73,8 +73,8 @@ def play(
 def _games(fields: Json, words: ListChoice) -> Play:
     wordlist = words.source().wordlist
     fields |= words.fields()
-    HangmanSearch.prepare(HangmanSearch.parse(fields, lambda _: wordlist), wordlist)  # or refuse
-    warm(["hangman"], "minimax")
+    request = HangmanSearch.parse(fields, lambda _: wordlist)
+    warm(["hangman"], HangmanSearch.prepare(request, wordlist))
     with waiting("The host is working out its game"), announcing_compiles():
         return Play(solve_hangman(wordlist, tree=True, proof=True, **fields), wordlist)
 

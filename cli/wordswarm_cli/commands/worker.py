@@ -2,12 +2,13 @@
 
 import logging
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option, Typer
 
 from wordswarm.errors import InputError
-from wordswarm.runtime.registry import PUZZLES
+from wordswarm.runtime.registry import PUZZLES, search_of
 from wordswarm_cli.terminal.command import command
 from wordswarm_cli.terminal.output import start_logging
 from wordswarm_embedded.home import address_of_up, end_with_up
@@ -29,21 +30,22 @@ def worker(
     quiet: Annotated[bool, Option("--quiet", help="Log errors alone.")] = False,
     embedded: Annotated[bool, Option(hidden=True)] = False,
     kind: Annotated[str | None, Option(hidden=True)] = None,
+    request: Annotated[Path | None, Option(hidden=True, help="The one that it is for.")] = None,
 ) -> None:
     """SIGTERM lets running slices finish."""
     start_logging(level := logging.ERROR if quiet else logging.INFO)
     settings = Settings.read() if embedded else _with_both_urls(Settings.read())
     Dispatcher.checked(settings).database.close()
-    kind, _, variant = (kind or "").partition("/")
     kinds, concurrency = [kind] if kind else list(PUZZLES), concurrency or cores()
     for name in kinds:
         puzzle_settings(name).share(concurrency)
-    raise Exit(serve(settings, concurrency, partial(_prepare, level, kinds, variant)))
+    text = request.read_bytes() if request else None
+    raise Exit(serve(settings, concurrency, partial(_prepare, level, kinds, text)))
 
 
-def _prepare(level: int, kinds: list[str], variant: str) -> None:
+def _prepare(level: int, kinds: list[str], request: bytes | None) -> None:
     start_logging(level)
-    warm(kinds, variant)
+    warm(kinds, search_of(kinds[0]).request_type.model_validate_json(request) if request else None)
 
 
 def _with_both_urls(settings: Settings) -> Settings:

@@ -87,7 +87,6 @@ def solve(
     source = words.source()
     request = search.parse(fields, lambda _: source.wordlist)
     run = LocalRun(search, request, source.wordlist)
-    variant = search.variant(request)
 
     def deliver(result: Result, artefact: Callable[[str], object]) -> None:
         try:
@@ -100,9 +99,9 @@ def solve(
     with ExitStack() as stack:
         client, tend = running(settings, place), None
         if not client:
-            client, tend = started(stack, settings, place, f"{kind}/{variant}")
+            client, tend = started(stack, settings, place, kind, run.search.request)
         if not client:
-            warm([kind], variant)
+            warm([kind], run.search.request)
             _solve_here(run, deliver)
         elif place.detach:
             job = _submitter(client, request, source)().get()
@@ -123,12 +122,12 @@ def running(settings: Settings, place: Place) -> "Client | None":
 
 
 def started(
-    stack: ExitStack, settings: Settings, place: Place, kind: str
+    stack: ExitStack, settings: Settings, place: Place, kind: str, request: Request | None = None
 ) -> "tuple[Client, Tend] | tuple[None, None]":
     """The embedded service, if the work is to have it and it can start. No `kind` means any."""
     if isinstance(place, Pool) and not place.local:
         try:
-            return stack.enter_context(embedded_service(settings, kind, place.workers))
+            return stack.enter_context(embedded_service(settings, place.workers, kind, request))
         except CannotStartError as error:
             notice(f"The embedded service cannot start: {error}. Solving as with --local.")
     return None, None

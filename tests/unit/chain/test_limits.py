@@ -24,7 +24,7 @@ LASTING = Rules(levels=("ban-every-letter",), level_length=100)
 @pytest.mark.parametrize("strategy", STRATEGIES)
 @pytest.mark.parametrize("words", [ONE_BUCKET, LOPSIDED], ids=["one bucket", "lopsided"])
 def test_no_strategy_goes_long_without_a_look_at_the_stop_flag(strategy, words):
-    ChainSearch.warm()
+    ChainSearch.compile()
     wordlist, looks = WordList.of(words), [time.thread_time()]
     fields = {"rules": LASTING, "strategy": strategy, "time": 60, "seed": 1}
     request = ChainSearch.prepare(ChainRequest(**fields), wordlist)

@@ -152,7 +152,7 @@ for seed in range(12):
 
 
 def test_the_kernels_stay_within_their_arrays_and_give_the_same_without_the_jit():
-    ChainSearch.warm()
+    ChainSearch.compile()
     cached, plain = (
         subprocess.run(
             [sys.executable, "-W", "error::RuntimeWarning", "-c", _EVERY_STRATEGY],

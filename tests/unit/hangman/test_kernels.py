@@ -140,12 +140,12 @@ from wordswarm.hangman.search import HangmanSearch
 from tests.unit.hangman.fleet import Fleet
 from tests.unit.hangman.reference import random_words
 with event.install_recorder("numba:compile") as compiles:
-    HangmanSearch.warm()
+    HangmanSearch.compile()
     for objective in ("guesses", "misses"):
         fleet = Fleet(random_words(1), steps=1000, objective=objective)
         while not fleet.report.stopped_by:
             fleet.step(2)
 assert not compiles.buffer
 """
-    HangmanSearch.warm()
+    HangmanSearch.compile()
     subprocess.run([sys.executable, "-c", program], check=True, cwd=ROOT)

@@ -176,7 +176,7 @@ answer = LadderAnswer(words=["a", "b"], length=2, steps=1, count=1)
 search.merge(only.key, answer, frozenset())
 assert search.report().stopped_by == "proof"
 assert not {"numba", "numpy"} & sys.modules.keys()
-LadderSearch.warm()
+LadderSearch.compile()
 watch = SimpleNamespace(stopped=lambda: False)
 assert LadderSearch.run(request, WordList.of(["b"]), only.work, watch).words == ["a", "b"]
 assert "numba" not in sys.modules

@@ -1,4 +1,4 @@
-"""Sets of restart numbers, kept as sorted spans that neither touch nor overlap."""
+"""Sets of whole numbers, kept as sorted spans that neither touch nor overlap."""
 
 from collections.abc import Iterable
 
