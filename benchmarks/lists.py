@@ -140,6 +140,8 @@ def print_forms(source: Path, folder: Path, repeats: int) -> None:
         "CSV with counts": "word,count\n" + "".join(f"{w},{n}\n" for w, n in counts.items()),
         "A JSON array": json.dumps(words),
         "JSON records with counts": json.dumps(records),
+        "Words with definitions": "".join(f"{word}: the meaning of it\n" for word in words),
+        "XML elements": "<words>" + "".join(f"<word>{w}</word>\n" for w in words) + "</words>",
         "A Python array": f"words = {words}",
         "Python records with counts": f"words = {records}",
     }

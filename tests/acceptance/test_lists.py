@@ -118,10 +118,13 @@ def test_the_same_words_keep_their_first_name(http):
     assert [upload(), upload(name="a"), upload(name="b"), upload()] == [None, "a", "a", "a"]
 
 
-def test_a_command_first_says_that_a_file_gave_few_words(wordswarm):
-    data = "\n".join(["cold", "bold", *["<w>hold</w>"] * 9]).encode("utf-16")
-    said = wordswarm("ladder", "cold", "bold", "--wordlist", "-", stdin=data).stderr.splitlines()
-    assert "only 2 different words from 11 lines" in said[0] and "begins: cold, bold" in said[0]
+def test_a_file_that_no_form_explains_is_refused_and_a_chosen_column_is_obeyed(wordswarm, http):
+    data = b"cold not warm at all\nbold very daring\n"
+    command = ["ladder", "cold", "bold", "--wordlist", "-"]
+    said = " ".join(wordswarm(*command, stdin=data, status=2).stderr.split())
+    assert "line 1 (cold not warm at all)" in said and "--column" in said
+    assert wordswarm.json(*command, "--column", 1, stdin=data)["steps"] == 1
+    assert "line 1 (cold not" in http.post("/v1/wordlists", content=data).json()["detail"]
 
 
 def test_an_exclusion_that_matches_nothing_is_said(wordswarm):
@@ -130,7 +133,7 @@ def test_an_exclusion_that_matches_nothing_is_said(wordswarm):
 
     name = wordswarm.write("list.txt", SEVEN)
     assert "--exclude rudewords matched nothing: there is no such file" in said("rudewords")
-    assert "--exclude SOLD matched nothing" in said("SOLD")
+    assert "matched nothing" not in said("SOLD")
     assert "none of its words" in said(wordswarm.write("none.txt", ["ugly", "rude"]))
     assert said(wordswarm.write("some.txt", ["ugly", "sold"])) == ""
 

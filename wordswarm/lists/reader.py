@@ -3,33 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from wordswarm.errors import InputError
 from wordswarm.lists.findings import Column, Findings, Skipped
-from wordswarm.lists.forms import (
-    brackets,
-    graphbase,
-    hunspell,
-    json_text,
-    lines,
-    separated,
-    source,
-    spreadsheet,
-)
+from wordswarm.lists.forms import anki, dictionaries, markup, separated, source
 from wordswarm.lists.forms.file import File
 from wordswarm.lists.tables.cells import content_of
 from wordswarm.lists.tables.counts import read_counts
+from wordswarm.lists.tables.parts import read_sheets
 from wordswarm.lists.text import unpack
 from wordswarm.lists.wordlist import WordList
 
 __all__ = ["Column", "Reading", "Skipped", "read_wordlist"]
 
-# The first that knows a file reads it. Those with the surest signs come first.
-FORMS = (spreadsheet, json_text, brackets, source, hunspell, graphbase, separated, lines)
-
-_FIRST_WORDS = 10
-# More text than this for each word suggests words that were not seen. The first figure leaves room
-# for a short meaning. The second, for a named column, leaves room for a dictionary's entry.
-_TEXT_PER_WORD, _TEXT_PER_NAMED_WORD = 100, 2000
+# The first that knows a text reads it. Those with the surest signs come first.
+_FORMS = (source.read_json, anki.read, markup.read, source.read_brackets, source.read_code)
+_LINED_FORMS = (dictionaries.hunspell, dictionaries.graphbase, separated.read)
 
 
 @dataclass(frozen=True)
@@ -37,13 +24,12 @@ class Reading:
     """A list, with what its reader would want a person to know."""
 
     wordlist: WordList
-    notices: tuple[str, ...] = ()  # whole sentences, the weightiest first
+    notices: tuple[str, ...] = ()  # whole sentences
     skipped: tuple[Skipped, ...] = ()  # the first thousand
     skipped_count: int = 0
     entries: str = field(default="", repr=False)  # `in_order`, one on each line
     form: str = "the bundled list"  # what the file was taken for
     columns: tuple[Column, ...] = ()  # what `column` may choose, where there is a choice
-    doubtful: bool = False  # it gave far fewer words than it has room for, as the first notice says
 
     @property
     def in_order(self) -> list[str]:
@@ -53,7 +39,7 @@ class Reading:
     @property
     def first_words(self) -> list[str]:
         """The first ten, as they stand in the file."""
-        return _first_words(self.entries) or list(self.wordlist.words[:_FIRST_WORDS])
+        return self.entries[:1000].split()[:10] or list(self.wordlist.words[:10])
 
 
 def read_wordlist(
@@ -64,62 +50,33 @@ def read_wordlist(
     `column` says where the words stand: a column's name or its number from 1, the name of an array
     or a sheet, or "all".
     """
-    findings = Findings()
-    form, size = _read(unpack(data), encoding, column, findings)
-    skipped = tuple(sorted(findings.skipped, key=lambda entry: entry.line))
-    first = skipped and f"line {skipped[0].line:,} ({skipped[0].text}) {skipped[0].reason}"
-    if not findings.words:
-        problem = f"has no words: {first}" if first else "is empty"
-        raise InputError(f"the list {problem}; give a file with one word on each line")
-    entries, met = "\n".join(findings.words), len(findings.words) + findings.strangers
+    findings = Findings(None if column is None else str(column).strip() or None)
+    form = _read(unpack(data), encoding, findings)
+    findings.check_fit()
+    entries, counts = "\n".join(findings.words), _counts(findings)
     capitals = entries.replace("ß", "").isupper()  # most lists have no capital ß
-    counts = _counts(findings)
     wordlist = WordList.gather(findings.take_words(), counts, capitals)
-    notices = [*findings.notices, *_about_case(wordlist, entries)]
-    if shortfall := _shortfall(len(wordlist.words), met, size, findings.named):
-        begins = ", ".join(_first_words(entries))
-        notices.insert(
-            0, f"{shortfall}, so it may be misread. Read as {form}, it begins: {begins}."
-        )
+    notices = dict.fromkeys([*findings.notices, *_about_case(wordlist, entries)])
+    skipped = tuple(sorted(findings.skipped, key=lambda entry: entry.line))
     if count := findings.skipped_count:
         amount = "1 line or entry" if count == 1 else f"{count:,} lines or entries, the first"
-        notices.append(f"Skipped {amount}: {first}.")
+        first = skipped[0]
+        notices[f"Skipped {amount}: line {first.line:,} ({first.text}) {first.reason}."] = None
     columns = tuple({column.name: column for column in findings.columns[::-1]}.values())[::-1]
-    return Reading(
-        wordlist,
-        tuple(dict.fromkeys(notices)),
-        skipped,
-        findings.skipped_count,
-        entries,
-        form,
-        columns if len(columns) > 1 else (),
-        bool(shortfall),
-    )
+    offered = columns if len(columns) > 1 else ()
+    return Reading(wordlist, tuple(notices), skipped, count, entries, form, offered)
 
 
-def _read(
-    data: bytes, encoding: str | None, column: str | int | None, findings: Findings
-) -> tuple[str, int]:
-    """The file's form, and the size of its text. The text is let go before the words are sorted."""
+def _read(data: bytes, encoding: str | None, findings: Findings) -> str:
+    """The file's form. Its text is let go before the words are sorted."""
+    if data.startswith(b"bplist0"):
+        return markup.read_plist(data, findings)
     way_out = "save it as UTF-8, or name its encoding"
     content = content_of(data, findings.notices.append, encoding, way_out)
-    file = File(content, None if column is None else str(column).strip() or None)
-    form = next(filter(None, (module.read(file, findings) for module in FORMS)))
-    return form, len(file.text)
-
-
-def _first_words(entries: str) -> list[str]:
-    return entries[: 100 * _FIRST_WORDS].split()[:_FIRST_WORDS]
-
-
-def _shortfall(words: int, entries: int, size: int, named: bool) -> str | None:
-    """The counts, if the file gave far fewer words than it has room for."""
-    gave = f"The file gave only {words:,} {'word' if words == 1 else 'different words'}"
-    if 2 * words < entries:
-        return f"{gave} from {entries:,} lines or entries"
-    if size > words * (_TEXT_PER_NAMED_WORD if named else _TEXT_PER_WORD):
-        return f"{gave} from {size:,} characters"
-    return None
+    if isinstance(content, dict):
+        return read_sheets(content, findings)
+    file = File(content)
+    return next(filter(None, (read(file, findings) for read in (*_FORMS, *_LINED_FORMS))))
 
 
 def _about_case(wordlist: WordList, entries: str) -> Iterator[str]:

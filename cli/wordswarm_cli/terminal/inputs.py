@@ -85,8 +85,8 @@ def source_in(
         reading = read_wordlist(data, encoding, column)
     except InputError as error:
         raise InputError(f"{shown}: {error.faults[0].detail}", error.field) from error
-    for place, text in enumerate(reading.notices):
-        notice(f"{shown}: {text}", "yellow" if reading.doubtful and not place else "dim")
+    for text in reading.notices:
+        notice(f"{shown}: {text}")
     return Source(reading, "".join(filter(str.isprintable, shown))[:200], data, encoding, column)
 
 

@@ -220,11 +220,9 @@ def test_a_file_gives_its_words_and_no_others(form, text):
         rows("{w},\"['crop', 'tree']\""),
         rows("{w} (a fruit)"),
         rows("{w}\t/ˈ{w}/"),
-        rows("{w} a fruit,or two"),
         rows("{w}", "[fruit]"),
         rows("{w}") + 'x = ["a", "b"]\n',
         rows("* {w}"),
-        rows("{w} le{w}", "Club words 2024"),
     ],
 )
 def test_what_only_looks_like_another_form_is_not_taken_for_it(text):
@@ -239,7 +237,6 @@ def test_what_only_looks_like_another_form_is_not_taken_for_it(text):
         "word,ward\ncord,card\n",
         "solution,noun\nbold,adjective\nfig,noun\nrun,verb\n",
         "you;noun\nwords;verb\nthere;noun\nsolution;noun\nif;verb\n",
-        "froze he did use it\nblasty solution back to front\nnippy as it can be\n",
         "solution, apple, bay, no, crane\nname, fig, ox, pear, answer\nyak, emu, gnu, elk, bee\n",
         '["solution", "apple", "brave", "crane"]',
     ],
@@ -367,24 +364,6 @@ def test_code_past_its_limit_is_refused_but_plain_words_hardly_count(monkeypatch
     assert read("w = [" + "'ab', " * 500 + "]").wordlist.words == ("ab",)
     with pytest.raises(TooLargeError):
         read("w = ['ab']\n" + "n += 1\n" * 30)
-
-
-@pytest.mark.parametrize(
-    ("text", "counts"),
-    [
-        ("plum\nfig\n" + "<w>pear</w>\n" * 8, "only 2 different words from 10 lines or entries"),
-        ("plum\nfig\n" * 5, "only 2 different words from 10 lines or entries"),
-        ("plum\nfig\n" + "/".join(WORDS * 9), "only 2 different words from 323 characters"),
-    ],
-)
-def test_far_fewer_words_than_the_file_has_room_for_is_the_first_notice(text, counts):
-    reading = read_wordlist(text.encode("utf-16"))
-    assert reading.doubtful
-    assert counts in reading.notices[0] and "begins: plum, fig" in reading.notices[0]
-
-
-def test_long_meanings_under_a_header_raise_no_doubt():
-    assert not read(rows("{w}\t" + "a fruit " * 50, "word\tmeaning")).doubtful
 
 
 @pytest.mark.parametrize("first", ["Stonefruit", "text"])

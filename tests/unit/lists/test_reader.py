@@ -188,7 +188,7 @@ def test_whatever_is_skipped_is_counted_with_its_line_and_reason():
 
 
 def test_only_the_first_skips_are_kept_but_all_are_counted():
-    reading = read("bold\n" + "co-op\n" * 2500)
+    reading = read("bold\nco-op\n" * 2500)
     assert (len(reading.skipped), reading.skipped_count) == (1000, 2500)
 
 

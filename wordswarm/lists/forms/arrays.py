@@ -1,22 +1,21 @@
 """Finds the words in nested arrays and objects, from JSON or from source code."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
 from wordswarm.errors import InputError
 from wordswarm.lists.findings import SAMPLE, Findings
-from wordswarm.lists.spelling import excerpt
 from wordswarm.lists.tables import labels
 from wordswarm.lists.tables.counts import is_number
 from wordswarm.lists.tables.layout import no_such_column
-from wordswarm.lists.tables.parts import Part, choose
-from wordswarm.lists.tables.rows import read_column, read_table
-from wordswarm.lists.tables.shape import WIDE, Cells, Row, mostly, word_share
+from wordswarm.lists.tables.parts import Part, choose, names
+from wordswarm.lists.tables.rows import read_table
+from wordswarm.lists.tables.shape import WIDE, Cells, mostly, word_share
 
-Array = Part[list[Any]]  # its items are entries, rows, records, or an object's (key, value) pairs
-
+_Path = tuple[str, ...]
 _MAX_FIELDS = 64  # the keys of a larger object are words, if they can be
 _MAX_DEPTH = 8
 _PEEK = 50  # items that show what an array or object is made of
@@ -24,7 +23,7 @@ _NOT_TEXT = "(not text)"
 _PAIR = ["key", "value"]
 
 
-def arrays_in(values: Iterable[tuple[str, object]], chosen: str | None) -> list[Array]:
+def arrays_in(values: Iterable[tuple[str, object]], chosen: str | None) -> list[Part]:
     """The arrays in these named values. Those of one name, as in a list of levels, are joined."""
     joined: defaultdict[tuple[str, int], list[Any]] = defaultdict(list)
     for name, value in values:
@@ -32,51 +31,45 @@ def arrays_in(values: Iterable[tuple[str, object]], chosen: str | None) -> list[
             # An object's keys are words only for want of an array, and "words" leaves no doubt.
             claim = 1 if "words" in path[1:] else -isinstance(items[0], tuple)
             joined[".".join(filter(None, path)), claim] += items
-    return [
-        Part(name, items, [_cells(item) for item in items[:_PEEK]], claim)
-        for (name, claim), items in joined.items()
-    ]
+    return [array(name, items, claim) for (name, claim), items in joined.items()]
 
 
-def read_arrays(arrays: list[Array], findings: Findings, chosen: str | None) -> None:
-    """Reads those of the arrays that hold the words."""
-    if not arrays:
-        return
-    taken, column = choose(arrays, "array", findings, chosen)
-    if len(taken) > 1 and not any(array.holds_words or array.holds_numbers for array in taken):
-        names = excerpt(", ".join(array.name for array in taken))
-        message = f"the list has several arrays ({names}), none of them of words"
+def array(name: str, items: list[Any], claim: int) -> Part:
+    return Part(name, items, [_cells(item) for item in items[:_PEEK]], claim)
+
+
+def read_arrays(arrays: list[Part], findings: Findings) -> None:
+    """Reads those of the arrays that hold the words. An item's place stands for its line."""
+    taken = choose(arrays, "array", findings)
+    if len(taken) > 1 and not any(it.holds_words(or_numbers=True) for it in taken):
+        message = f"the list has several arrays ({names(taken)}), none of them of words"
         raise InputError(f"{message}; to read their names, choose the column 'key'", "column")
     by_kind: defaultdict[type, list[Any]] = defaultdict(list)
-    for array in taken:
-        kind = type(array.content[0])
-        by_kind[kind if kind in (dict, list, tuple) else str] += array.content
-    if column and list(by_kind) == [str] and len(arrays) > 1:
-        raise no_such_column(column, findings.columns)
+    for part in taken:
+        by_kind[k if (k := type(part.items[0])) in (dict, list, tuple) else str] += part.items
+    if findings.chosen and list(by_kind) == [str] and len(arrays) > 1:
+        raise no_such_column(findings.chosen, findings.columns)
     for kind, items in by_kind.items():
         if kind is str:
             entries = [item.strip() if isinstance(item, str) else _NOT_TEXT for item in items]
-            read_column(entries, findings, column, titled=entries[0].lower() in ("word", "words"))
+            titled = entries[0].lower() in ("word", "words")
+            read_table(entries, findings, keys=None if titled else [])
         elif kind is dict:
             records = (item for item in items[:SAMPLE] if isinstance(item, dict))
             keys = list(dict.fromkeys(chain.from_iterable(records)))[:_MAX_FIELDS]
-            rows = ([*map(item.get, keys)] if isinstance(item, dict) else item for item in items)
-            read_table(_rows(rows), ",", findings, column, keys)
+            read_table(items, findings, partial(_row, keys=keys), keys=keys)
         else:
-            read_table(_rows(items), ",", findings, column, _PAIR if kind is tuple else None)
+            read_table(items, findings, _row, ",", _PAIR if kind is tuple else None)
 
 
-def _walk(
-    path: tuple[str, ...], value: object, chosen: str | None
-) -> Iterator[tuple[tuple[str, ...], list[Any]]]:
+def _walk(path: _Path, value: object, chosen: str | None) -> Iterator[tuple[_Path, list[Any]]]:
     if not value or len(path) > _MAX_DEPTH:
         return
-    if isinstance(value, list):
-        if _wraps_arrays(value[:_PEEK], chosen):
-            for item in value:
-                yield from _walk((*path, ""), item, chosen)
-        else:
-            yield path, value
+    if isinstance(value, list) and _wraps_arrays(value[:_PEEK], chosen):
+        for item in value:
+            yield from _walk((*path, ""), item, chosen)
+    elif isinstance(value, list):
+        yield path, value
     elif isinstance(value, dict):
         first_key, first = next(iter(value.items()))
         if _is_record(value) and all(map(labels.is_known, value)):
@@ -99,8 +92,7 @@ def _wraps_arrays(items: list[Any], chosen: str | None) -> bool:
         if cells and all(isinstance(cell, dict | list) for cell in cells):
             return True
         ragged = len(items) == 1 or len(set(map(len, items))) > 1
-        first_row = _cells(items[0])
-        wide = len(first_row) > max(len(items), WIDE) and not labels.is_known(first_row[0])
+        wide = len(items[0]) > max(len(items), WIDE) and not labels.is_known(_cells(items[0])[0])
         return (ragged or wide) and word_share(_cells(cells)) > 0.9
     if not isinstance(first := items[0], dict) or _is_record(first):
         return False
@@ -113,14 +105,8 @@ def _wraps_arrays(items: list[Any], chosen: str | None) -> bool:
 
 def _is_record(value: object) -> bool:
     """Whether the value is such as {"word": "cold", "hint": "Not warm"}."""
-    return (
-        isinstance(value, dict)
-        and len(value) <= _MAX_FIELDS
-        and any(
-            labels.names_words(key) and isinstance(cell, str) and word_share([cell.strip()])
-            for key, cell in value.items()
-        )
-    )
+    fields = value if isinstance(value, dict) and len(value) <= _MAX_FIELDS else {}
+    return word_share(_cells([cell for key, cell in fields.items() if labels.names_words(key)])) > 0
 
 
 def _keys_are_entries(fields: dict[str, Any]) -> bool:
@@ -130,13 +116,9 @@ def _keys_are_entries(fields: dict[str, Any]) -> bool:
     if len(fields) > _MAX_FIELDS:
         return not nested or word_share(list(islice(fields, SAMPLE))) > 0.1
     if not nested:
-        return not (
-            isinstance(words := fields.get("words"), str) and len(fields) < 8 and " " in words
-        )
-    if len(values) < 2 or not all(isinstance(value, dict) for value in values):
-        return False
-    if all(map(labels.is_known, fields)):
-        return False  # a data frame's columns
+        return not (len(fields) < 8 and " " in _cells(fields.get("words"))[0])
+    if len(nested) < 2 or {*map(type, values)} != {dict} or all(map(labels.is_known, fields)):
+        return False  # the last are a data frame's columns
     inner = [pair for value in values for pair in islice(value.items(), _PEEK)]
     if any(key == "words" or (labels.names_list(key) and type(v) is list) for key, v in inner):
         return False
@@ -146,15 +128,11 @@ def _keys_are_entries(fields: dict[str, Any]) -> bool:
 
 
 def _cells(item: object) -> Cells:
-    if isinstance(item, dict):
-        item = list(item.values())
     cells = item if isinstance(item, list | tuple) else [item]
+    cells = list(item.values()) if isinstance(item, dict) else cells
     return [cell.strip() if isinstance(cell, str) else "" for cell in cells] or [""]
 
 
-def _rows(items: Iterable[object]) -> Iterator[Row]:
-    """An item's place in its array stands for its line."""
-    for place, item in enumerate(items, start=1):
-        parts = item if isinstance(item, (list, tuple)) else [item]
-        cells = [part.strip() if isinstance(part, str) else "" for part in parts]
-        yield place, cells if any(cells) else [_NOT_TEXT]
+def _row(item: object, keys: Sequence[str] = ()) -> Cells:
+    cells = _cells([*map(item.get, keys)] if isinstance(item, dict) else item)
+    return cells if any(cells) else [_NOT_TEXT]

@@ -1,81 +1,110 @@
-"""Lines of several entries: CSV and its kin, words with counts or meanings, or wrapped words."""
+"""Lines of text: one entry on each, or several that a mark parts."""
 
 import re
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable
+from copy import deepcopy
 
-from wordswarm.errors import InputError
-from wordswarm.lists.findings import MAX_ENTRIES, Findings, check_size
-from wordswarm.lists.forms.file import File, unquoted
+from wordswarm.errors import InputError, TooLargeError
+from wordswarm.lists.findings import HEADING, PLAIN, SIGNS, Findings, check_size
+from wordswarm.lists.forms.file import File
 from wordswarm.lists.tables.cells import csv_rows
-from wordswarm.lists.tables.labels import is_known, mentions_words
+from wordswarm.lists.tables.labels import is_known
 from wordswarm.lists.tables.rows import read_table
-from wordswarm.lists.tables.shape import Row, mostly
+from wordswarm.lists.tables.shape import CSV_MARKS, Cells, spread, trimmed, unquoted
 
-# In the order that settles a tie. The empty mark stands for a line with one entry.
-_MARKS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars", "": "", " ": "spaces"}
-_HEADING = 5  # lines that may be a header
-_QUOTE = re.compile("[\"'“‘]")
-_QUOTED_CELL = re.compile(r'(?<=[\t,;])"[^"]*"(?=[\t,;\n]|$)')
-_AFTER_FIRST_WORD = re.compile(r'(?:"[^"]*"|[^\s,;|]*)(?: *([\t,;|])|( ))?')
-
-
-def read(file: File, findings: Findings) -> str | None:
-    if not (separator := _separator(file.sample)):
-        return None
-    rows = _rows(file.lines(findings), separator, quoted='"' in file.text)
-    read_table(rows, separator, findings, file.column)
-    return f"text separated by {_MARKS[separator]}"
-
-
-def _separator(sample: list[str]) -> str:
-    """What most often ends a line's first word. A line of many words votes once for each."""
-    votes = Counter(dict.fromkeys(_MARKS, 0))
-    # A quoted cell may run over lines, which must not vote.
-    lines = _QUOTED_CELL.sub('""', "\n".join(line[:1000] for line in sample)).split("\n")
-    for line in lines:
-        match = _AFTER_FIRST_WORD.match(line)
-        mark = (match[1] or match[2] or "") if match else ""
-        words = re.fullmatch(r"[^\s,;|]+(\s*[,;|]\s*[^\s,;|]+)+", line[:200].rstrip(",;| "))
-        votes[mark] += line[:200].count(mark) if words and mark.strip() else 1
-    winner = votes.most_common(1)[0][0] if sample else ""
-    return (_between_phrases(lines) or " ") if winner == " " else winner
+_COUNTED, _GLOSSED, _DASH, _WIDE = "spaces from counts", "spaces from meanings", "dashes", "gaps"
+_NAMES = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars", " ": "spaces"}
+_QUOTED_CELL = re.compile(r'(?<![^\t,;\n])"[^"]*"(?=[\t,;\n]|$)')
+_DASHES = re.compile(r"[–—]+| -++(?!>)|(?<!-)--++(?!>)|- ")
+_MARK = re.compile(rf"(?P<dash>{_DASHES.pattern})|[,;|]| / |(?!(?<=\d):\d\d\b)-?[{SIGNS}]+")
+_NUMBER = re.compile(r"(?<!\S)[-+]?\d[\d.,:/%eE+-]*+(?<=[\d%])(?!\S)")
+_BESIDE_NUMBER = re.compile(r"(?<=[\d%]) ++(?![\d-])|(?<=[^\d\s]) ++(?=-?\d)")
+# An entry whose meaning is set off by its capitals, a bracket, or a part of speech.
+_HEADWORD = re.compile(
+    rf"""^(?:[A-Z]{{2,}}(?=\ +[A-Z]?[a-z]) | \w++(?=\ .*\[[a-z]+\ -?[A-Z][^\[\]]*\]$)
+    | {PLAIN}{{1,64}}?(?=\ *\(
+        |\ +([\[{{"“]|/\S|(n|v[it]?|ad[jv]|noun|(ad)?verb|adjective)\b)))""",
+    re.VERBOSE,
+)
 
 
-def _between_phrases(lines: list[str]) -> str | None:
-    """The mark of a table whose first column is phrases, as in `Not warm,cold` under its header.
+def read(file: File, findings: Findings) -> str:
+    """Reads by the first of the likeliest marks that explains the file, or raises `InputError`."""
+    lines, errors = file.lines(findings), []
+    sample = [lines[place].strip()[:1000] for place in spread(lines, str.strip)]
+    for mark in _likeliest_marks(sample):
+        try:
+            _read_parted(lines, mark, sample, trial := deepcopy(findings))
+            trial.check_fit()
+        except TooLargeError:
+            raise
+        except InputError as error:
+            errors.append(error)
+        else:
+            vars(findings).update(vars(trial))
+            return (
+                f"text separated by {_NAMES.get(mark, mark)}" if mark else "one word on each line"
+            )
+    raise errors[0]
 
-    It parts usual labels, and stands in most lines with no space after it, unlike in a sentence.
-    """
-    for mark in "\t,;|":
-        between = re.compile(rf"[^\s\d][{mark}]\S|\S[{mark}][^\s\d]")
-        headers = [line.split(mark) for line in lines[:_HEADING] if mark in line]
-        headed = any(sum(map(is_known, h)) > 1 or any(map(mentions_words, h)) for h in headers)
-        if headed and mostly(bool(between.search(line)) for line in lines):
-            return mark
-    return None
+
+def _likeliest_marks(sample: list[str]) -> list[str]:
+    """What most often ends a line's first entry, and a rival. The empty mark is a line's end."""
+    votes = Counter(dict.fromkeys([*CSV_MARKS, ""], 0))
+    for place, line in enumerate(_QUOTED_CELL.sub("x", "\n".join(sample)).split("\n")):
+        mark = _mark_in(line)  # a header speaks for all lines, and a long line for several
+        header = place < 5 and mark in CSV_MARKS and sum(map(is_known, line.split(mark))) > 1
+        votes[mark] += (
+            len(sample) if header else (1 + len(line) // 16) * (not HEADING.fullmatch(line))
+        )
+    if votes[""] > 1 and 9 * votes[""] >= votes[" "]:  # phrases among words
+        votes[""] += votes.pop(" ", 0)
+    best, *others = [mark for mark, count in votes.most_common(2) if count] or [""]
+    return [best, *others] if not best else [best, ""] if votes[""] else [best]
 
 
-def _rows(lines: list[str], separator: str, quoted: bool) -> Iterator[Row]:
+def _mark_in(line: str) -> str:
+    if "\t" in line or line.isalnum():
+        return "\t" * ("\t" in line)
+    mark, rest = _MARK.search(line), _NUMBER.sub("", line)
+    if rest != line and " " in line and not _MARK.search(rest):
+        return _COUNTED if rest.strip() else " "
+    if (headword := _HEADWORD.match(line)) and not (mark and mark.start() < headword.end()):
+        return _GLOSSED
+    if mark and "  " not in line[: mark.start()].strip():
+        return _DASH if mark["dash"] else mark[0]
+    return _WIDE if "  " in line else " " * (" " in line)
+
+
+def _read_parted(lines: list[str], mark: str, sample: list[str], findings: Findings) -> None:
+    if not mark:
+        entries = [line if line.isalnum() else unquoted(line.strip().strip(",;")) for line in lines]
+        return read_table(entries, findings)
+    separator = {_COUNTED: " ", _WIDE: "\t"}.get(mark, mark)
     check_size(max(line.count(separator) for line in lines))
-    if separator == " ":
-        records: Iterable[Row] = enumerate((line.split(None, MAX_ENTRIES) for line in lines), 1)
-    elif quoted and _is_csv(lines, separator):
-        records = enumerate(csv_rows(lines, separator), 1)
-    else:
-        records = enumerate((line.split(separator) for line in lines), start=1)
-    for number, record in records:
-        cells = list(map(unquoted if _QUOTE.search("".join(record)) else str.strip, record))
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            yield number, cells
+    if mark in CSV_MARKS and any('"' in line for line in lines):
+        check_size(sum(line.count(mark) for line in lines))
+        try:
+            rows = list(csv_rows(lines, mark))
+        except InputError:
+            pass  # quotes that do not pair up are only text
+        else:
+            return read_table(rows, findings, trimmed, mark)
+    split = _splitter(mark, sample)
+    return read_table(lines, findings, lambda line: trimmed(split(line)), separator)
 
 
-def _is_csv(lines: list[str], separator: str) -> bool:
-    """Whether the quotes pair up. If not, they are only text, and cannot swallow lines."""
-    try:
-        deque(csv_rows(lines, separator), maxlen=0)
-    except InputError:
-        return False
-    return True
+def _splitter(mark: str, sample: list[str]) -> Callable[[str], Cells]:
+    if mark == _COUNTED:  # a line that is longer than the short ones holds a phrase
+        widths = sorted(len(line.split()) for line in sample if _mark_in(line) == _COUNTED)
+        width = widths[len(widths) // 10] if widths else 0
+        return lambda s: it if len(it := s.split()) <= width else _BESIDE_NUMBER.split(s.strip())
+    if mark == _GLOSSED:
+        return lambda s: _HEADWORD.sub("\\g<0>\n", s.strip()[:1000], count=1).split("\n")
+    if mark in (" ", *CSV_MARKS):
+        return lambda line: line.split(None if mark == " " else mark)
+    pattern = (
+        _DASHES if mark == _DASH else re.compile(" {2,}" if mark == _WIDE else re.escape(mark))
+    )
+    return lambda line: [line] if HEADING.fullmatch(line := line.strip()) else pattern.split(line)

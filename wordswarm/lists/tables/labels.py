@@ -8,35 +8,32 @@ _FOR_WORDS = [
     "term token lemma entry wort begriff mot palabra palavra parola woord kelime słowo слово 单词",
     "answer answers solution solutions terms entries wordlist vocab vocabulary wörter mots",
 ]
-_SURENESS = {name: -place for place, names in enumerate(_FOR_WORDS) for name in names.split()}
-_FOR_COUNTS = (
-    "count", "freq", "frequency", "occurrence", "zipf", "anzahl", "häufigkeit", "fréq", "frec",
-)  # fmt: skip
-_FOR_RANKS = ("rank", "rang")
-_FOR_OTHER_NUMBERS = {"#", "id", "no", "index", "length", "letters", "year", "day", "date"}
-_REMARKS = """pos category notes definition definitions meaning meanings translation clue clues hint
-    hints theme topic difficulty level type description example examples question synonyms antonyms
-    tags pronunciation phonetic"""
+SURENESS = {name: -place for place, names in enumerate(_FOR_WORDS) for name in names.split()}
+_COUNTS = "count|freq|frequency|occurrence|zipf|anzahl|häufigkeit|fréq|frec"
+_OTHER_NUMBERS = "#|id|no|index|length|letters|year|day|date|pos|category|notes"
+_REMARKS = f"""{_OTHER_NUMBERS}|definition|definitions|meaning|meanings|translation|clue|clues|hint|
+hints|theme|topic|difficulty|level|type|description|example|examples|question|synonyms|antonyms|
+tags|pronunciation|phonetic""".replace("\n", "")
 # Their columns may well be the words, but do not say so.
 _TEXTS = """name text value key front back english french german spanish italian portuguese dutch
     russian polish swedish turkish greek latin arabic hindi chinese japanese korean deutsch
     englisch français anglais español inglés source target"""
-_FOR_REMARKS, _FOR_TEXT = set(_REMARKS.split()), set(_TEXTS.split())
-_KNOWN = {*_SURENESS, *_FOR_COUNTS, *_FOR_RANKS, *_FOR_OTHER_NUMBERS, *_FOR_REMARKS, *_FOR_TEXT}
-_LIST_OF_WORDS = re.compile(
-    r"(?i)word(?<!sword)|answer|solution|guess|valid|allowed|dict(?!at)|vocab|\b(items|list)$"
-)
+_KNOWN = {*SURENESS, *f"{_COUNTS}|rank|rang|{_REMARKS}".split("|"), *_TEXTS.split()}
 _NOT_TO_PLAY = {"guessed", "used", "wrong", "bad", "banned", "excluded", "invalid", "stopwords"}
-_MAX_PARTS = 3  # more make a sentence
+_ASIDE = """(?ix) ^(columns|headers|__all__)$ | (hints|clues|definitions|synonyms|difficult(y|ies)
+    |_levels|categories|themes|languages|options|labels|messages)$"""
+_LIST = r"(?i)word(?<!sword)|answer|solution|guess|valid|allowed|dict(?!at)|vocab|\b(items|list)$"
 
-
-def sureness(label: str) -> int | None:
-    """How surely the label names the words: 0 for `word`, less for others, None if it does not."""
-    return _SURENESS.get(label.lower())
+names_list = re.compile(_LIST).search  # an array or sheet such as `VALID_GUESSES`
+names_counts = re.compile(f"(?i){_COUNTS}").search
+names_ranks = re.compile("(?i)ran[kg]").match
+names_other_numbers = re.compile(f"(?i){_OTHER_NUMBERS}").fullmatch  # they are not counts
+names_remarks = re.compile(f"(?i){_REMARKS}").fullmatch  # what is said about each word
+describes_entry = re.compile(f"(?i){_REMARKS}|noun|(ad)?verb|adj(ective)?").fullmatch
 
 
 def names_words(label: str) -> bool:
-    return label.lower() in _SURENESS
+    return label.lower() in SURENESS
 
 
 def mentions_words(label: str) -> bool:
@@ -44,37 +41,9 @@ def mentions_words(label: str) -> bool:
     return any(map(names_words, _parts(label)))
 
 
-def names_list(name: str) -> bool:
-    """Whether an array or a sheet of this name is meant to hold words, as `VALID_GUESSES` is."""
-    return _LIST_OF_WORDS.search(name) is not None
-
-
 def names_aside(name: str) -> bool:
-    """Whether an array of this name stands beside the list, as `BANNED_WORDS` or `__all__` does."""
-    return name in ("columns", "headers", "__all__") or not _NOT_TO_PLAY.isdisjoint(_parts(name))
-
-
-def names_counts(label: str) -> bool:
-    return any(part in label.lower() for part in _FOR_COUNTS)
-
-
-def names_ranks(label: str) -> bool:
-    return label.lower().startswith(_FOR_RANKS)
-
-
-def names_other_numbers(label: str) -> bool:
-    """Whether numbers under this label say nothing of how common a word is."""
-    return label.lower() in _FOR_OTHER_NUMBERS or label.lower() in ("pos", "category", "notes")
-
-
-def names_remarks(label: str) -> bool:
-    """Whether the label is for something said about each word, such as its meaning or its date."""
-    return label.lower() in _FOR_REMARKS or label.lower() in _FOR_OTHER_NUMBERS
-
-
-def describes_entry(key: str) -> bool:
-    """Whether a key is one that a dictionary has inside a word's entry."""
-    return names_remarks(key) or key.lower() in ("noun", "verb", "adj", "adjective", "adverb")
+    """Whether an array of this name stands beside the list, as `BANNED_WORDS` or `hints` does."""
+    return bool(re.search(_ASIDE, name)) or not _NOT_TO_PLAY.isdisjoint(_parts(name))
 
 
 def is_known(label: str) -> bool:
@@ -85,4 +54,4 @@ def is_known(label: str) -> bool:
 
 def _parts(label: str) -> list[str]:
     parts = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label[:100]).lower())
-    return parts if len(parts) <= _MAX_PARTS else []
+    return parts if len(parts) <= 3 else []  # more make a sentence

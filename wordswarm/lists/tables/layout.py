@@ -1,65 +1,56 @@
-"""Works out, from a table's header and first rows, where its words and counts stand."""
+"""Works out, from a table's header and a sample of its rows, where its words and counts stand."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from wordswarm.errors import InputError
 from wordswarm.lists.findings import Column
 from wordswarm.lists.spelling import excerpt
 from wordswarm.lists.tables import labels
-from wordswarm.lists.tables.counts import is_number
-from wordswarm.lists.tables.shape import (
-    MAX_COLUMNS,
-    Cells,
-    cell_at,
-    columns_of,
-    is_grid,
-    mostly,
-    numeric,
-    word_share,
-)
+from wordswarm.lists.tables.shape import MAX_COLUMNS, Cells, Shape, cell_at, mostly, word_share
 
 EVERY_COLUMN = "all"
 _MAX_CLASSES = 12  # a column with so few values, each repeated, sorts the words into classes
-_FEW = 0.1  # a share of words that a column of dates or sentences stays under
+_IN_SENTENCES = {"a", "an", "the", "of", "to", "or", "and", "in", "with", "that", "for", "not"}
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """How to read the rows. Columns are numbered from 0."""
 
     word: int | None  # None: every cell is a word
-    named: bool = False  # by the header or the user, and not guessed
-    count: int | None = None
+    counts: int | None = None
     ranked: bool = False  # the counts are ranks, so less is commoner
-    width: int | None = None  # cells past this many are part of the last, as in 'cold 5 200'
+    width: int = 0  # cells past this many are part of the last, as in 'cold,5,200'
+    doubt: str | None = None  # why the rows cannot be read so, unless the user says
 
 
-def find_layout(header: Cells, rows: list[Cells], separator: str, chosen: str | None) -> Layout:
+def find_layout(header: Cells, shape: Shape, chosen: str | None) -> Layout:
     """The layout of the rows under a header, which may be empty. `chosen` is the user's column."""
-    columns = columns_of(rows)
-    numbers = numeric(columns)
+    rows, columns, numbers, mark = shape.rows, shape.columns, shape.numbers, shape.separator
     texts = [i for i in columns if i not in numbers]
     word = _chosen(chosen, header, rows) if chosen else _named(header, columns)
-    named = word is not None
-    if word is None and (
-        chosen or _all_are_words(header, rows, separator, bool(numbers and texts))
-    ):
-        return Layout(None, named=bool(chosen))
+    if not (named := word is not None):
+        if not chosen and mark not in ("", " ") and _are_classes_and_words(rows):
+            return Layout(None, doubt="may be a class and its words")
+        labelled = not mark or (len(header) > 1 and all(map(labels.is_known, header)))
+        mixed = numbers and texts and (len(rows) > 1 or len(columns) < 3)
+        if chosen or (not labelled and not mixed and shape.is_grid):
+            return Layout(None)
     measures = [i for i in numbers if not (i == min(columns) and _numbers_rows(columns[i]))]
     if word is None:
-        word = _likeliest(texts, header, columns, separator) if texts else min(measures or [0])
+        word = max(texts, key=lambda i: _promise(i, header, shape), default=min(measures or [0]))
     label = {i: cell_at(header, i) for i in numbers if i != word}
     counts = [i for i in label if labels.names_counts(label[i])]
     ranks = [i for i in label if labels.names_ranks(label[i])]
     unknown = [i for i in measures if i != word and not labels.names_other_numbers(label[i])]
-    if named and header:
-        unknown = [i for i in unknown if label[i]]
-    if not (counts or ranks or len(unknown) == 1):
-        return Layout(word, named)
-    width = None if named and header else max(columns) + 1
-    return Layout(word, named, (counts or ranks or unknown)[0], bool(ranks and not counts), width)
+    unknown = [i for i in unknown if label[i] or not (named and header)]
+    count = next(iter(counts or ranks or (unknown if len(unknown) == 1 else [])), None)
+    rejoined = count is not None and mark in (" ", ",") and not (named and header)
+    width = max(columns) + 1 if rejoined else len(header) * (mark == " ")
+    doubt = None if named or len(columns) < 2 - (mark == " ") else _doubt(word, header, shape)
+    return Layout(word, count, bool(ranks and not counts), width, doubt)
 
 
 def choices(header: Cells, rows: Sequence[Cells]) -> list[Column]:
@@ -83,53 +74,78 @@ def _place(chosen: str, header: Cells) -> int | None:
     """The column of that number, from 1, or of that label."""
     if chosen.isdecimal() and len(chosen) < 10:
         return int(chosen) - 1
-    folded = [label.casefold() for label in header]
-    return folded.index(chosen.casefold()) if chosen.casefold() in folded else None
+    return next((i for i, it in enumerate(header) if it.casefold() == chosen.casefold()), None)
 
 
-def _chosen(chosen: str, header: Cells, rows: list[Cells]) -> int | None:
-    place = _place(chosen, header)
-    if place is None and chosen.lower() == EVERY_COLUMN:
-        return None
-    if place is None or not 0 <= place < max(map(len, [header, *rows])):
-        raise no_such_column(chosen, choices(header, rows))
-    return place
+def _chosen(chosen: str, header: Cells, rows: Sequence[Cells]) -> int | None:
+    place, width = _place(chosen, header), max(map(len, [header, *rows]))
+    if place in range(width) or (place is None and chosen.lower() == EVERY_COLUMN):
+        return place
+    raise no_such_column(chosen, choices(header, rows))
 
 
 def _named(header: Cells, columns: dict[int, Cells]) -> int | None:
     """The column that the header gives for the words. Of `Entry,Word`, the one that holds some."""
-    if not header:
-        return None
-    wordy = {i for i, cells in columns.items() if word_share(cells) > _FEW}
-    sure = {i: s for i, label in enumerate(header) if (s := labels.sureness(label)) is not None}
-    if sure:
-        return max(sure, key=lambda i: (i in wordy, sure[i]))
+    wordy = {i for i, cells in columns.items() if header and _is_wordy(cells)}
+    if sure := [i for i, label in enumerate(header) if labels.names_words(label)]:
+        return max(sure, key=lambda i: (i in wordy, labels.SURENESS[header[i].lower()]))
     mentions = (i for i, label in enumerate(header) if labels.mentions_words(label))
-    return next((i for i in mentions if i in wordy and not _are_classes(columns[i])), None)
+    return next((i for i in mentions if i in wordy and not _classes(columns[i])), None)
 
 
-def _all_are_words(header: Cells, rows: list[Cells], separator: str, mixed: bool) -> bool:
-    if len(header) > 1 and all(map(labels.is_known, header)):
-        return False
-    return (len(rows) == 1 and len(rows[0]) > 2) or (not mixed and is_grid(rows, separator))
+def _promise(place: int, header: Cells, shape: Shape) -> tuple[bool, ...]:
+    """The words are in the first column that is not dates, sentences, remarks or classes."""
+    cells = [cell.removesuffix(":") for cell in shape.columns[place]]
+    classes = shape.separator != " " and _classes(cells)
+    return _is_wordy(cells), not labels.names_remarks(cell_at(header, place)), not classes
 
 
-def _likeliest(texts: list[int], header: Cells, columns: dict[int, Cells], separator: str) -> int:
-    """The first column of text that is not dates, sentences, remarks or classes such as `easy`."""
+def _doubt(word: int, header: Cells, shape: Shape) -> str | None:
+    """Why a column that was only guessed cannot be taken for the words."""
+    columns, own = shape.columns, shape.columns.get(word, [])
+    if len(set(own)) <= min(_MAX_CLASSES, len(own) / 2.5):
+        return "has no column of different words"
+    for keys in (_classes(columns[i]) for i in columns if i < word):
+        if len(keys) > 1 and any(labels.names_words(key.strip("- ")) for key in keys):
+            return "is one field of a record that runs over several lines"
+    beside = [cells for i, cells in columns.items() if abs(i - word) == 1 and _is_wordy(cells)]
+    tagged = shape.numbers and all(_classes(it) or len(it) > 10 * len(set(it)) for it in beside)
+    cut = (
+        shape.separator == " "
+        and not any(map(labels.is_known, header))
+        and not (tagged or (word > 0 and not beside))
+    )
+    return "may be a phrase, several words, or a word and its meaning" if cut else None
 
-    def promise(i: int) -> tuple[bool, bool, bool]:
-        cells = [cell.removesuffix(":") for cell in columns[i]]
-        classes = separator != " " and _are_classes(cells)
-        return word_share(cells) > _FEW, not labels.names_remarks(cell_at(header, i)), not classes
 
-    return texts[0] if all(promise(texts[0])) else max(texts, key=promise)
+def _are_classes_and_words(rows: Sequence[Cells]) -> bool:
+    """Whether the rows are such as `Trees: ash, elm`, which look like a word and its synonyms."""
+    lines, rows = len(rows), [row for row in rows if len(row) > 1]
+    members = re.findall(
+        r"[^,;/|\s]+(?: [^,;/|\s]+)*", ",".join(it for row in rows for it in row[1:])
+    )
+    if max(map(len, rows), default=0) > 2:
+        titled = len(rows) > 1 and 2 * sum(row[0].istitle() for row in rows) > len(rows)
+        found = titled and "".join(members).islower()
+        found = found or any(re.match(r"[^\d:]+(: ?| - | ?= ?)\w", row[0]) for row in rows)
+    elif not (found := len(members) >= 1.75 * len(rows)):
+        joining = sum(map(_IN_SENTENCES.__contains__, members := " ".join(members).split()))
+        found = len(members) >= 3 * len(rows) and 50 * joining < len(members)
+    distinct = len(set(members)) > max(lines, 0.9 * len(members))
+    return found and distinct and word_share(members) > 0.7
 
 
-def _are_classes(cells: Cells) -> bool:
-    return len(set(cells)) <= min(_MAX_CLASSES, len(cells) // 2)
+def _is_wordy(cells: Cells) -> bool:
+    return word_share(cells) > 0.1 and "".join(cells).count(" ") < 2.5 * len(cells)
+
+
+def _classes(cells: Cells) -> set[str]:
+    """The few values of a column that only sorts or numbers its rows, as `easy` or `word1` does."""
+    values = {cell.rstrip("0123456789") for cell in cells}
+    return values if len(values) <= min(_MAX_CLASSES, len(cells) // 2) else set()
 
 
 def _numbers_rows(column: Cells) -> bool:
     """Whether the column only counts its rows: 1, 2, 3."""
-    numbers = [int(cell) for cell in column if cell.isdecimal() and is_number(cell)]
+    numbers = [int(cell) for cell in column if cell.isdecimal() and len(cell) < 20]
     return len(numbers) > 1 and mostly(b == a + 1 for a, b in pairwise(numbers))
