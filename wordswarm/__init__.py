@@ -19,24 +19,27 @@ from wordswarm.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from wordswarm.chain.models import ChainResult
+    from wordswarm.hangman.guess.models import GuessResult
     from wordswarm.hangman.models import HangmanResult
     from wordswarm.ladder.graph import WordGraph
     from wordswarm.ladder.models import LadderResult
     from wordswarm.lists.reader import read_wordlist
     from wordswarm.remote.client import Client, RemoteBatch, RemoteJob
     from wordswarm.remote.replies import Batch, Job
-    from wordswarm.solve import solve_chain, solve_hangman, solve_ladder
+    from wordswarm.solve import guess_letter, solve_chain, solve_hangman, solve_ladder
 
 _MODULES = {
     "Batch": "remote.replies",
     "ChainResult": "chain.models",
     "Client": "remote.client",
+    "GuessResult": "hangman.guess.models",
     "HangmanResult": "hangman.models",
     "Job": "remote.replies",
     "LadderResult": "ladder.models",
     "RemoteBatch": "remote.client",
     "RemoteJob": "remote.client",
     "WordGraph": "ladder.graph",
+    "guess_letter": "solve",
     "read_wordlist": "lists.reader",
     "solve_chain": "solve",
     "solve_hangman": "solve",
@@ -49,6 +52,7 @@ __all__ = [
     "ChainResult",
     "Client",
     "ConflictError",
+    "GuessResult",
     "HangmanResult",
     "InputError",
     "Job",
@@ -61,6 +65,7 @@ __all__ = [
     "WordGraph",
     "WordswarmError",
     "__version__",
+    "guess_letter",
     "read_wordlist",
     "solve_chain",
     "solve_hangman",

@@ -1,16 +1,19 @@
-"""The three puzzles as functions, solved in the calling process.
+"""The puzzles as functions, solved in the calling process.
 
 `words` is any iterable of strings, and the bundled English list if it is left out. `options` are
 the other fields of the puzzle's request, such as `time`, `exclude` or `case`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any, cast
 
+from wordswarm.base.caching import MB, cached
 from wordswarm.base.fields import Json
 from wordswarm.chain.models import ChainResult
 from wordswarm.contract.local import LocalRun
 from wordswarm.contract.making import finished
+from wordswarm.hangman.guess.models import GuessResult
 from wordswarm.hangman.models import HangmanResult
 from wordswarm.ladder.models import LadderResult
 from wordswarm.ladder.question import exact_for_programs
@@ -49,6 +52,24 @@ def solve_hangman(
     if proof:
         result.proof = finished(run.search.artefact("proof", run.wordlist))
     return result
+
+
+def guess_letter(
+    board: str, missed: str = "", lives: int = 6, words: Words = None, **fields: Any
+) -> GuessResult:
+    """The next letter in a game of hangman. `lives` are those left, and `board` may be a phrase."""
+    if isinstance(words, list | tuple | set | frozenset | Mapping):
+        with suppress(TypeError):  # an entry that is no string, which is refused below
+            counts = tuple(words.values()) if isinstance(words, Mapping) else None
+            words = _remembered(tuple(words), counts)
+    fields |= {"board": board, "missed": missed, "lives": lives}
+    return cast(GuessResult, _run("guess", words, fields).solve())
+
+
+@cached(128 * MB, key=lambda words, counts: (hash(words), counts))
+def _remembered(words: tuple[str, ...], counts: tuple[object, ...] | None) -> WordList:
+    """A bot gives the same words at every turn."""
+    return WordList.of(words if counts is None else dict(zip(words, counts, strict=True)))
 
 
 def _run(kind: str, words: Words, fields: Json) -> LocalRun:

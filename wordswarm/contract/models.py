@@ -10,7 +10,8 @@ from wordswarm.base.fields import Input, Label, Seconds
 from wordswarm.base.limits import MAX_WORDS
 from wordswarm.lists.options import ListOptions
 
-StoppedBy = str  # proof, cancel, or the request field of the budget that ran out, such as time
+# proof, cancel, estimate if there was nothing to prove, or the field of the budget that ran out
+StoppedBy = str
 State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 Priority = Literal["low", "normal", "high"]
 ACTIVE = ("queued", "running")

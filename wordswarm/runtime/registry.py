@@ -27,6 +27,10 @@ PUZZLES = {
         "wordswarm.hangman.search:HangmanSearch",
         "Find the fewest guesses when the host cheats, or the most wins with some lives.",
     ),
+    "guess": Registration(
+        "wordswarm.hangman.guess.search:GuessSearch",
+        "Give the next letter in a real game of hangman, for any word or phrase.",
+    ),
 }
 
 

@@ -15,7 +15,7 @@ import { shares } from "../parts/shares.js";
 import { figures, isActive, progressBar } from "../parts/standing.js";
 import { puzzleOf } from "../puzzles/index.js";
 
-const ENDINGS = { proof: "ended by a proof", cancel: "cancelled" };
+const ENDINGS = { proof: "ended by a proof", cancel: "cancelled", estimate: "nothing to search" };
 
 function clock({ kind, state, stopped_by, progress, request }) {
   const own = puzzleOf(kind).budget?.(request);

@@ -60,7 +60,7 @@ function remove(work, removed) {
 }
 
 function canExtend({ kind, state, stopped_by }) {
-  return Boolean(puzzleOf(kind).extension) && state !== "failed" && stopped_by !== "proof";
+  return Boolean(puzzleOf(kind).extension) && state !== "failed" && !["proof", "estimate"].includes(stopped_by);
 }
 
 export function runAgain({ id, kind }) {

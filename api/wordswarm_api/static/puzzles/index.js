@@ -16,10 +16,11 @@ import { h, setText } from "../base/dom.js";
 import { number } from "../base/format.js";
 import { stringify } from "../base/json.js";
 import { chain } from "./chain.js";
+import { guess } from "./guess.js";
 import { hangman } from "./hangman.js";
 import { ladder } from "./ladder.js";
 
-export const PUZZLES = { ladder, chain, hangman };
+export const PUZZLES = { ladder, chain, hangman, guess };
 
 /** A job of a kind that has no view here shows its result as JSON. */
 export function puzzleOf(kind) {
