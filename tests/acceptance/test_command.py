@@ -18,7 +18,7 @@ from wordswarm_storage import views
 from wordswarm_storage.database import Database
 
 
-@pytest.mark.parametrize(("end", "length"), [("hope", 4), ("nope", 0), ("HOPE", 0)])
+@pytest.mark.parametrize(("end", "length"), [("hope", 4), ("nope", 0), ("HOPE", 4)])
 def test_a_ladder_is_answered_in_the_process(wordswarm, end, length):
     result = wordswarm.json("ladder", "bold", end, "--wordlist", wordswarm.write("w.txt", SEVEN))
     assert (result["length"], result["job"]) == (length, None)

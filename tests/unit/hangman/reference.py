@@ -18,18 +18,24 @@ def replies(words, letter):
     return {reply: frozenset(group) for reply, group in groups.items()}
 
 
+@cache
 def cost(reply, objective):
     return objective == "guesses" or set(reply) == {"_"}
 
 
 @cache
+def splits(words):
+    """The replies to each letter that tells some of a frozenset of words apart."""
+    every = (replies(words, letter) for letter in set("".join(words)))
+    return [groups for groups in every if len(groups) > 1]
+
+
+@cache
 def minimax(words, objective):
     """The value of a frozenset of words."""
-    splits = (replies(words, letter) for letter in set("".join(words)))
     worst_cases = (
         max(cost(reply, objective) + minimax(left, objective) for reply, left in groups.items())
-        for groups in splits
-        if len(groups) > 1
+        for groups in splits(words)
     )
     return min(worst_cases, default=0)
 
@@ -51,11 +57,9 @@ def most_wins(words, lives):
     """The most of a frozenset of words that one strategy wins."""
     if not lives or len(words) == 1:
         return min(lives, 1)
-    splits = (replies(words, letter) for letter in set("".join(words)))
     return max(
         sum(most_wins(left, lives - cost(reply, "misses")) for reply, left in groups.items())
-        for groups in splits
-        if len(groups) > 1
+        for groups in splits(words)
     )
 
 

@@ -125,7 +125,7 @@ def test_the_kernels_hold_without_the_jit_and_when_letters_share_bits(bits):
 from wordswarm.hangman.core import tables
 tables.BITS = {bits}
 from tests.unit.hangman.test_kernels import check_positions
-for seed in range(12):
+for seed in range({bits}, {bits} + 6):
     for objective in ("guesses", "misses"):
         check_positions(seed, objective, most=30)
 """

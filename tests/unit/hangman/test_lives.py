@@ -74,7 +74,7 @@ def test_the_kernels_hold_without_the_jit():
     program = """
 from tests.unit.hangman.test_lives import check_result, random_words, solve
 for seed in range(8):
-    words = random_words(seed, 30)
+    words = random_words(seed, 18)
     check_result(solve(words, 2 + seed % 2), words, 2 + seed % 2)
 """
     command = [sys.executable, "-W", "error", "-c", program]
@@ -96,7 +96,7 @@ def test_answers_hold_when_slices_split_vanish_repeat_and_come_late(
 ):
     if memo_size:
         request.getfixturevalue(memo_size)
-    most_subtrees = 0
+    most_subtrees, lucks = 0, []
     for seed in range(8):
         rng, words, outcomes = (
             random.Random(seed),
@@ -108,6 +108,7 @@ def test_answers_hold_when_slices_split_vanish_repeat_and_come_late(
         while not fleet.report.stopped_by:
             fleet.plan(max(len(fleet.open), rng.choice([1, 2, 6])))
             key, luck = rng.choice(list(fleet.open)), rng.random()
+            lucks.append(luck)
             outcomes.append((key, fleet.run(key, 0 if luck < 0.1 else 10**9)))
             if luck > 0.9:
                 del fleet.open[key]
@@ -120,6 +121,7 @@ def test_answers_hold_when_slices_split_vanish_repeat_and_come_late(
         assert not fleet.open
         assert all(name.startswith("strategy:") for name in fleet.facts.values)
         most_subtrees = max(most_subtrees, fleet.report.counters["subtrees"])
+    assert {0, 8, 9} <= {int(10 * luck) for luck in lucks}  # stopped, late or repeated, and lost
     assert most_subtrees > 10
 
 

@@ -75,13 +75,14 @@ def test_answers_hold_when_slices_split_vanish_repeat_and_come_late(
 ):
     if not scouts:
         request.getfixturevalue("no_scouts")
-    most_subtrees = 0
+    most_subtrees, lucks = 0, []
     for seed in range(25):
         rng, words, outcomes = random.Random(seed), random_words(seed, 70), []
         fleet = Fleet(words, steps, objective=objective)
         while not fleet.report.stopped_by:
             fleet.plan(max(len(fleet.open), rng.choice([1, 2, 6])))
             key, luck = rng.choice(list(fleet.open)), rng.random()
+            lucks.append(luck)
             outcomes.append((key, fleet.run(key, rng.randrange(4) if luck < 0.1 else 10**9)))
             if luck > 0.9:
                 del fleet.open[key]
@@ -93,6 +94,7 @@ def test_answers_hold_when_slices_split_vanish_repeat_and_come_late(
         assert fleet.report.answer["value"] == minimax(frozenset(words), objective)
         assert not fleet.open
         most_subtrees = max(most_subtrees, fleet.report.counters["subtrees"])
+    assert {0, 8, 9} <= {int(10 * luck) for luck in lucks}  # stopped, late or repeated, and lost
     assert most_subtrees > (0 if scouts else 10)
 
 
