@@ -21,7 +21,7 @@ _NAMES = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 # Python's codecs that no file is saved in. Some take quadratic time.
 _NOT_FOR_FILES = {"idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined"}
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,40}encoding=["']((?!(?i:utf))[\w-]{1,40})""")
-_BINARY = re.compile("[\x00-\x08\x0e-\x19]")
+_BINARY = [*map(chr, range(9)), *map(chr, range(14, 26))]
 
 
 def unpack(data: bytes) -> bytes:
@@ -67,8 +67,8 @@ def decode(data: bytes, encoding: str | None, way_out: str) -> tuple[str, str | 
     if data.startswith((b"{\\rtf", b"%PDF-")):
         raise InputError("the file is an RTF or PDF document; save it as plain text")
     text, found = (_decode_as(data, encoding), None) if encoding else _detected(data, way_out)
-    if stray := _BINARY.search(text):
-        raise _damaged(text, stray.start(), way_out)
+    if strays := [place for place in map(text.find, _BINARY) if place >= 0]:
+        raise _damaged(text, min(strays), way_out)
     return text, found
 
 

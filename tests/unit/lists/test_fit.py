@@ -121,6 +121,9 @@ ORDINARY = {
         ANKI + "#tags column:6\n",
     ),
     "anki, by semicolons": lined("{m};<b>{w}</b><br>", "#separator:Semicolon\n#html:true\n"),
+    "anki, saved again": lined("<b>{w}</b>;{m}", "#separator:tab\n"),
+    "quoted dates": lined('"{i}/1/2024","{w}"', '"Date","Word"\n'),
+    "a short column": lined("{k},{w}", "level,word\n", "easy,\n" * 5),
     "anki, with no settings": lined("<b>{w}</b>\t<div>{m}</div>"),
     "a zip made by macOS": lambda words: zipped(
         {
@@ -208,6 +211,8 @@ def test_the_whole_file_is_judged_and_the_first_line_that_does_not_fit_is_quoted
 
 
 def test_a_chosen_column_is_obeyed():
+    with pytest.raises(InputError, match="may be a phrase"):
+        read("cold not warm at all\nbold very daring\n")
     assert read(rows("{w} {m}"), 1).in_order == WORDS
     assert read("Soft: plum, fig\nHard: pear, quince\n", 1).in_order == ["Soft", "Hard"]
     assert read("Word\nplum\nbay leaf\ncrab apple\nfig\n", "word").in_order == ["plum", "fig"]

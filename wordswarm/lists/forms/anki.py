@@ -31,8 +31,10 @@ def read(file: File, findings: Findings) -> str | None:
     tabbed = mostly("\t" in line for line in file.head) and not file.text.startswith("<?xml")
     if not (settings or (tabbed and _HTML.search("".join(file.head)))):
         return None
-    mark = settings.get("separator", "," if not tabbed and "," in file.text else "\t")
-    check_size(file.text.count(mark := _MARKS.get(mark.strip().lower(), mark[0])))
+    stated = settings.get("separator", "tab")
+    marks = (_MARKS.get(stated.strip().lower(), stated[0]), "\t", ";", ",")  # if it was saved again
+    mark = next((it for it in marks if mostly(it in line for line in file.head)), marks[0])
+    check_size(file.text.count(mark))
     aside = {it.strip() for key, it in settings.items() if " " in key and not findings.chosen}
 
     def cells(row: Cells) -> Cells:

@@ -8,7 +8,7 @@ from wordswarm.lists.forms.file import File
 from wordswarm.lists.tables.rows import read_table
 from wordswarm.lists.tables.shape import Cells, mostly
 
-_FLAGGED = re.compile(r"(?![\d.]+/\d+/)[^\s/,;:=<]+/\S")  # and not a date
+_FLAGGED = re.compile(r"(?!\W?[\d.]+/\d+/)[^\s/,;:=<]+/\S")  # and not a date
 _AFTER_STEM = re.compile(r"(?<=\S)([/\t]| \w\w:).*")
 # A word, whether it is common (*) or advanced (+), and its counts in up to seven texts.
 _WEIGHED = re.compile(r"([^\W\d]+)(?:([*+ ])((?:\d{0,9},){0,6}\d{0,9}))?")
@@ -47,12 +47,12 @@ def graphbase(file: File, findings: Findings) -> str | None:
     found = [_WEIGHED.fullmatch(line) for line in file.head if not line.startswith("*")]
     if not (mostly(found) and any(it and it[2] in _MARK_WEIGHTS and it[3] for it in found)):
         return None
-    read_table(file.lines(findings), findings, _weighed, keys=["word", "weight"])
+    read_table(file.lines(findings, comments=("*",)), findings, _weighed, keys=["word", "weight"])
     return "Stanford GraphBase words"
 
 
 def _weighed(line: str) -> Cells:
     if not (entry := _WEIGHED.fullmatch(line := line.strip())):
-        return [line] if line.partition("*")[0] else []  # a comment begins with a star
+        return [line] if line else []
     counts = (int(count or 0) for count in (entry[3] or "").split(","))
     return [entry[1], str(_MARK_WEIGHTS.get(entry[2], 0) + sum(map(mul, counts, _TEXT_WEIGHTS)))]

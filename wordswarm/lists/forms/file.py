@@ -15,7 +15,7 @@ class File:
 
     def __init__(self, text: str) -> None:
         self.text = text = visible(text).replace("\u00a0", " ")
-        ends = sum(map(text.count, "\n\v\f\x1c\x1d\x1e\x85\u2028\u2029"))
+        ends = sum(text.count(end) for end in "\n\v\f\x1c\x1d\x1e\x85\u2028\u2029" if end in text)
         check_size(ends + text.count("\r") - text.count("\r\n"))
         self.raw = text.splitlines()
         written = filter(None, map(str.strip, map(_uncommented, self.raw)))
@@ -23,21 +23,21 @@ class File:
         if 2 * sum(bool(_BULLET.match(line)) for line in self.written) > len(self.written):
             self.head = [_BULLET.sub("", line) for line in self.written]
 
-    def lines(self, findings: Findings) -> list[str]:
+    def lines(self, findings: Findings, comments: tuple[str, ...] = _COMMENT) -> list[str]:
         """Every line, without bullets. Comments are reported and blanked, so numbers still hold."""
         lines = self.raw.copy()
-        if any(mark in self.text for mark in (*_COMMENT, "sep=")):
+        if any(mark in self.text for mark in (*comments, "sep=")):
             for index, line in enumerate(lines):
-                if not line.isalpha() and (kept := _uncommented(line)) != line:
+                if not line.isalpha() and (kept := _uncommented(line, comments)) != line:
                     lines[index] = kept
                     if not kept:
                         findings.pass_over(index + 1, line.strip(), "is a comment")
         return lines if self.head is self.written else [_BULLET.sub("", line) for line in lines]
 
 
-def _uncommented(line: str) -> str:
+def _uncommented(line: str, comments: tuple[str, ...] = _COMMENT) -> str:
     bare = line.strip()
     # A header may begin "#,word", and Excel may begin a file "sep=;".
-    if (bare.startswith(_COMMENT) and bare[1:2] not in (",", ";", "\t")) or bare[:-1] == "sep=":
+    if (bare.startswith(comments) and bare[1:2] not in (",", ";", "\t")) or bare[:-1] == "sep=":
         return ""
     return line.partition(" # ")[0] if '"' not in line else line

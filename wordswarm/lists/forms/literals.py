@@ -111,7 +111,8 @@ def literals_in(text: str) -> list[tuple[str, Literal]]:
             top.take(words)
             top.inner.append((value_start, words))
         elif kind == "open":
-            _check_depth(len(stack))
+            if len(stack) > _MAX_DEPTH:
+                raise InputError(f"the list has brackets over {_MAX_DEPTH} deep; give a flat list")
             stack.append(top := _Bracket(token.start(kind)))
         elif kind == "close" and len(stack) > 1:
             closed, top = stack.pop(), stack[-1]
@@ -127,9 +128,7 @@ def literals_in(text: str) -> list[tuple[str, Literal]]:
     for bracket in stack[1:]:
         if bracket.literal():
             line = text.count("\n", 0, bracket.start) + 1
-            raise InputError(
-                f"the bracket on line {line:,} is never closed; is the list cut short?"
-            )
+            raise InputError(f"the bracket on line {line:,} is never closed; is it cut short?")
     found += [pair for bracket in stack for pair in bracket.inner]
     found.sort(key=lambda pair: pair[0])
     name = ""
@@ -154,11 +153,6 @@ def _name_at(start: int, text: str, previous: str) -> str:
         return previous
     match = any(map(line.__contains__, ("=", ":", "<-", "."))) and _ASSIGNED.search(line)
     return match[1] if match else ""
-
-
-def _check_depth(depth: int) -> None:
-    if depth > _MAX_DEPTH:
-        raise InputError(f"the list has brackets more than {_MAX_DEPTH} deep; give a flat list")
 
 
 def _unescaped(string: str, quotes: int) -> str:

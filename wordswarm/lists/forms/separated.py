@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from copy import deepcopy
+from itertools import repeat
 
 from wordswarm.errors import InputError, TooLargeError
 from wordswarm.lists.findings import HEADING, PLAIN, SIGNS, Findings, check_size
@@ -11,7 +12,7 @@ from wordswarm.lists.forms.file import File
 from wordswarm.lists.tables.cells import csv_rows
 from wordswarm.lists.tables.labels import is_known
 from wordswarm.lists.tables.rows import read_table
-from wordswarm.lists.tables.shape import CSV_MARKS, Cells, spread, trimmed, unquoted
+from wordswarm.lists.tables.shape import CSV_MARKS, QUOTE, Cells, spread, trimmed, unquoted
 
 _COUNTED, _GLOSSED, _DASH, _WIDE = "spaces from counts", "spaces from meanings", "dashes", "gaps"
 _NAMES = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars", " ": "spaces"}
@@ -78,21 +79,22 @@ def _mark_in(line: str) -> str:
 
 
 def _read_parted(lines: list[str], mark: str, sample: list[str], findings: Findings) -> None:
+    text = "".join(lines)
     if not mark:
-        entries = [line if line.isalnum() else unquoted(line.strip().strip(",;")) for line in lines]
-        return read_table(entries, findings)
+        entries = (line if line.isalnum() else unquoted(line.strip().strip(",;")) for line in lines)
+        return read_table(lines if text.isalpha() else list(entries), findings)
     separator = {_COUNTED: " ", _WIDE: "\t"}.get(mark, mark)
-    check_size(max(line.count(separator) for line in lines))
-    if mark in CSV_MARKS and any('"' in line for line in lines):
-        check_size(sum(line.count(mark) for line in lines))
+    check_size(max(map(str.count, lines, repeat(separator))))
+    if mark in CSV_MARKS and '"' in text:
+        check_size(text.count(mark))
         try:
             rows = list(csv_rows(lines, mark))
         except InputError:
             pass  # quotes that do not pair up are only text
         else:
             return read_table(rows, findings, trimmed, mark)
-    split = _splitter(mark, sample)
-    return read_table(lines, findings, lambda line: trimmed(split(line)), separator)
+    split, clean = _splitter(mark, sample), separator == " " and not QUOTE.search(text)
+    return read_table(lines, findings, split if clean else lambda s: trimmed(split(s)), separator)
 
 
 def _splitter(mark: str, sample: list[str]) -> Callable[[str], Cells]:

@@ -9,11 +9,11 @@ from wordswarm.errors import InputError
 from wordswarm.lists.findings import Column
 from wordswarm.lists.spelling import excerpt
 from wordswarm.lists.tables import labels
-from wordswarm.lists.tables.shape import MAX_COLUMNS, Cells, Shape, cell_at, mostly, word_share
+from wordswarm.lists.tables.shape import Cells, Shape, cell_at, is_prose, mostly, word_share
 
 EVERY_COLUMN = "all"
+_MAX_CHOICES = 50
 _MAX_CLASSES = 12  # a column with so few values, each repeated, sorts the words into classes
-_IN_SENTENCES = {"a", "an", "the", "of", "to", "or", "and", "in", "with", "that", "for", "not"}
 
 
 class Layout(NamedTuple):
@@ -56,7 +56,7 @@ def find_layout(header: Cells, shape: Shape, chosen: str | None) -> Layout:
 def choices(header: Cells, rows: Sequence[Cells]) -> list[Column]:
     """The filled columns, each by its label where that is enough to choose it, or by number."""
     found = []
-    for i in range(min(max(map(len, rows), default=0), MAX_COLUMNS)):
+    for i in range(min(max(map(len, rows), default=0), _MAX_CHOICES)):
         label = cell_at(header, i)
         usable = label and label == excerpt(label) and _place(label, header) == i
         if example := next(filter(None, (cell_at(row, i) for row in rows)), None):
@@ -129,8 +129,8 @@ def _are_classes_and_words(rows: Sequence[Cells]) -> bool:
         found = titled and "".join(members).islower()
         found = found or any(re.match(r"[^\d:]+(: ?| - | ?= ?)\w", row[0]) for row in rows)
     elif not (found := len(members) >= 1.75 * len(rows)):
-        joining = sum(map(_IN_SENTENCES.__contains__, members := " ".join(members).split()))
-        found = len(members) >= 3 * len(rows) and 50 * joining < len(members)
+        members = " ".join(members).split()
+        found = len(members) >= 3 * len(rows) and not is_prose(members)
     distinct = len(set(members)) > max(lines, 0.9 * len(members))
     return found and distinct and word_share(members) > 0.7
 

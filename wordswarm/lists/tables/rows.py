@@ -87,7 +87,7 @@ def _read_rows(
         if len(cells) > width > 0:
             cells = [*cells[: width - 1], separator.join(cells[width - 1 :])]
         word = cell_at(cells, column).removesuffix(":" * (len(cells) > 1))
-        if cells in heading or (not word and len(cells) > 1):
+        if cells in heading or (not word and (heading or len(cells) > 1)):
             why = "is a title or header" if word else f"has no word in column {column + 1}"
             findings.pass_over(line, " ".join(cells), why)
         elif not word or (separator == " " and 1 < len(cells) < width):

@@ -15,7 +15,8 @@ Row = tuple[int, Cells]  # with its line's number
 WIDE = 5  # so many words on a line are not a word and its meaning
 MAX_COLUMNS = 50  # that are looked at
 CSV_MARKS = ("\t", ",", ";", "|")
-_QUOTE = re.compile("[\"'“‘]")
+QUOTE = re.compile("[\"'“‘]")
+_IN_SENTENCES = {"a", "an", "the", "of", "to", "or", "and", "in", "with", "that", "for", "not"}
 _CLOSING = {'"': '"', "'": "'", "“": "”", "‘": "’"}
 
 
@@ -55,7 +56,7 @@ class Shape:
         if spaced:  # sentences repeat their words, and end anywhere
             lengths = sorted(len(" ".join(row)) for row in rows[:-1])
             even = len(widths) < 3 or 4 * lengths[len(lengths) // 4] > 3 * lengths[-1]
-            return wide and even and distinct > 0.9
+            return wide and even and distinct > 0.9 and not is_prose(cells)
         return wide or len(widths) > 2 or len(rows[-1]) < len(rows[0]) > 2
 
 
@@ -75,7 +76,7 @@ def unquoted(cell: str) -> str:
 
 def trimmed(row: Cells) -> Cells:
     """The cells without space and quotes, up to the last that is filled."""
-    cells = list(map(unquoted if _QUOTE.search("".join(row)) else str.strip, row))
+    cells = list(map(unquoted if QUOTE.search("".join(row)) else str.strip, row))
     while cells and not cells[-1]:
         cells.pop()
     return cells
@@ -90,6 +91,10 @@ def word_share(cells: Sequence[str]) -> float:
     """How many of the cells are words and not mere numbers, from 0 to 1."""
     words = sum(not (cell.isdecimal() or fault(composed(cell))) for cell in cells)
     return words / (len(cells) or 1)
+
+
+def is_prose(words: Sequence[str]) -> bool:
+    return 50 * sum(word in _IN_SENTENCES for word in words) > len(words)
 
 
 def is_sorted(words: Sequence[str]) -> bool:
