@@ -58,6 +58,7 @@ services:
       <<: *servers
       WORDSWARM_TOKEN: ${WORDSWARM_TOKEN:?choose a token for the API}
       WORDSWARM_READ_TOKEN: ${WORDSWARM_READ_TOKEN:-}
+      WORDSWARM_CORS_ORIGINS: ${WORDSWARM_CORS_ORIGINS:-}
     ports:
       - 127.0.0.1:8000:8000
     healthcheck:

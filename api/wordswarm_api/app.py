@@ -6,6 +6,7 @@ from typing import Any
 
 import uvicorn
 from fastapi import Depends, FastAPI
+from fastapi.middleware.cors import CORSMiddleware
 from pydantic import TypeAdapter
 
 from wordswarm.base.fields import Json
@@ -61,9 +62,17 @@ def create_app(settings: Settings, dispatcher: Dispatcher) -> FastAPI:
         app.include_router(module.router, dependencies=guards, responses=errors)
     app.include_router(health.probes)
     if not token:
-        app.add_middleware(OwnPagesOnly)
+        app.add_middleware(OwnPagesOnly, allowed=settings.cors_origins)
     app.add_middleware(UntilHangUp)
     app.add_middleware(HeadAsGet)
+    if settings.cors_origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=settings.cors_origins,
+            allow_methods=["*"],
+            allow_headers=["*"],
+            expose_headers=["Location", "Retry-After", "Content-Disposition"],
+        )
     dashboard.install(app)
     problems.install(app)
     return app
@@ -77,6 +86,8 @@ def listen(settings: Settings, host: str, port: int) -> socket.socket:
     """A listening socket. Any address but loopback needs a token."""
     if settings.read_token and settings.token in (None, settings.read_token):
         raise InputError("WORDSWARM_READ_TOKEN guards nothing without another WORDSWARM_TOKEN")
+    if "*" in settings.cors_origins and not settings.token:
+        raise InputError("WORDSWARM_CORS_ORIGINS=* lets any site call; it needs WORDSWARM_TOKEN")
     if not (settings.token or is_loopback(host)):
         raise InputError(f"other machines could reach {host!r}; set WORDSWARM_TOKEN to allow that")
     try:

@@ -5,7 +5,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 
 from wordswarm.errors import NotReadyError, UnavailableError
-from wordswarm.remote.replies import ARTEFACTS
+from wordswarm.remote.replies import ARTEFACT_TYPES, ARTEFACTS
 from wordswarm_api.incoming import Context, Id, Service
 from wordswarm_api.problems import documented
 from wordswarm_api.reading import Wait, polls
@@ -32,9 +32,9 @@ async def until_made(service: Context, order: Order, seconds: float) -> None:
 
 
 def _offer(name: str, about: str) -> None:
-    errors = documented(404, 409, 429)
+    answers = documented(404, 409, 429) | {200: {"model": ARTEFACT_TYPES.get(name)}}
 
-    @router.get(f"/{{job_id}}/{name}", name=name, description=about, responses=errors)
+    @router.get(f"/{{job_id}}/{name}", name=name, description=about, responses=answers)
     async def offered(service: Service, job_id: Id, wait: Wait = WAIT_SECONDS) -> Response:
         database = service.dispatcher.database
         value = await run_in_threadpool(artefact, database, job_id, name)

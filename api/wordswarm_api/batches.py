@@ -1,5 +1,6 @@
 """The routes under /v1/batches."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, BackgroundTasks, Depends, Response
@@ -24,7 +25,7 @@ from wordswarm_api.incoming import (
     wordlist_finder,
 )
 from wordswarm_api.problems import documented
-from wordswarm_api.reading import Before, Limit, Wait, known_filters, next_page, polls
+from wordswarm_api.reading import Before, Limit, Wait, known_filters, next_page, until
 from wordswarm_storage import batches
 
 router = APIRouter(prefix="/v1/batches", tags=["batches"])
@@ -85,9 +86,7 @@ def list_batches(
 @router.get("/{batch_id}", response_model=Batch, responses=documented(404))
 async def show_batch(service: Service, batch_id: Id, wait: Wait = 0) -> Json:
     """The batch. With `wait`, as soon as all its jobs have ended or that time passes."""
-    async for _ in polls(service, wait):
-        if await run_in_threadpool(batches.has_ended, service.dispatcher.database, batch_id):
-            break
+    await until(service, wait, partial(batches.has_ended, service.dispatcher.database, batch_id))
     return await run_in_threadpool(replies.batch, service, batch_id)
 
 

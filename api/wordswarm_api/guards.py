@@ -1,7 +1,7 @@
 """Who may use the API."""
 
 import hmac
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Annotated
 from urllib.parse import urlsplit
 
@@ -44,15 +44,15 @@ class OwnPagesOnly:
     that check, but then shows its name in Host.
     """
 
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, allowed: Sequence[str]) -> None:
+        self._app, self._allowed = app, allowed
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refusal = _refusal(Headers(scope=scope)) if scope["type"] == "http" else None
+        refusal = _refusal(Headers(scope=scope), self._allowed) if scope["type"] == "http" else None
         await (problem(403, refusal) if refusal else self._app)(scope, receive, send)
 
 
-def _refusal(headers: Headers) -> str | None:
+def _refusal(headers: Headers, allowed: Sequence[str]) -> str | None:
     host, origin = headers.get("host", ""), headers.get("origin")
     try:
         local = is_loopback(urlsplit(f"//{host}").hostname)
@@ -60,6 +60,7 @@ def _refusal(headers: Headers) -> str | None:
         local = False
     if not local:
         return f"without a token this service answers at localhost alone, not at {host!r}"
-    if origin not in (None, f"http://{host}", f"https://{host}"):
-        return f"without a token this service answers its own pages alone, not those of {origin!r}"
+    if origin not in (None, f"http://{host}", f"https://{host}", *allowed):
+        whose = "its own pages and those of WORDSWARM_CORS_ORIGINS"
+        return f"without a token this service answers {whose} alone, not those of {origin!r}"
     return None

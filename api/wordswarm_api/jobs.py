@@ -2,15 +2,25 @@
 
 import math
 from collections.abc import AsyncIterator
+from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, BackgroundTasks, Depends, Header, HTTPException, Query, Response
+from fastapi import (
+    APIRouter,
+    BackgroundTasks,
+    Depends,
+    Header,
+    HTTPException,
+    Query,
+    Request,
+    Response,
+)
 from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from wordswarm.base.fields import Json, Label
 from wordswarm.contract.models import ACTIVE, State
-from wordswarm.errors import WordswarmError
+from wordswarm.errors import InputError, WordswarmError
 from wordswarm.remote.replies import (
     AnyExtension,
     History,
@@ -34,45 +44,82 @@ from wordswarm_api.incoming import (
     wordlist_finder,
 )
 from wordswarm_api.problems import documented
-from wordswarm_api.reading import Before, Limit, Wait, known_filters, next_page, polls
+from wordswarm_api.reading import (
+    Before,
+    Limit,
+    Wait,
+    known_filters,
+    next_page,
+    polls,
+    unless_hung_up,
+    until,
+)
 from wordswarm_storage import jobs, views
 from wordswarm_workers import searches
 
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"])
 
 MAX_SAMPLES = 500
+UNKEPT_SLACK_SECONDS = 5.0  # past its wait, before a sweep takes a job's API to have died
 
 
 @router.post(
     "",
     status_code=202,
     response_model=Job,
-    responses=documented(413, 429),
+    responses=documented(413, 429) | {200: {"model": Job, "description": "It ended in the wait."}},
     openapi_extra=json_body_of("Request"),
 )
-def submit(
+async def submit(
     service: Service,
     body: JsonBody,
+    call: Request,
     response: Response,
     after: BackgroundTasks,
     idempotency_key: KeyHeader = None,
+    wait: Wait = 0,
+    keep: Annotated[bool, Query(description="If not, the job goes when this call ends.")] = True,
 ) -> Json:
-    """Stores a job. Bad input is refused here, and makes none."""
+    """Stores a job, and with `wait` awaits its end. Bad input is refused here, and makes none."""
+    if not (keep or wait):
+        raise InputError("a job that is not kept lasts only for its call; give a wait", "keep")
+    # Nothing stays of such a job, so a repeated call has nothing to find by its key.
+    terms = (idempotency_key, None) if keep else (None, wait + UNKEPT_SLACK_SECONDS)
+    dispatcher, job_id = service.dispatcher, await run_in_threadpool(_store, service, body, *terms)
+    try:
+        if wait:
+            await run_in_threadpool(dispatcher.dispatch)
+            await unless_hung_up(call.receive, _until_ended(service, job_id, wait))
+        else:
+            after.add_task(dispatcher.dispatch)
+        job = await run_in_threadpool(_job, service, job_id)
+    finally:
+        if not keep:
+            await run_in_threadpool(jobs.discard, dispatcher.database, job_id)
+    if keep:
+        response.headers["Location"] = f"{router.prefix}/{job_id}"
+    response.status_code = 200 if wait and job["ended_at"] else 202
+    return job
+
+
+def _store(service: Context, body: bytes, key: str | None, lasting_seconds: float | None) -> str:
     database = service.dispatcher.database
     wordlist_of = wordlist_finder(database)
     request = parse(fields_in(body), wordlist_of, strict=True)
     search, wordlist = search_of(request.kind), wordlist_of(request)
-    job_id = jobs.submit(
+    return jobs.submit(
         database,
         search.prepare(request, wordlist),
         wordlist,
         fleet=service.dispatcher.fleet,
         max_waiting=service.max_waiting_jobs,
-        key=keyed(idempotency_key, request.model_dump(exclude_unset=True), wordlist.digest),
+        key=keyed(key, request.model_dump(exclude_unset=True), wordlist.digest),
+        lasting_seconds=lasting_seconds,
     )
-    after.add_task(service.dispatcher.dispatch)
-    response.headers["Location"] = f"{router.prefix}/{job_id}"
-    return _job(service, job_id)
+
+
+async def _until_ended(service: Context, job_id: str, seconds: float) -> None:
+    await until(service, seconds, partial(views.has_ended, service.dispatcher.database, job_id))
 
 
 @router.get("", response_model=JobPage, dependencies=[Depends(known_filters)])
@@ -97,9 +144,7 @@ def list_jobs(
 @router.get("/{job_id}", response_model=Job, responses=documented(404))
 async def show(service: Service, job_id: Id, wait: Wait = 0) -> Json:
     """The job with its best answer so far. With `wait`, as soon as it ends or that time passes."""
-    if wait:
-        async for _ in _watch(service, job_id, wait):
-            pass
+    await _until_ended(service, job_id, wait)
     return await run_in_threadpool(_job, service, job_id)
 
 
@@ -127,7 +172,7 @@ async def events(service: Service, job_id: Id) -> AsyncIterator[ServerSentEvent]
     """An event for each change. Its data is the job, with the result in the last event alone."""
     last = None
     try:
-        async for summary in _watch(service, job_id, math.inf):
+        async for summary in _watch(service, job_id):
             if summary != last:
                 yield ServerSentEvent(data=JobSummary(**(last := summary)))
         job = await run_in_threadpool(_job, service, job_id)
@@ -137,9 +182,9 @@ async def events(service: Service, job_id: Id) -> AsyncIterator[ServerSentEvent]
         yield ServerSentEvent(data=Job(**job), id=_last_event_id(job["ended_at"]))
 
 
-async def _watch(service: Context, job_id: str, seconds: float) -> AsyncIterator[Json]:
+async def _watch(service: Context, job_id: str) -> AsyncIterator[Json]:
     """The job's summary, again and again until it ends. No connection is held between reads."""
-    async for _ in polls(service, seconds):
+    async for _ in polls(service, math.inf):
         if (summary := await run_in_threadpool(_summary, service, job_id))["state"] not in ACTIVE:
             return
         yield summary

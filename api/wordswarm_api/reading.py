@@ -2,17 +2,19 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Awaitable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from typing import Annotated
 
 from fastapi import Query, Request
+from fastapi.concurrency import run_in_threadpool
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from wordswarm.errors import InputError
 from wordswarm_api.incoming import Context
 
 MAX_WAIT_SECONDS = 300
-POLL_SECONDS = 0.25  # how often a waiting client's job is read, once it has waited a little
+# How often a waiting client's job is read: soon at first, since a bot's ends within milliseconds.
+FIRST_POLL_SECONDS, POLL_SECONDS = 0.015, 0.25
 
 Wait = Annotated[float, Query(ge=0, le=MAX_WAIT_SECONDS, description="Seconds.")]
 Limit = Annotated[int, Query(ge=1, le=1000)]
@@ -39,11 +41,18 @@ def next_page(numbers: Sequence[int], limit: int) -> int | None:
 
 async def polls(service: Context, seconds: float) -> AsyncIterator[None]:
     """Yields each time that the caller should look again, until the time is up."""
-    deadline, pause = time.monotonic() + seconds, 0.06
-    while not service.closing and (left := deadline - time.monotonic()) > 0:
+    began = time.monotonic()
+    while not service.closing and (waited := time.monotonic() - began) < seconds:
         yield
-        await asyncio.sleep(min(pause, left))
-        pause = min(2 * pause, POLL_SECONDS)
+        pause = min(max(FIRST_POLL_SECONDS, waited / 4), POLL_SECONDS)
+        await asyncio.sleep(min(pause, seconds - waited))
+
+
+async def until(service: Context, seconds: float, is_over: Callable[[], bool]) -> None:
+    """Asks again and again, in a thread, until the answer is yes or the time is up."""
+    async for _ in polls(service, seconds):
+        if await run_in_threadpool(is_over):
+            break
 
 
 class UntilHangUp:

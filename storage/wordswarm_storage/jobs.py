@@ -2,14 +2,15 @@
 
 import secrets
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import bindparam, delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from wordswarm.base.fields import Json
 from wordswarm.contract.models import ACTIVE, Priority, Request
-from wordswarm.errors import BusyError, ConflictError, InputError, TooLargeError
+from wordswarm.errors import BusyError, ConflictError, InputError, NotFoundError, TooLargeError
 from wordswarm.lists.wordlist import WordList
 from wordswarm_storage import claimants, hidden, wordlists
 from wordswarm_storage.database import Database
@@ -18,6 +19,9 @@ from wordswarm_storage.locked import LockedJob, locked_job
 from wordswarm_storage.tables import HIDDEN, BatchRow, ClaimantRow, JobRow, KeyRow
 
 _INSERT = insert(JobRow).values(state="queued", created_at=Now(), queued_at=Now())
+_EXPIRE = update(JobRow).filter_by(id=bindparam("job"))
+_EXPIRE = _EXPIRE.values(expires_at=Now() + bindparam("lasts"))
+_EXPIRED = select(JobRow.id).where(JobRow.expires_at < select(Now()).scalar_subquery())
 _UNFINISHED = select(func.sum(ClaimantRow.jobs)).where(~ClaimantRow.id.contains(HIDDEN))
 
 
@@ -35,11 +39,18 @@ def submit(
     fleet: str,
     max_waiting: int,
     key: IdempotencyKey | None = None,
+    lasting_seconds: float | None = None,
 ) -> str:
-    """Stores a prepared request as a queued job, and returns its id."""
+    """Stores a prepared request as a queued job, and returns its id.
+
+    With `lasting_seconds` it is not to be kept: a sweep discards it then, if nobody has before.
+    """
     new = NewJobs([(request, wordlist)], request.priority)
-    with database.writing() as session:
-        return new.store(session, fleet, max_waiting, key)
+    with database.writing(durable=lasting_seconds is None) as session:
+        job_id = new.store(session, fleet, max_waiting, key)
+        if lasting_seconds is not None:
+            session.connection().execute(_EXPIRE, {"job": job_id, "lasts": lasting_seconds})
+        return job_id
 
 
 class NewJobs:
@@ -126,9 +137,23 @@ def extend(job: LockedJob, request: Request, fleet: str) -> None:
         claimants.join(job.session, row.claimant, row.priority, fleet)
 
 
-def remove(database: Database, job_id: str) -> None:
+def discard(database: Database, job_id: str) -> None:
+    """Deletes a job that is not to be kept, in whatever state, if it is still there."""
+    with suppress(NotFoundError):
+        remove(database, job_id, unkept=True)
+
+
+def discard_expired(database: Database) -> None:
+    """Deletes those whose API died while their caller waited."""
+    while expired := database.ask(_EXPIRED.limit(1)):
+        discard(database, expired.id)
+
+
+def remove(database: Database, job_id: str, *, unkept: bool = False) -> None:
     """Deletes a job that has ended, with all that it stored."""
-    with locked_job(database, job_id) as job:
+    with locked_job(database, job_id, durable=not unkept) as job:
+        if job.row.state in ACTIVE and unkept:
+            job.end("cancelled", "cancel")
         if job.row.state in ACTIVE:
             raise ConflictError(f"job {job_id} is {job.row.state}; cancel it first")
         if job.row.batch_id:

@@ -103,6 +103,7 @@ class JobRow(Row):
     priority: Mapped[Priority] = mapped_column(server_default="normal")
     question: Mapped[str | None] = mapped_column(index=True)  # `Request.question_key`
     making: Mapped[str | None] = mapped_column(unique=True, index=True)  # a hidden job's key
+    expires_at: Mapped[float | None] = mapped_column(index=True)  # if it is not to be kept
 
     @property
     def claimant(self) -> str:

@@ -41,12 +41,19 @@ class SliceView(NamedTuple):
 VIEW = select(JobRow, Now(), has_no_worker(func.coalesce(JobRow.batch_id, JobRow.id)))
 _SEEN = ~JobRow.id.contains(HIDDEN)
 _ONE = VIEW.where(JobRow.id == bindparam("job"))
+_ENDED_AT = select(JobRow.ended_at).filter_by(id=bindparam("job"))
 _ONE_WITH_ANSWER = _ONE.options(undefer(JobRow.answer))
 
 
 def job(database: Database, job_id: str, *, with_answer: bool = False) -> JobView:
     with database.reading() as session:
         return find(session, job_id, with_answer=with_answer)
+
+
+def has_ended(database: Database, job_id: str) -> bool:
+    if (found := database.ask(_ENDED_AT, job=job_id)) is None:
+        raise no_such_job(job_id)
+    return found.ended_at is not None
 
 
 def page(

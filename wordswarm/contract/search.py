@@ -121,6 +121,7 @@ class Search(ABC, Generic[RequestT, StateT, WorkT, OutcomeT]):
     extension_type: ClassVar[type[Extension]] = Extension
     settings_type: ClassVar[type[PuzzleSettings]] = PuzzleSettings
     artefacts: ClassVar[Mapping[str, str]] = {}  # by name, what it offers beside its result
+    artefact_types: ClassVar[Mapping[str, Any]] = {}  # for OpenAPI, the forms of some of those
 
     def __init__(self, request: RequestT, facts: Facts, state: Json | None = None) -> None:
         self.request = request

@@ -13,6 +13,7 @@ from wordswarm.contract.making import Making
 from wordswarm.contract.search import Capacity, Facts, PuzzleSettings, Report, Search, Slice, Watch
 from wordswarm.errors import InputError
 from wordswarm.hangman.core.position import prepared
+from wordswarm.hangman.core.strategy import Strategy
 from wordswarm.hangman.game import HangmanGame
 from wordswarm.hangman.lives.game import LivesGame
 from wordswarm.hangman.minimax.game import MinimaxGame
@@ -55,6 +56,7 @@ class HangmanSearch(Search[HangmanRequest, Any, Any, Any]):
             "proof": "The proof of a hangman job's lower bound, made when it is asked for.",
         }
     )
+    artefact_types = MappingProxyType({"tree": Strategy | str})
 
     slice_steps = 100_000_000  # about half a second
 

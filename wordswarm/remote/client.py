@@ -17,7 +17,7 @@ from wordswarm.base.fields import Json
 from wordswarm.batches.table import BatchResults
 from wordswarm.contract.models import Priority, State
 from wordswarm.errors import InputError, JobFailedError, NotReadyError, UnavailableError
-from wordswarm.remote.connection import Connection
+from wordswarm.remote.connection import ANSWER_SECONDS, Connection
 from wordswarm.remote.replies import (
     AnyResult,
     Batch,
@@ -115,6 +115,22 @@ class Client:
         """The requests in CSV, a workbook or JSON Lines, as a path or as bytes. None is started."""
         data = file if isinstance(file, bytes) else _bytes_of(Path(file), "file")
         return self._connection.call(WrittenRequests, "POST", "batches/read", content=data)
+
+    def solve(self, kind: Kind, *, timeout: float = 30.0, **fields: Any) -> AnyResult:
+        """The result, in one call that leaves no job stored. `fields` are as for `submit`.
+
+        After `timeout`, which is 300 s at most, it is the best so far, or `TimeoutError`.
+        """
+
+        def post(sent: list[Json]) -> Job:
+            terms: Json = {"wait": timeout, "keep": False}
+            terms["answer_seconds"] = timeout + ANSWER_SECONDS
+            return self._connection.post_once(Job, "jobs", sent[0], **terms)
+
+        job = self._with_list_ids([{"kind": kind, **fields}], post)
+        if not (job.ended or job.result):
+            raise TimeoutError(f"no answer in {timeout} s: {job.stalled or f'it was {job.state}'}")
+        return _result_of(job)
 
     def submit_batch(
         self,
@@ -277,12 +293,7 @@ class RemoteJob(_Remote[Job]):
 
         Raises `TimeoutError` if the job is still going, and `JobFailedError` if it failed.
         """
-        job = self._ended(timeout)
-        if job.state == "failed":
-            raise JobFailedError(f"job {self.id} failed: {job.error}")
-        if job.result is None:
-            raise JobFailedError(f"job {self.id} was cancelled before its first answer")
-        return job.result
+        return _result_of(self._ended(timeout))
 
     def extend(self, *, time: float | str | None = None, **more: Any) -> Job:
         """Adds time, or `more` of its puzzle's own budgets. It goes on from where it stopped."""
@@ -315,6 +326,14 @@ def _bytes_of(path: Path, field: str) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}", field) from error
+
+
+def _result_of(job: Job) -> AnyResult:
+    if job.state == "failed":
+        raise JobFailedError(f"job {job.id} failed: {job.error}")
+    if job.result is None:
+        raise JobFailedError(f"job {job.id} was cancelled before its first answer")
+    return job.result
 
 
 def _segment(text: str) -> str:

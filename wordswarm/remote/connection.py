@@ -54,7 +54,9 @@ class Connection:
             trust_env=not is_loopback(address.host),  # a proxy cannot reach this machine's service
         )
 
-    def post_once(self, answer: type[T], path: str, body: Json, key: str | None = None) -> T:
+    def post_once(
+        self, answer: type[T], path: str, body: Json, key: str | None = None, **options: Any
+    ) -> T:
         """Posts JSON with an idempotency key, so that a retry does nothing twice."""
         key = header_text(key, "idempotency_key") if key else uuid.uuid4().hex
         headers = {"Content-Type": "application/json", "Idempotency-Key": key}
@@ -62,7 +64,7 @@ class Connection:
             content = to_json(body)
         except ValueError as error:
             raise InputError(f"the request cannot be sent as JSON: {error}") from error
-        return self.call(answer, "POST", path, content=content, headers=headers)
+        return self.call(answer, "POST", path, content=content, headers=headers, **options)
 
     def call(self, answer: type[T], method: str, path: str, **options: Any) -> T:
         response = self.fetch(method, path, **options)

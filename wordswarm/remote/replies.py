@@ -13,6 +13,7 @@ from wordswarm.runtime.registry import PUZZLES, search_of
 
 _SEARCHES = [search_of(kind) for kind in PUZZLES]
 ARTEFACTS = {name: about for search in _SEARCHES for name, about in search.artefacts.items()}
+ARTEFACT_TYPES = {name: form for s in _SEARCHES for name, form in s.artefact_types.items()}
 
 if TYPE_CHECKING:  # a type checker cannot follow the registry
     Kind = str

@@ -2,15 +2,15 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import AnyHttpUrl, Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from wordswarm.base.faults import input_error
+from wordswarm.base.faults import input_error, shown
 from wordswarm.contract.search import PuzzleSettings
 from wordswarm.errors import Fault, InputError
 from wordswarm.remote.web import header_text
@@ -33,6 +33,7 @@ class Settings(BaseSettings):
     url: str | None = None
     token: SecretStr | None = None
     read_token: SecretStr | None = None
+    cors_origins: Annotated[list[str], NoDecode] = []
     max_waiting_jobs: int = Field(100_000, ge=1)
     lease_seconds: float = Field(LEASE_SECONDS, ge=1, le=600)
     grace_seconds: float = Field(GRACE_SECONDS, ge=0.5, le=600)
@@ -48,6 +49,12 @@ class Settings(BaseSettings):
     @classmethod
     def _fits_a_header(cls, token: SecretStr | None) -> SecretStr | None:
         return token and SecretStr(header_text(token.get_secret_value(), "token"))
+
+    @field_validator("cors_origins", mode="before")
+    @classmethod
+    def _origins(cls, value: str | list[str]) -> list[str]:
+        texts = value.replace(",", " ").split() if isinstance(value, str) else value
+        return [text if text == "*" else _origin(text) for text in texts]
 
     @property
     def plain_token(self) -> str | None:
@@ -67,6 +74,14 @@ class Settings(BaseSettings):
         except OSError as error:
             raise InputError(f"cannot use {home} as {PREFIX}HOME: {error.strerror}") from error
         return home
+
+
+def _origin(text: str) -> str:
+    """As a browser sends it: in lower case, with no usual port and no slash."""
+    with suppress(ValidationError):
+        if (url := AnyHttpUrl(text)).path == "/" and not set("?#@*") & set(text):
+            return str(url).rstrip("/")
+    raise ValueError(f"{shown(text)} is not a web origin, such as https://example.com")
 
 
 def puzzle_settings(kind: str) -> PuzzleSettings:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 from wordswarm.errors import UnavailableError
-from wordswarm_storage import fleet, slices, withdrawals
+from wordswarm_storage import fleet, jobs, slices, withdrawals
 from wordswarm_storage.fleet import Parent
 from wordswarm_workers.dispatcher import Dispatcher
 from wordswarm_workers.settings import SHARED_FLEET
@@ -90,6 +90,7 @@ class Sweeper:
                     os.kill(at_work[worker], signal.SIGKILL)
                 withdrawals.clear(database, worker, slice_id)
         fleet.register(database, self._parent, pids, leaving=leaving)
+        jobs.discard_expired(database)
         for lease in slices.expire(database):
             log.warning("%s has a lease that ran out, and is sent again", lease)
 

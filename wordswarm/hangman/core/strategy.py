@@ -8,8 +8,20 @@ strategy has fewer letters than it has words, and those for a guess's replies jo
 import math
 from collections.abc import Iterator, Sequence
 
+from pydantic import BaseModel, Field
+
 from wordswarm.base.fields import Json
 from wordswarm.hangman.core.position import BLANK, replies
+
+
+class Strategy(BaseModel):
+    """What to guess, and what to do after each reply. Where one word is left, it is that word."""
+
+    guess: str = Field(description="One letter.")
+    then: dict[str, "Strategy | str | None"] = Field(
+        description="By the places that the guess shows, such as _a__, or blanks alone for a miss: "
+        "the strategy from there, the one word left, or null where the last life goes."
+    )
 
 
 def reply_order(reply: str) -> str:
