@@ -97,7 +97,9 @@ def cell(path: Path, letters: int, objective: str) -> Times:
     times: Times = {}
     result = searched(path, letters, objective, times)
     with timed(times, "make"):
-        proof = result.proof = proof_of(result.request, read(path), result.lower_bound).finish()
+        proof = result.proof = proof_of(
+            result.request, read(path), int(result.lower_bound)
+        ).finish()
     text = json.dumps(proof, ensure_ascii=False).encode()
     play(path, result, times)
     board = proof["lines"][0]["board"] if len(proof["claims"]) == 1 and proof["lines"] else None

@@ -1,6 +1,6 @@
 """A hangman position's request and result."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -8,6 +8,7 @@ from wordswarm.base.fields import Json, Letters, Seconds, Word
 from wordswarm.contract.models import Request, Result
 
 Objective = Literal["guesses", "misses", "wins"]
+HostKind = Literal["even", "counts"]
 MAX_LIVES = 1000
 
 
@@ -31,6 +32,10 @@ class HangmanRequest(Request):
         le=MAX_LIVES,
         description="The lives left now: that many misses lose. Implies the objective `wins`.",
     )
+    host: HostKind | None = Field(
+        None,
+        description="With lives, how the word is picked. By its count, if the list has counts.",
+    )
     board: Word | None = Field(
         None, description="The letters shown so far, such as _a__. A blank is one of _ ? . * -"
     )
@@ -53,28 +58,34 @@ class HangmanRequest(Request):
 
 
 class HangmanResult(Result):
-    """Proven bounds on the position's value, and the guess that opens the best strategy."""
+    """Proven bounds on the position's value, and the guess that opens the best strategy.
+
+    With lives they are numbers of words against an even host, and chances against any other.
+    """
 
     kind: Literal["hangman"] = "hangman"
     request: HangmanRequest
-    value: int | None = Field(description="Null until the bounds meet.")
-    lower_bound: int = Field(
+    value: int | float | None = Field(description="Null until the bounds meet.")
+    lower_bound: int | float = Field(
         description="No strategy needs fewer. With lives, what the best strategy found wins."
     )
-    upper_bound: int = Field(
+    upper_bound: int | float = Field(
         description="What the best strategy found needs at worst. With lives, none wins more."
     )
     optimal: bool = Field(description="Whether the bounds have met.")
-    guess: str | None = Field(description="Opens that strategy. Null when one candidate is left.")
+    guess: str | None = Field(description="Opens that strategy. Null when no blank is left.")
     candidates: int = Field(description="How many words fit the position.")
     words: list[str] = Field(description="The first hundred candidates.")
     reason: str | None = Field(
         None, description="Why the lower bound holds, where one family or board is enough."
     )
-    share: float | None = _with_lives("The part of the candidates that the strategy wins, 0 to 1.")
-    commonest_wins: int | None = _with_lives("What always guessing the commonest letter wins.")
-    commonest_share: float | None = _with_lives("That, as a part of the candidates.")
-    lost: list[str] | None = _with_lives("The first hundred words that the strategy loses.")
+    host: HostKind | None = _with_lives("Which host was played.")
+    share: float | None = _with_lives("The chance that the strategy wins, from 0 to 1.")
+    share_bound: float | None = _with_lives("No strategy has a better chance.")
+    words_won: int | None = _with_lives("How many of the candidates the strategy wins.")
+    commonest_wins: int | None = _with_lives("The same, for always guessing the likeliest letter.")
+    commonest_share: float | None = _with_lives("That player's chance.")
+    lost: list[str] | None = _with_lives("The hundred likeliest words that the strategy loses.")
     tree: Json | str | None = Field(
         None,
         exclude_if=lambda tree: tree is None,
@@ -87,3 +98,12 @@ class HangmanResult(Result):
         repr=False,
         description="The lower bound's proof, from `solve_hangman(..., proof=True)` alone.",
     )
+
+    @model_validator(mode="after")
+    def _even_unless_said(self) -> Self:
+        """A result with lives that was stored or saved with no host is of the even one."""
+        if self.request.lives and not self.host:
+            self.host, self.words_won = "even", int(self.lower_bound)
+            self.share_bound = self.upper_bound / max(1, self.candidates)
+            self.request = self.request.model_copy(update={"host": "even"})
+        return self

@@ -51,7 +51,7 @@ class HangmanDisplay(Display):
 
 
 def _show_cost(result: HangmanResult) -> None:
-    value = counted(result.upper_bound, *UNITS[result.request.objective])
+    value = counted(int(result.upper_bound), *UNITS[result.request.objective])
     if not result.optimal:
         value = f"between {result.lower_bound} and {value}"
     among = counted(result.candidates, "candidate")
@@ -61,9 +61,8 @@ def _show_cost(result: HangmanResult) -> None:
 def _show_wins(result: HangmanResult) -> None:
     lives, words = counted(result.request.lives or 0, "life", "lives"), result.candidates
     who = "the best strategy" if result.optimal else "the best strategy found"
-    wins = (
-        f"{result.lower_bound:,} of {counted(words, 'word')} ({_share(result.lower_bound, words)})"
-    )
+    won = result.words_won or 0
+    wins = f"{won:,} of {counted(words, 'word')} ({_share(won, words)})"
     most = "" if result.optimal else f" None wins more than {result.upper_bound:,}."
     say(Text.assemble(f"With {lives} {who} wins ", (wins, "bold"), f".{most}"))
     commonest = result.commonest_wins or 0

@@ -72,7 +72,7 @@ class HangmanCheck(Check):
             above += ["It achieves the upper bound.", *_other_guess(tree, result)]
         _check_fields(result, bound, wordlist)
         whole = cost is not None and bound >= lower
-        return above + below + (_in_full(lower, upper, request) if whole else [])
+        return above + below + (_in_full(int(lower), int(upper), request) if whole else [])
 
     def other(self, saved: object, list_options: Json, wordlist: WordList) -> list[str] | None:
         if is_proof(saved):

@@ -64,12 +64,7 @@ def most_wins(words, lives):
 
 
 def commonest_wins(words, lives):
-    """What the commonest letter wins, if ties go to the first in the alphabet."""
-    if not lives or len(words) == 1:
-        return min(lives, 1)
-    letters = sorted(c for c in set("".join(words)) if len(replies(words, c)) > 1)
-    groups = replies(words, max(letters, key=lambda c: sum(c in word for word in words)))
-    return sum(commonest_wins(left, lives - cost(r, "misses")) for r, left in groups.items())
+    return len(commonest_won(dict.fromkeys(words, 1), lives))
 
 
 def won(tree, words, lives):
@@ -121,3 +116,33 @@ def random_words(seed, most=150):
             word[rng.randrange(length)] = rng.choice(letters)
         words.append("".join(word))
     return tuple(sorted({*words, letters[0] * length, letters[1] * length}))
+
+
+def best_weight(weights, lives, first=None):
+    """The most weight that any strategy wins, or any that opens with `first`."""
+
+    def after(words, lives, letter):
+        groups = replies(words, letter).items()
+        return sum(best(frozenset(left), lives - (letter not in reply)) for reply, left in groups)
+
+    @cache
+    def best(words, lives):
+        if lives == 0 or len(words) == 1:
+            return sum(map(weights.get, words)) if lives else 0
+        splitting = (it for it in set("".join(words)) if len(replies(words, it)) > 1)
+        return max(after(words, lives, letter) for letter in splitting)
+
+    return after(weights, lives, first) if first else best(frozenset(weights), lives)
+
+
+def commonest_won(weights, lives):
+    """The words won by always guessing the letter that most weight holds, the first of equals."""
+    if lives == 0 or len(weights) == 1:
+        return set(weights) if lives else set()
+    splitting = sorted(it for it in set("".join(weights)) if len(replies(weights, it)) > 1)
+    letter = max(splitting, key=lambda it: sum(w for word, w in weights.items() if it in word))
+    return {
+        word
+        for reply, left in replies(weights, letter).items()
+        for word in commonest_won({it: weights[it] for it in left}, lives - (letter not in reply))
+    }

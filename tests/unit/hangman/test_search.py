@@ -57,7 +57,7 @@ def test_small_cases(words, guesses, misses):
         assert (result.value, result.optimal, result.stopped_by) == (value, True, "proof")
         assert result.words == sorted(set(words.split()))
         assert tree_cost(tree, result.words, objective) == value
-        assert result.guess == (tree["guess"] if result.candidates > 1 else None)
+        assert result.guess == (tree["guess"] if result.candidates > 1 else tree[0])
 
 
 def test_random_lists_agree_with_plain_minimax(objective):

@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 from wordswarm.base.fields import Json
 from wordswarm.base.stopping import StoppedError, heeding
 from wordswarm.contract.search import Capacity, Report, Slice, Watch
-from wordswarm.hangman.core.position import candidates
+from wordswarm.hangman.core.position import candidates, next_letter
 from wordswarm.hangman.core.state import (
     OWN,
     SHOWN_WORDS,
@@ -130,7 +130,8 @@ class TreeGame(HangmanGame[TreeState, Work, Outcome]):
             self._take(verdict)
             if key == _OPENING:
                 state.candidates, state.words = outcome.candidates, outcome.words
-                state.commonest_loss = verdict.upper
+                state.commonest_loss, state.commonest_lost_words = verdict.upper, verdict.lost_words
+                state.weight = outcome.weight
         if state.lower == state.upper:
             self._subtrees.prune(None)
             self.facts.put({_BOUNDS: None})
@@ -144,7 +145,8 @@ class TreeGame(HangmanGame[TreeState, Work, Outcome]):
         if state.upper is None:
             return Report(counters=counters)
         (answer, best, bound), optimal = self.answer(state.upper), state.lower == state.upper
-        answer |= state.model_dump(include={"guess", "candidates", "words"})
+        guess = state.guess or next_letter(state.words[0], self.request)
+        answer |= {"guess": guess, "candidates": state.candidates, "words": state.words}
         answer |= {"optimal": optimal, "value": best if optimal else None}
         return Report(answer, best, bound, counters, None, "proof" if optimal else None)
 
@@ -161,8 +163,8 @@ class TreeGame(HangmanGame[TreeState, Work, Outcome]):
         state = self.state
         state.lower = max(state.lower, verdict.lower)
         if verdict.strategy is not None and (state.upper is None or verdict.upper < state.upper):
-            state.upper, state.lost = verdict.upper, verdict.lost
-            state.guess = verdict.strategy[:1] or None
+            state.upper, state.guess = verdict.upper, verdict.strategy[:1] or None
+            state.lost, state.lost_words = verdict.lost, verdict.lost_words
             # One fact for each cost, so that a reader with an older state finds its own.
             self.facts.put({f"strategy:{state.upper}": verdict.strategy})
 

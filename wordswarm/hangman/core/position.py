@@ -2,16 +2,20 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import zip_longest
 from weakref import ref
 
 from wordswarm.base.caching import MB, cached
 from wordswarm.base.limits import MAX_LETTERS
 from wordswarm.errors import InputError, TooLargeError, check_all
+from wordswarm.hangman.core.phrase import words_in
+from wordswarm.hangman.core.weights import weights_of
 from wordswarm.hangman.models import HangmanRequest
-from wordswarm.lists.lexicon import Lexicon, folding_of, select, unbarred
+from wordswarm.lists.lexicon import Lexicon, folding_of, require_counts, select, unbarred
 from wordswarm.lists.spelling import Folding, excerpt, fault, fold, visible
 from wordswarm.lists.wordlist import WordList
 
@@ -23,8 +27,10 @@ _TYPED_BLANK = re.compile(r"[?.*-]")
 
 
 def prepared(request: HangmanRequest, wordlist: WordList) -> HangmanRequest:
-    """The request with its case, length, board and missed letters settled, or `InputError`."""
-    return check_all(lambda: _settled(request, wordlist), lambda: _with_sound_lives(request))[0]
+    """The request with its case, length, position and host settled, or `InputError`."""
+    checks = partial(_settled, request, wordlist), partial(_with_host, request, wordlist)
+    settled, hosted = check_all(*checks)
+    return settled.model_copy(update={"host": hosted.host})
 
 
 def _settled(request: HangmanRequest, wordlist: WordList) -> HangmanRequest:
@@ -75,6 +81,19 @@ def candidates(request: HangmanRequest, wordlist: WordList) -> tuple[str, ...]:
     return _fitting(lexicon, request.board or BLANK * lexicon.letters, request.missed)
 
 
+def weights(request: HangmanRequest, wordlist: WordList) -> tuple[float, ...]:
+    """How often a prepared request's host picks each candidate, in proportion."""
+    lexicon, words = select(wordlist, request, request.letters), candidates(request, wordlist)
+    if request.host != "counts" or not lexicon.counts:
+        return (1.0,) * len(words)
+    return weights_of((lexicon.counts[bisect_left(lexicon.words, it)] for it in words), wordlist)
+
+
+def next_letter(word: str, request: HangmanRequest) -> str | None:
+    """The first of a word's letters that the board does not show."""
+    return next((letter for letter in word if letter not in (request.board or "")), None)
+
+
 def replies(words: Iterable[str], guess: str) -> dict[str, list[str]]:
     """The host's possible replies to a guess, such as '_a_', each with the words that it leaves."""
     hide, groups = defaultdict(lambda: BLANK, {ord(guess): guess}), defaultdict(list)
@@ -83,18 +102,28 @@ def replies(words: Iterable[str], guess: str) -> dict[str, list[str]]:
     return groups
 
 
-def _with_sound_lives(request: HangmanRequest) -> HangmanRequest:
+def _with_host(request: HangmanRequest, wordlist: WordList) -> HangmanRequest:
     if request.lives and request.objective != "wins":
         message = f"lives go with the objective 'wins', not {request.objective!r}"
         raise InputError(f"{message}; leave out the lives or the objective", "lives")
     if request.objective == "wins" and not request.lives:
         raise InputError("the objective 'wins' needs the lives that are left, such as 6", "lives")
-    return request
+    if not request.lives:
+        if request.host:
+            raise InputError(f"the host {request.host!r} needs the lives too, such as 6", "host")
+        return request
+    if request.host == "counts":
+        require_counts(wordlist, "host")
+    usual = "even"
+    return request.model_copy(update={"host": request.host or usual})
 
 
 def _board(request: HangmanRequest, folding: Folding) -> str | None:
     if request.board is None:
         return None
+    if len(words_in(request.board)) > 1:
+        message = f"'{excerpt(request.board)}' is a phrase, and this game has one word"
+        raise InputError(f"{message}; `guess` takes a phrase, or type one word as in _a__", "board")
     board = typed_board(request.board, folding)
     if not 1 <= len(board) <= MAX_LETTERS:
         message = f"the board has {len(board)} places; give 1 to {MAX_LETTERS}, as in _a__"

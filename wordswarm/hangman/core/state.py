@@ -31,7 +31,8 @@ class Verdict(BaseModel):
     lower: int = 0
     upper: int = NO_LIMIT
     strategy: str | None = None  # in the stored form; it costs `upper` at most
-    lost: list[str] = []  # with lives, the first of the words that it loses
+    lost: list[str] = []  # with lives, the heaviest of the words that it loses
+    lost_words: int = 0  # how many they are in all
 
     def answers(self, question: Question) -> bool:
         enough = self.lower if question.lives else question.within
@@ -63,8 +64,11 @@ class TreeState(BaseModel):
     candidates: int = 0
     words: list[str] = []
     reason: tuple[int, str] | None = None  # the best bound that a sentence shows, and that
-    lost: list[str] = []  # with lives, the first words that the strategy loses
+    lost: list[str] = []  # with lives, the heaviest words that the strategy loses
+    lost_words: int = 0
     commonest_loss: int = 0  # the cost of the first answer
+    commonest_lost_words: int = 0
+    weight: tuple[int, int] | None = None  # with counts, the candidates' units and their slack
     subtrees: dict[str, Subtree] = {}
     width: int = 0  # at which the scout goes on
     scout_steps: int = 0
@@ -105,6 +109,7 @@ class Outcome(BaseModel):
 
     candidates: int = 0
     words: list[str] = []
+    weight: tuple[int, int] | None = None
     reason: tuple[int, str] | None = None
     width: int = 0
     verdicts: dict[str, Verdict] = {}  # on what the slice was asked, and on some parts of that

@@ -23,7 +23,6 @@ def record_of(**fields: type) -> np.dtype[Any]:
 
 # Some candidates, as a stretch of a stack's words, and their key.
 SET = {"start": np.int64, "end": np.int64, "key0": np.int64, "key1": np.int64}
-TALLY = record_of(count=np.int64, key0=np.int64, key1=np.int64, weight=np.float64)
 PROGRESS = {
     "steps": np.int64,  # work done; a step takes a few nanoseconds
     "nodes": np.int64,

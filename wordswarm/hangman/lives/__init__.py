@@ -1,1 +1,1 @@
-"""Hangman with lives, the objective `wins`. The search counts *losses*: the words not won."""
+"""Hangman with lives, the objective `wins`. A *loss* is the weight of the words not won."""

@@ -29,9 +29,11 @@ def ask(frame: Record, child: Record, phase: int, lives: int, limit: int, width:
 @inline
 def take(child: Record, words: Record) -> None:
     child.start, child.end, child.key0, child.key1 = words.start, words.end, words.key0, words.key1
+    child.weight = words.weight
 
 
 @inline
 def take_miss(child: Record, frame: Record) -> None:
     child.start, child.end = frame.start + frame.holders, frame.end
     child.key0, child.key1 = frame.miss_key0, frame.miss_key1
+    child.weight = frame.weight - frame.held

@@ -4,6 +4,7 @@ from wordswarm.base.fields import Json
 from wordswarm.hangman.core.game import SCOUTS_SHARE, TreeGame
 from wordswarm.hangman.core.state import Subtree
 from wordswarm.hangman.lives.tables import EXACT
+from wordswarm.hangman.lives.units import chances
 
 # A round doubles the lower bound or closes this share of the gap, whichever is less, but adds at
 # least that share of the upper bound. The memo carries most of its work into the next.
@@ -40,7 +41,22 @@ class LivesGame(TreeGame):
 
     def answer(self, upper: int) -> tuple[Json, float, float]:
         state, words = self.state, self.state.candidates
-        wins, most, commonest = words - upper, words - state.lower, words - state.commonest_loss
-        shares = {"share": wins / words, "commonest_share": commonest / words}
-        bounds = {"lower_bound": wins, "upper_bound": most, "reason": None}
-        return bounds | shares | {"commonest_wins": commonest, "lost": state.lost}, wins, most
+        weight = state.weight or (words, 0)
+        share, share_bound = chances(*weight, state.lower, upper)
+        lost, commonest_lost = state.lost_words, state.commonest_lost_words
+        if not state.weight:
+            lost, commonest_lost = upper, state.commonest_loss
+        best, bound = (share, share_bound) if state.weight else (words - upper, words - state.lower)
+        answer = {
+            "lower_bound": best,
+            "upper_bound": bound,
+            "reason": None,
+            "host": self.request.host or "even",
+            "share": share,
+            "share_bound": share_bound,
+            "words_won": words - lost,
+            "commonest_wins": words - commonest_lost,
+            "commonest_share": chances(*weight, 0, state.commonest_loss)[0],
+            "lost": state.lost,
+        }
+        return answer, best, bound

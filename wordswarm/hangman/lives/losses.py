@@ -10,7 +10,7 @@ from wordswarm.hangman.core.state import NO_LIMIT
 from wordswarm.hangman.core.tables import Record
 from wordswarm.hangman.lives import frames, nodes
 from wordswarm.hangman.lives.frames import ANSWERED, ASKED, MISS, TRY, ask, take, take_miss
-from wordswarm.hangman.lives.nodes import holders_of, letter_of
+from wordswarm.hangman.lives.nodes import held_of, letter_of
 from wordswarm.hangman.lives.tables import (
     COMMONEST,
     EXACT,
@@ -29,20 +29,35 @@ _LIFE = 0x1F123BB5159A5  # an odd number, to give each number of lives a key of 
 
 
 @inline
-def _bounds(stack: Stack, key0: int, key1: int, size: int, lives: int) -> tuple[int, int]:
-    """What is known of a loss with no search. Any letter that splits wins a word for each life."""
-    if lives == 0 or size <= lives:
-        loss = 0 if lives else size
-        return loss, loss
-    lower, upper, _ = recall(stack.memo, key0 ^ lives * _LIFE, key1)
-    return lower, min(upper, size - lives)
+def _plain_upper(letters: Letters, words: Record, lives: int) -> int:
+    """A loss that any letter that splits can keep to, since it can win a word for each life."""
+    return int(words.weight - lives * letters.lightest if words.end - words.start > lives else 0)
+
+
+@inline
+def _bounds(letters: Letters, stack: Stack, words: Record, lives: int) -> tuple[int, int]:
+    """What is known of a loss with no search."""
+    plain = _plain_upper(letters, words, lives)
+    if lives == 0 or plain == 0:
+        return plain, plain
+    lower, upper, _ = recall(stack.memo, words.key0 ^ lives * _LIFE, words.key1)
+    return lower, min(upper, plain)
+
+
+@inline
+def _least_loss(frame: Record) -> int:
+    """If no letter that is guessed while all miss is held by more than the frame's own.
+
+    A word is won only if it holds one of them. There are no more than 256 letters.
+    """
+    return int(frame.weight - min(frame.lives, 256) * frame.held)
 
 
 @inline
 def _open(letters: Letters, stack: Stack, frame: Record) -> int:
     """Answers from the memo, or else ranks the letters and takes up the first."""
     status, size = stack.status[0], frame.end - frame.start
-    frame.upper, frame.best, tried = max(0, size - frame.lives), NO_LETTER, 0
+    frame.upper, frame.best, tried = _plain_upper(letters, frame, frame.lives), NO_LETTER, 0
     if frame.width != COMMONEST and frame.lives < size:
         lower, upper, tag = recall(stack.memo, frame.key0 ^ frame.lives * _LIFE, frame.key1)
         if upper != NO_LIMIT:
@@ -59,14 +74,15 @@ def _open(letters: Letters, stack: Stack, frame: Record) -> int:
         frame.best = letter_of(rank)
     if settled:
         return ANSWERED
-    if size <= _SMALL:
+    if size <= _SMALL and (letters.even or frame.width != COMMONEST):
         frame.limit, frame.width = NO_LIMIT, EXACT
-    # A word is won only if it holds one of the letters that are guessed while all miss.
-    frame.lower = max(frame.lower, size - frame.lives * holders_of(rank))
-    frame.letter, frame.holders = letter_of(rank), holders_of(rank)
+    frame.letter, frame.held = letter_of(rank), held_of(rank)
+    frame.lower = max(frame.lower, _least_loss(frame))
+    if frame.lower:
+        frame.lower = max(frame.lower, frame.lightest)
     frame.option, frame.floor = 0, NO_LIMIT
-    frame.poorer = size if frame.lives == 1 else 0
-    frame.poorer_upper = size  # until a strategy is known
+    frame.poorer = frame.weight if frame.lives == 1 else 0
+    frame.poorer_upper = frame.weight  # until a strategy is known
     return TRY if frame.lower < min(frame.limit, frame.upper) else frames.CLOSE
 
 
@@ -79,20 +95,24 @@ def _close(stack: Stack, frame: Record) -> int:
 
 
 @inline
-def _next_letter(stack: Stack, frame: Record) -> int:
+def _next_letter(letters: Letters, stack: Stack, frame: Record) -> int:
     status = stack.status[0]
     ranks, cap = stack.ranks[status.depth], min(frame.limit, frame.upper)
     if frame.lower >= cap:
         return frames.CLOSE
     ranks[frame.letter] = 0
-    rank = 0 if frame.holders == frame.end - frame.start else nodes.best_rank(ranks)
-    frame.letter, frame.holders = letter_of(rank), holders_of(rank)
+    rank = 0 if frame.held == frame.weight else nodes.best_rank(ranks)
+    frame.letter, frame.held = letter_of(rank), held_of(rank)
+    # A letter that one word alone holds can wait for the last life. So it need come first only
+    # where all that follow are such letters too, and they win a word each.
+    if frame.letter == frame.single and _least_loss(frame) >= cap:
+        frame.floor = min(frame.floor, _least_loss(frame))
+        return frames.NEXT_LETTER
     frame.option += 1
-    # A letter that one word alone holds can wait for the last life.
-    if frame.holders <= 1 or (frame.width != EXACT and frame.option >= frame.width):
+    if frame.held <= int(letters.even) or (frame.width != EXACT and frame.option >= frame.width):
         return _conclude(frame)
-    if frame.poorer - frame.holders >= cap:
-        frame.floor = min(frame.floor, frame.poorer - frame.holders)
+    if frame.poorer - frame.held >= cap:
+        frame.floor = min(frame.floor, frame.poorer - frame.held)
         return _conclude(frame)
     return TRY
 
@@ -101,22 +121,21 @@ def _next_letter(stack: Stack, frame: Record) -> int:
 def _conclude(frame: Record) -> int:
     """Closes a frame that has no letter left to try."""
     if frame.width == EXACT:
-        frame.lower = max(frame.lower, min(frame.floor, frame.upper))
+        frame.lower = max(frame.lower, min(max(frame.floor, frame.lightest), frame.upper))
     return frames.CLOSE
 
 
 @inline
-def _try(letters: Letters, stack: Stack, frame: Record) -> int:
+def _try(letters: Letters, stack: Stack, frame: Record, child: Record) -> int:
     """Splits the candidates by the frame's letter, and adds up what is known of the replies."""
-    stack.status[0].steps += frames.SPLIT_STEPS + (frame.end - frame.start) // 2 + 2 * frame.holders
     nodes.split(letters, stack, frame, frame.lives + 1, True)
-    size = frame.end - frame.start - frame.holders
-    miss, frame.miss_upper = _bounds(stack, frame.miss_key0, frame.miss_key1, size, frame.lives - 1)
-    frame.miss, frame.hits, frame.mixed = max(miss, frame.poorer - frame.holders), 0, False
+    stack.status[0].steps += frames.SPLIT_STEPS + (frame.end - frame.start) // 2 + 2 * frame.holders
+    take_miss(child, frame)
+    miss, frame.miss_upper = _bounds(letters, stack, child, frame.lives - 1)
+    frame.miss, frame.hits, frame.mixed = max(miss, frame.poorer - frame.held), 0, False
     for index in range(frame.first_part, frame.end_part):
         part = stack.parts[index]
-        size = part.end - part.start
-        part.lower, part.upper = _bounds(stack, part.key0, part.key1, size, frame.lives)
+        part.lower, part.upper = _bounds(letters, stack, part, frame.lives)
         frame.hits += part.lower
     return frames.NEXT_HIT
 
@@ -146,7 +165,7 @@ def _loss(frame: Record, child: Record) -> int:
 
 
 @inline
-def _next_hit(stack: Stack, frame: Record, child: Record) -> int:
+def _next_hit(letters: Letters, stack: Stack, frame: Record, child: Record) -> int:
     """Asks about the hits, the smallest first.
 
     They are cheap to solve exactly, and all that they lose is taken off what the miss must show.
@@ -164,13 +183,12 @@ def _next_hit(stack: Stack, frame: Record, child: Record) -> int:
         frame.part += 1
     if frame.width == EXACT:
         frame.lower = max(frame.lower, frame.hits)
-    missing = frame.end - frame.start - frame.holders
+    take_miss(child, frame)
     if (
         _may_be_free(frame)
-        and 0 < short <= missing - frame.lives
+        and 0 < short <= _plain_upper(letters, child, frame.lives)
         and frame.hits >= cap * _FREE_HITS
     ):
-        take_miss(child, frame)
         return ask(frame, child, frames.FREE_GUESSED, frame.lives, NO_LIMIT, GREEDY)
     return MISS
 
@@ -179,7 +197,7 @@ def _next_hit(stack: Stack, frame: Record, child: Record) -> int:
 def _miss(letters: Letters, stack: Stack, frame: Record, child: Record) -> int:
     """Asks about the miss, or first about all the candidates with a life fewer.
 
-    The miss loses at least as many as they do, less the holders. That one answer serves every
+    The miss loses at least as much as they do, less what is held. That one answer serves every
     later letter, so it is sought as soon as a greedy strategy leaves room for it to be enough.
     """
     short = min(frame.limit, frame.upper) - frame.hits
@@ -189,11 +207,11 @@ def _miss(letters: Letters, stack: Stack, frame: Record, child: Record) -> int:
         frame.width == EXACT
         and frame.option
         and frame.poorer < frame.poorer_upper
-        and short + frame.holders <= frame.poorer_upper
+        and short + frame.held <= frame.poorer_upper
     ):
         take(child, frame)
         frame.end_part = frame.first_part
-        width = GREEDY if frame.poorer_upper == frame.end - frame.start else EXACT
+        width = GREEDY if frame.poorer_upper == frame.weight else EXACT
         return ask(frame, child, frames.POORER_HEARD, frame.lives - 1, NO_LIMIT, width)
     if frame.mixed:
         nodes.bring_forward(letters, stack.words[frame.start : frame.end], frame.letter)
@@ -221,20 +239,20 @@ def _search_phase(letters: Letters, stack: Stack, phase: int) -> int:
     if phase <= frames.NAME:
         return _open(letters, stack, frame)
     if phase == frames.NEXT_LETTER:
-        return _next_letter(stack, frame)
+        return _next_letter(letters, stack, frame)
     if phase == frames.POORER_HEARD:
         frame.poorer, frame.poorer_upper = child.lower, child.upper
-        frame.miss = max(frame.miss, frame.poorer - frame.holders)
+        frame.miss = max(frame.miss, frame.poorer - frame.held)
         frame.mixed = True
         return MISS
     if phase == TRY:
-        return _try(letters, stack, frame)
+        return _try(letters, stack, frame, child)
     if phase == frames.HIT_HEARD:
         frame.hits += _loss(frame, child) - stack.parts[frame.part].lower
         frame.part += 1
         return frames.NEXT_HIT
     if phase == frames.NEXT_HIT:
-        return _next_hit(stack, frame, child)
+        return _next_hit(letters, stack, frame, child)
     if phase == frames.FREE_GUESSED:
         short = min(frame.limit, frame.upper) - frame.hits
         if child.upper * FREE_SHARE < short:

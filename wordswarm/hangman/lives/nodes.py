@@ -3,7 +3,7 @@
 from wordswarm.contract.jit import inline
 from wordswarm.hangman.core.kernels import count_bits, sort_by
 from wordswarm.hangman.core.tables import BITS, Array, Record
-from wordswarm.hangman.lives.tables import Letters, Stack
+from wordswarm.hangman.lives.tables import KEY0, KEY1, MASK, NO_LETTER, WEIGHT, Letters, Stack
 
 _SIX_BITS, _LOW_BITS = 0x3F3F3F3F3F3F3F3F, 0x0101010101010101
 _BATCH = 127  # words whose holders one byte can count, with the sign bit left clear
@@ -15,14 +15,12 @@ def letter_of(rank: int) -> int:
 
 
 @inline
-def holders_of(rank: int) -> int:
+def held_of(rank: int) -> int:
     return rank >> 8
 
 
 @inline
 def _count_holders(letters: Letters, words: Array, ranks: Array) -> None:
-    for letter in range(len(ranks)):
-        ranks[letter] = 255 - letter
     for first in range(0, len(words), _BATCH):
         batch = words[first : first + _BATCH]
         for eight in range(letters.eights.shape[1]):
@@ -31,6 +29,25 @@ def _count_holders(letters: Letters, words: Array, ranks: Array) -> None:
                 counts += letters.eights[word, eight] + _SIX_BITS >> 6 & _LOW_BITS
             for byte in range(8):
                 ranks[8 * eight + byte] += (counts >> 8 * byte & 255) << 8
+
+
+@inline
+def _weigh_holders(letters: Letters, words: Array, frame: Record, ranks: Array) -> None:
+    """Keeps just the heaviest of the letters that one word alone holds."""
+    once, twice, lightest = 0, 0, frame.weight
+    for word in words:
+        weight, mask = letters.traits[word, WEIGHT], letters.traits[word, MASK]
+        once, twice, lightest = once | mask, twice | once & mask, min(lightest, weight)
+        for place in range(letters.rows.shape[1]):
+            ranks[letters.rows[word, place]] += weight << 8 if letters.hits[word, place] else 0
+    singles, best = once & ~twice, 0
+    while singles:
+        for letter in range(count_bits((singles & -singles) - 1), len(ranks), BITS):
+            best, ranks[letter] = max(best, ranks[letter]), 0
+        singles &= singles - 1
+    frame.lightest = lightest
+    if best:
+        frame.single, ranks[letter_of(best)] = letter_of(best), best
 
 
 @inline
@@ -64,7 +81,13 @@ def rank_letters(letters: Letters, stack: Stack, frame: Record, ranks: Array) ->
     A letter that all hold is free, so if it splits them no other needs trying.
     """
     words = stack.words[frame.start : frame.end]
-    _count_holders(letters, words, ranks)
+    for letter in range(len(ranks)):
+        ranks[letter] = 255 - letter
+    frame.lightest, frame.single = 1, NO_LETTER
+    if letters.even:
+        _count_holders(letters, words, ranks)
+    else:
+        _weigh_holders(letters, words, frame, ranks)
     idle = frame.idle
     while idle:
         ranks[count_bits((idle & -idle) - 1)] = 0
@@ -72,7 +95,7 @@ def rank_letters(letters: Letters, stack: Stack, frame: Record, ranks: Array) ->
     while True:
         rank = best_rank(ranks)
         letter = letter_of(rank)
-        if holders_of(rank) < len(words) or _splits(letters, words, letter):
+        if held_of(rank) < frame.weight or _splits(letters, words, letter):
             return rank
         ranks[letter] = 0
         if letter < BITS:
@@ -100,11 +123,12 @@ def split(letters: Letters, stack: Stack, frame: Record, least: int, by_size: bo
     """
     frame.holders = bring_forward(letters, stack.words[frame.start : frame.end], frame.letter)
     words = stack.words[frame.start : frame.start + frame.holders]
-    key0, key1 = frame.key0, frame.key1
+    key0, key1, held = frame.key0, frame.key1, 0
     for word in words:
-        key0 ^= letters.keys[word, 0]
-        key1 ^= letters.keys[word, 1]
-    frame.miss_key0, frame.miss_key1 = key0, key1
+        key0 ^= letters.traits[word, KEY0]
+        key1 ^= letters.traits[word, KEY1]
+        held += letters.traits[word, WEIGHT]
+    frame.miss_key0, frame.miss_key1, frame.held = key0, key1, held
     frame.part = frame.end_part = frame.first_part
     if len(words) >= least:
         _list_hits(letters, stack, frame, least, by_size)
@@ -121,8 +145,9 @@ def _list_hits(letters: Letters, stack: Stack, frame: Record, least: int, by_siz
         touched[hits] = hit
         hits += tally.count == 0
         tally.count += 1
-        tally.key0 ^= letters.keys[word, 0]
-        tally.key1 ^= letters.keys[word, 1]
+        tally.weight += letters.traits[word, WEIGHT]
+        tally.key0 ^= letters.traits[word, KEY0]
+        tally.key1 ^= letters.traits[word, KEY1]
     listed = 0
     for index in range(hits):  # those to list go to the front
         hit = touched[index]
@@ -138,7 +163,7 @@ def _list_hits(letters: Letters, stack: Stack, frame: Record, least: int, by_siz
         if index < listed:
             part = stack.parts[frame.first_part + index]
             part.start, part.end = frame.start + start, frame.start + start + tally.count
-            part.key0, part.key1 = tally.key0, tally.key1
+            part.key0, part.key1, part.weight = tally.key0, tally.key1, tally.weight
         tally.count, start = start, start + tally.count  # from here on, where its next word goes
     if listed and hits > 1:
         for index in range(len(words)):
@@ -147,5 +172,5 @@ def _list_hits(letters: Letters, stack: Stack, frame: Record, least: int, by_siz
             tally.count += 1
     for index in range(hits):
         tally = tallies[touched[index]]
-        tally.count = tally.key0 = tally.key1 = 0
+        tally.count = tally.key0 = tally.key1 = tally.weight = 0
     frame.end_part = frame.first_part + listed

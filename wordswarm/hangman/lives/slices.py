@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from wordswarm.base.caching import MB, cached
 from wordswarm.hangman import memo
-from wordswarm.hangman.core.position import candidates
+from wordswarm.hangman.core.position import candidates, weights
 from wordswarm.hangman.core.state import (
     NO_LIMIT,
     OWN,
@@ -13,9 +14,11 @@ from wordswarm.hangman.core.state import (
     SubtreeWork,
     Work,
 )
+from wordswarm.hangman.core.tables import Array
 from wordswarm.hangman.lives.split import Split
 from wordswarm.hangman.lives.subsets import LossSearch
 from wordswarm.hangman.lives.tables import COMMONEST, EXACT, GREEDY
+from wordswarm.hangman.lives.units import units_of
 from wordswarm.hangman.models import HangmanRequest
 from wordswarm.lists.wordlist import WordList
 
@@ -25,7 +28,8 @@ _WRITING_WIDTH = 2  # at which a scout mends what the memo has dropped of its st
 def run(
     request: HangmanRequest, wordlist: WordList, work: Work, stopped: Callable[[], bool]
 ) -> Outcome:
-    search = LossSearch(candidates(request, wordlist), memo.table(), stopped)
+    units, slack = _units(request, wordlist) if request.host == "counts" else (None, 0)
+    search = LossSearch(candidates(request, wordlist), units, memo.table(), stopped)
     lives = request.lives or 0
     with search.doing(work) as outcome:
         if isinstance(work, ScoutWork):
@@ -34,12 +38,18 @@ def run(
             Split(search, work, outcome).run()
         elif first := search.strategy(search.everything, lives, COMMONEST):
             outcome.verdicts[OWN] = first
+            outcome.weight = None if units is None else (int(units.sum()), slack)
     return outcome
+
+
+@cached(32 * MB, key=lambda request, wordlist: (request.model_dump_json(), wordlist.digest))
+def _units(request: HangmanRequest, wordlist: WordList) -> tuple[Array, int]:
+    return units_of(weights(request, wordlist))
 
 
 def warm() -> None:
     """Calls every kernel once."""
-    search = LossSearch(("ab", "cd"), memo.empty(2), lambda: False)
+    search = LossSearch(("ab", "cd"), None, memo.empty(2), lambda: False)
     with search.doing(OpeningWork()):
         search.options(search.everything)
 

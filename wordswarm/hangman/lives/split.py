@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from wordswarm.hangman.core.state import (
     NO_LIMIT,
     OWN,
-    SHOWN_WORDS,
     Outcome,
     Question,
     SubtreeWork,
@@ -70,19 +69,19 @@ class Split:
         lives = self.work.lives
         poorer = _question(subset, lives - 1, NO_LIMIT)
         least = self._known(_key(subset, poorer)).lower
-        for guess, holders in options.items():
-            if not least and self._is_worth_poorer(subset, holders, within + 1):
+        for guess, held in options.items():
+            if not least and self._is_worth_poorer(subset, held, within + 1):
                 self._hand_on(_key(subset, poorer), poorer)
                 return
-            least_miss = max(0, least - holders)
+            least_miss = max(0, least - held)
             question = _question(subset, lives, within, guess=guess, least_miss=least_miss)
             key = _key(subset, question)
             if least_miss <= within and not self._known(key).answers(question):
                 self._hand_on(key, self.outcome.parts.get(key, question))
 
-    def _is_worth_poorer(self, subset: Subset, holders: int, cap: int) -> bool:
+    def _is_worth_poorer(self, subset: Subset, held: int, cap: int) -> bool:
         """Whether the loss with a life fewer looks to rule out a letter, and so all rarer ones."""
-        spared = holders * (1 - cap / len(subset.words))  # if its hits fare like the rest
+        spared = held * (1 - cap / self.search.weight(subset))  # if its hits fare like the rest
         return cap + spared <= self.search.estimate(subset, self.work.lives - 1)
 
     def _tell(self, subset: Subset, guess: str) -> bool:
@@ -106,14 +105,14 @@ class Split:
     def _try_each(self, subset: Subset, options: dict[str, int]) -> None:
         lives, floor = self.work.lives, NO_LIMIT
         poorer: Verdict | None = Verdict()  # with a life fewer; None while it is awaited
-        for index, (guess, holders) in enumerate(options.items()):
+        for index, (guess, held) in enumerate(options.items()):
             cap = self._cap
             if self._known(OWN).lower >= cap:
                 self.outcome.parts.clear()
                 return
-            if index and poorer == Verdict() and self._is_worth_poorer(subset, holders, cap):
+            if index and poorer == Verdict() and self._is_worth_poorer(subset, held, cap):
                 poorer = self._ask(subset, _question(subset, lives - 1, NO_LIMIT))
-            least_miss = max(0, poorer.lower - holders) if poorer else 0
+            least_miss = max(0, poorer.lower - held) if poorer else 0
             question = _question(subset, lives, cap - 1, guess=guess, least_miss=least_miss)
             loss = Verdict(lower=least_miss)
             if least_miss < cap and (poorer or _key(subset, question) in self.work.busy):
@@ -164,8 +163,9 @@ class Split:
             return None
         loss = sum(piece.upper for piece in pieces)
         strategy = guess + "".join(piece.strategy or "" for piece in pieces)
-        lost = sorted(word for piece in pieces for word in piece.lost)[:SHOWN_WORDS]
-        return Verdict(lower=loss, upper=loss, strategy=strategy, lost=lost)
+        lost = self.search.heaviest(word for piece in pieces for word in piece.lost)
+        count = sum(piece.lost_words for piece in pieces)
+        return Verdict(lower=loss, upper=loss, strategy=strategy, lost=lost, lost_words=count)
 
     def _ask(self, subset: Subset, question: Question, *, written: bool = True) -> Verdict | None:
         """The answer, with its strategy if `written`; or None, and a part is then handed on."""

@@ -1,6 +1,7 @@
 """Drives the kernels for one slice: asks what sets of candidates must lose, within a budget."""
 
-from collections.abc import Callable
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from wordswarm.hangman.core.subsets import STEPS_BETWEEN_LOOKS, Subset, SubsetSe
 from wordswarm.hangman.core.tables import MISS, Array, encode
 from wordswarm.hangman.lives import losses, tables
 from wordswarm.hangman.lives.frames import CLOSE, NAME, OPEN, WRITE
-from wordswarm.hangman.lives.tables import COMMONEST, EXACT, GREEDY, Letters
+from wordswarm.hangman.lives.tables import COMMONEST, EXACT, GREEDY, WEIGHT, Letters
 
 _CALL_STEPS = 2000  # for the Python around a call of the kernel
 
@@ -26,10 +27,32 @@ def _kept(words: tuple[str, ...]) -> tuple[str, Letters, int]:
 class LossSearch(SubsetSearch):
     """A method gives None if `steps` reaches its `until` first, and may raise `StoppedError`."""
 
-    def __init__(self, words: tuple[str, ...], memo: Array, stopped: Callable[[], bool]) -> None:
+    def __init__(
+        self, words: tuple[str, ...], units: Array | None, memo: Array, stopped: Callable[[], bool]
+    ) -> None:
+        """The words are sorted. With no units each weighs 1."""
         alphabet, letters, hits = _kept(words)
-        super().__init__(alphabet, letters.keys, tables.new_stack(letters, hits, memo), stopped)
+        letters = letters if units is None else tables.weighed(letters, units)
+        super().__init__(alphabet, letters.traits, tables.new_stack(letters, hits, memo), stopped)
         self._words, self._letters, self._next_look = words, letters, 0
+        self._units = letters.traits[:, WEIGHT]
+
+    @property
+    def lost(self) -> Array:
+        """The numbers of the words that the last `strategy` loses."""
+        return np.asarray(self._stack.lost[: self._status.lost])
+
+    @property
+    def best(self) -> str:
+        """The guess that achieves the last upper bound."""
+        return self._alphabet[self._frame.best]
+
+    def weight(self, subset: Subset) -> int:
+        return int(self._units[subset.words].sum())
+
+    def heaviest(self, words: Iterable[str]) -> list[str]:
+        """Those to show of some of the candidates, in their order."""
+        return self._heaviest(np.array([bisect_left(self._words, word) for word in words], int))
 
     def replies(self, subset: Subset, guess: str) -> list[Subset]:
         """What each reply to a guess leaves: the hits from the smallest, and then the miss."""
@@ -38,7 +61,7 @@ class LossSearch(SubsetSearch):
         order = np.argsort(hits, kind="stable")
         kinds, starts = np.unique(hits[order], return_index=True)
         words, guessed = subset.words[order], subset.guessed + guess
-        keys = np.bitwise_xor.reduceat(self._letters.keys[words], starts).tolist()
+        keys = np.bitwise_xor.reduceat(self._letters.traits[words, :WEIGHT], starts).tolist()
         replies = [
             Subset(left, tuple(key), guessed, hit, cost=hit == MISS)
             for left, key, hit in zip(
@@ -48,11 +71,11 @@ class LossSearch(SubsetSearch):
         return sorted(replies, key=lambda reply: (reply.cost, len(reply.words)))
 
     def options(self, subset: Subset) -> dict[str, int]:
-        """The guesses worth trying for two words or more, with their holders, the most first."""
+        """The guesses worth trying for two words or more, with the weight that holds each."""
         self._run(subset, 1, NO_LIMIT, COMMONEST, NAME)
         ranks = sorted(self._stack.ranks[0].tolist(), reverse=True)
-        if ranks[0] >> 8 < len(subset.words):
-            ranks[1:] = (rank for rank in ranks[1:] if rank >> 8 > 1)
+        if ranks[0] >> 8 < self.weight(subset):
+            ranks[1:] = (rank for rank in ranks[1:] if rank >> 8 > self._letters.even)
         else:
             del ranks[1:]
         return {self._alphabet[255 - rank % 256]: rank >> 8 for rank in ranks}
@@ -61,7 +84,7 @@ class LossSearch(SubsetSearch):
         """The bounds that take no search."""
         size = len(subset.words)
         if not lives or size <= lives:
-            loss = 0 if lives else size
+            loss = 0 if lives else self.weight(subset)
             return Verdict(lower=loss, upper=loss)
         self._run(subset, lives, 0, EXACT, OPEN)
         return self._bounds()
@@ -89,12 +112,13 @@ class LossSearch(SubsetSearch):
         """
         if not self._run(subset, lives, NO_LIMIT, width, WRITE, until):
             return None
-        lost = np.sort(self._stack.lost[: self._status.lost])
+        loss = int(self._units[self.lost].sum())
         return Verdict(
-            lower=len(lost) if width == EXACT else 0,
-            upper=len(lost),
+            lower=loss if width == EXACT else 0,
+            upper=loss,
             strategy=self._spell(self._stack.strategy[: self._status.written]),
-            lost=[self._words[word] for word in lost[:SHOWN_WORDS].tolist()],
+            lost=self._heaviest(self.lost),
+            lost_words=len(self.lost),
         )
 
     def record(self, subset: Subset, lives: int, loss: Verdict) -> None:
@@ -106,6 +130,10 @@ class LossSearch(SubsetSearch):
         frame.lower, frame.began, frame.phase = loss.lower, -(2**30), CLOSE
         losses.search(self._letters, self._stack, self.steps + 1)
 
+    def _heaviest(self, words: Array) -> list[str]:
+        first = words[np.lexsort((words, -self._units[words]))[:SHOWN_WORDS]]
+        return [self._words[word] for word in first.tolist()]
+
     def _bounds(self) -> Verdict:
         return Verdict(lower=int(self._frame.lower), upper=int(self._frame.upper))
 
@@ -116,6 +144,7 @@ class LossSearch(SubsetSearch):
         status, frame = self._status, self._frame
         self._load(subset)
         frame.lives, frame.limit, frame.width, frame.phase = lives, limit, width, phase
+        frame.weight = self.weight(subset)
         frame.lower = frame.idle = status.lost = 0
         status.steps += _CALL_STEPS + len(subset.words) // 4
         while (steps := self.steps) < until:

@@ -1,14 +1,15 @@
 """The arrays of a search for the fewest losses."""
 
+import hashlib
 from typing import NamedTuple
 
 import numpy as np
 
 from wordswarm.hangman.core.tables import (
+    BITS,
     MAX_COSTLY_BOUNDS,
     PROGRESS,
     SET,
-    TALLY,
     Array,
     Encoded,
     record_of,
@@ -23,9 +24,15 @@ EXACT = 31  # tries every letter
 FREE_SHARE = 7 / 8  # of a greedy strategy's loss, what a proof can usually show
 NO_LETTER = -1
 
-PART = record_of(**SET, lower=np.int64, upper=np.int64)  # with bounds on its loss
+KEY0, KEY1, WEIGHT, MASK = range(4)  # the columns of `Letters.traits`
+
+TALLY = record_of(count=np.int64, key0=np.int64, key1=np.int64, weight=np.int64)
+PART = record_of(**SET, weight=np.int64, lower=np.int64, upper=np.int64)  # bounds on its loss
 FRAME = record_of(
     **SET,
+    weight=np.int64,
+    lightest=np.int64,  # the least weight of a candidate
+    single=np.int64,  # the one letter still in the ranks that one word alone holds, or NO_LETTER
     lives=np.int64,
     limit=np.int64,  # a lower bound this high is answer enough
     width=np.int64,
@@ -38,6 +45,7 @@ FRAME = record_of(
     option=np.int64,  # how many letters were tried before this one
     letter=np.int64,
     holders=np.int64,  # how many candidates hold it; they come first in the stretch
+    held=np.int64,  # their weight
     miss_key0=np.int64,
     miss_key1=np.int64,
     first_part=np.int64,  # its hits, as a stretch of `Stack.parts`
@@ -55,12 +63,15 @@ STATUS = record_of(**PROGRESS, lost=np.int64)  # words in `Stack.lost`
 
 
 class Letters(NamedTuple):
-    """Where each word has each letter."""
+    """Where each word has each letter, and what it weighs."""
 
     places: Array  # uint8[word, letter]: 1 + the letter's first place, or 0; rows padded to eights
     eights: Array  # int64[word, letter // 8]: the same bytes, to be counted eight at a time
-    hits: Array  # as in `Encoded`
-    keys: Array
+    hits: Array  # as in `Encoded`, like the next
+    rows: Array
+    traits: Array  # int64[word, 4]: its key, its weight and the mask of its letters
+    lightest: int  # of all the words
+    even: bool  # whether each weighs 1
 
 
 class Stack(NamedTuple):
@@ -69,7 +80,7 @@ class Stack(NamedTuple):
     status: Array  # STATUS[1]
     frames: Array  # FRAME[depth]
     words: Array  # uint32[word], which each frame reorders within its own stretch
-    ranks: Array  # int32[depth, letter]: holders * 256 + 255 - letter, or 0 once it is tried
+    ranks: Array  # int64[depth, letter]: held * 256 + 255 - letter, or 0 once it is tried
     parts: Array  # PART[part]
     strategy: Array  # int32[guess]
     lost: Array  # uint32[word]
@@ -82,11 +93,25 @@ class Stack(NamedTuple):
 
 
 def letters_of(encoded: Encoded) -> Letters:
+    """With even weights."""
     words, length = encoded.rows.shape
     places = np.zeros((words, -(-len(encoded.alphabet) // 8) * 8), np.uint8)
     for place in reversed(range(length)):
         places[np.arange(words), encoded.rows[:, place]] = place + 1
-    return Letters(places, places.view("<i8"), encoded.hits, encoded.keys)
+    masks = np.bitwise_or.reduce(np.int64(1) << encoded.rows % BITS, axis=1)
+    traits = np.column_stack([encoded.keys, np.ones(words, np.int64), masks])
+    return Letters(places, places.view("<i8"), encoded.hits, encoded.rows, traits, 1, True)
+
+
+def weighed(letters: Letters, units: Array) -> Letters:
+    """With these weights, and keys that cover them, so that no other host reads their bounds."""
+    if units.max() == 1:
+        return letters
+    traits = letters.traits.copy()
+    traits[:, WEIGHT] = units
+    keys = hashlib.shake_128(traits.astype("<i8").tobytes()).digest(16 * len(units))
+    traits[:, :WEIGHT] = np.frombuffer(keys, "<i8").reshape(-1, 2)
+    return letters._replace(traits=traits, lightest=int(units.min()), even=False)
 
 
 def new_stack(letters: Letters, hits: int, memo: Array) -> Stack:
@@ -98,7 +123,7 @@ def new_stack(letters: Letters, hits: int, memo: Array) -> Stack:
         status=np.zeros(1, STATUS),
         frames=np.zeros(depth, FRAME),
         words=np.zeros(words, np.uint32),
-        ranks=np.zeros((depth, columns), np.int32),
+        ranks=np.zeros((depth, columns), np.int64),
         # Apart from the one being searched at each depth, no two parts have a word in common.
         parts=np.zeros(words + depth, PART),
         strategy=np.zeros(words, np.int32),

@@ -11,7 +11,6 @@ from wordswarm.hangman.core.tables import (
     MAX_COSTLY_BOUNDS,
     PROGRESS,
     SET,
-    TALLY,
     Array,
     record_of,
 )
@@ -53,6 +52,7 @@ class Lines(NamedTuple):
 
 
 REPLY = record_of(**SET, hit=np.int64)
+TALLY = record_of(count=np.int64, key0=np.int64, key1=np.int64, weight=np.float64)
 FAMILY = record_of(count=np.int64, mask=np.int64)
 FRAME = record_of(
     **SET,
