@@ -87,11 +87,11 @@ class Postgres:
     def url(self, name: str = "postgres") -> str:
         return f"postgresql://postgres:{self._password}@{self.host}:{self.port}/{name}"
 
-    def new_database(self) -> str:
-        """The URL of an empty database."""
+    def new_database(self, like: str = "template1") -> str:
+        """The URL of an empty database, or of a copy of the one that is named."""
         name = f"wordswarm_{next(self._numbers)}"
         with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {like}")
         return self.url(name)
 
     def _answers(self) -> bool:
