@@ -13,6 +13,7 @@ import signal
 import sys
 import time
 from collections.abc import Sequence
+from importlib.metadata import EntryPoint
 
 from wordswarm.chain import work as chain
 from wordswarm.chain.models import ChainRequest
@@ -21,7 +22,7 @@ from wordswarm.contract.search import Watch
 from wordswarm.ladder.models import LadderRequest
 from wordswarm.ladder.search import LadderSearch, LadderWork, Outcome
 from wordswarm.lists.wordlist import WordList
-from wordswarm.runtime.registry import PUZZLES
+from wordswarm.runtime.registry import GROUP, PUZZLES
 from wordswarm_cli.main import main
 from wordswarm_workers.broker import Sender
 
@@ -80,7 +81,7 @@ def _send_unreliably(self: Sender, slice_ids: Sequence[int]) -> None:
 
 
 if __name__ == "__main__":
-    PUZZLES["ladder"] = PUZZLES["ladder"]._replace(search="__main__:FaultyLadder")
-    PUZZLES["chain"] = PUZZLES["chain"]._replace(search="__main__:HeldChain")
+    PUZZLES["ladder"] = EntryPoint("ladder", "__main__:FaultyLadder", GROUP)
+    PUZZLES["chain"] = EntryPoint("chain", "__main__:HeldChain", GROUP)
     Sender.send = _send_unreliably  # type: ignore[method-assign]
     main()

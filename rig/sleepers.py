@@ -4,6 +4,7 @@ import multiprocessing
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import EntryPoint
 from multiprocessing.queues import SimpleQueue
 from typing import Self
 
@@ -12,7 +13,7 @@ from wordswarm.base.fields import Json
 from wordswarm.batches.preparing import prepare_all
 from wordswarm.contract.models import Priority
 from wordswarm.lists.wordlist import WordList
-from wordswarm.runtime.registry import PUZZLES, Registration
+from wordswarm.runtime.registry import GROUP, PUZZLES
 from wordswarm_storage import batches, jobs
 from wordswarm_storage.database import Database
 from wordswarm_storage.fleet import Parent
@@ -21,7 +22,7 @@ from wordswarm_workers.runner import run_slice
 from wordswarm_workers.settings import SHARED_FLEET
 from wordswarm_workers.sweeper import Sweeper
 
-PUZZLES["sleep"] = Registration("rig.sleep:SleepSearch", "Sleep.")
+PUZZLES["sleep"] = EntryPoint("sleep", "rig.sleep:SleepSearch", GROUP)
 WORDS = WordList.of(["nap", "nod"])
 
 

@@ -2,16 +2,21 @@
 
 import gc
 import sys
+import tomllib
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from pkgutil import resolve_name
 
-from wordswarm.runtime.registry import PUZZLES, search_of
 from wordswarm_embedded.redis_server import find_redis
 
 if __name__ == "__main__":
     gc.disable()  # it would take a twentieth of the compile
     command = sys.argv[1]
-    kinds = [kind for kind in PUZZLES if command in (kind, "up", "worker", "compile")]
+    # The project's install, and so its entry points, may not be there yet.
+    project = tomllib.loads(Path("pyproject.toml").read_text())["project"]
+    puzzles = project["entry-points"]["wordswarm.puzzles"]
+    kinds = [kind for kind in puzzles if command in (kind, "up", "worker", "compile")]
     with ProcessPoolExecutor(len(kinds) + 1) as pool:
         pool.submit(find_redis)
-        for search in map(search_of, kinds):
-            pool.submit(search.compile)
+        for kind in kinds:
+            pool.submit(resolve_name(puzzles[kind]).compile)

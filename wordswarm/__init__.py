@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from wordswarm.lists.reader import read_wordlist
     from wordswarm.remote.client import Client, RemoteBatch, RemoteJob
     from wordswarm.remote.replies import Batch, Job
-    from wordswarm.solve import guess_letter, solve_chain, solve_hangman, solve_ladder
+    from wordswarm.solve import guess_letter, solve_chain, solve_hangman, solve_ladder, solve_puzzle
 
 _MODULES = {
     "Batch": "remote.replies",
@@ -44,6 +44,7 @@ _MODULES = {
     "solve_chain": "solve",
     "solve_hangman": "solve",
     "solve_ladder": "solve",
+    "solve_puzzle": "solve",
 }
 
 __all__ = [
@@ -70,6 +71,7 @@ __all__ = [
     "solve_chain",
     "solve_hangman",
     "solve_ladder",
+    "solve_puzzle",
 ]
 
 

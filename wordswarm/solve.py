@@ -13,6 +13,7 @@ from wordswarm.base.fields import Json
 from wordswarm.chain.models import ChainResult
 from wordswarm.contract.local import LocalRun
 from wordswarm.contract.making import finished
+from wordswarm.contract.models import Result
 from wordswarm.hangman.guess.models import GuessResult
 from wordswarm.hangman.models import HangmanResult
 from wordswarm.ladder.models import LadderResult
@@ -22,6 +23,11 @@ from wordswarm.lists.wordlist import WordList
 from wordswarm.runtime.registry import search_of
 
 Words = Iterable[str] | WordList | None
+
+
+def solve_puzzle(kind: str, words: Words = None, **options: Any) -> Result:
+    """The result of any installed puzzle, such as a plug-in's."""
+    return _run(kind, words, options).solve()
 
 
 def solve_ladder(start: str, end: str, words: Words = None, **options: Any) -> LadderResult:

@@ -1,11 +1,15 @@
 """Serves the dashboard's files. They hold no data, so they need no token."""
 
+import json
 from pathlib import Path
 
 from fastapi import FastAPI, Response
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
+
+from wordswarm.runtime.parsing import own_schema
+from wordswarm.runtime.registry import PUZZLES, is_ours, searches, summary_of
 
 STATIC = Path(__file__).with_name("static")
 _HEADERS = {
@@ -25,5 +29,13 @@ def install(app: FastAPI) -> None:
     @app.get("/", include_in_schema=False)
     async def page() -> FileResponse:
         return FileResponse(STATIC / "index.html", headers=_HEADERS)
+
+    @app.get("/static/puzzles/installed.js", include_in_schema=False)
+    def installed() -> Response:
+        """What the forms for plug-ins are made from. OpenAPI has the same."""
+        kinds = [kind for kind in searches() if not is_ours(PUZZLES[kind])]
+        about = {kind: {"summary": summary_of(kind), "request": own_schema(kind)} for kind in kinds}
+        module = f"export default {json.dumps(about)};"
+        return Response(module, headers=_HEADERS, media_type="text/javascript")
 
     app.mount("/static", _Files(directory=STATIC))

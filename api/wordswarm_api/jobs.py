@@ -27,10 +27,9 @@ from wordswarm.remote.replies import (
     Job,
     JobPage,
     JobSummary,
-    Kind,
 )
-from wordswarm.runtime.parsing import parse
-from wordswarm.runtime.registry import search_of
+from wordswarm.runtime.parsing import parse, unknown_kind
+from wordswarm.runtime.registry import PUZZLES, search_of
 from wordswarm_api import replies
 from wordswarm_api.incoming import (
     Context,
@@ -126,13 +125,19 @@ async def _until_ended(service: Context, job_id: str, seconds: float) -> None:
 def list_jobs(
     service: Service,
     state: State | None = None,
-    kind: Kind | None = None,
+    kind: Annotated[Label | None, Query(description="A puzzle, even if removed.")] = None,
     batch: Annotated[Label | None, Query(description="A batch's id.")] = None,
     label: Annotated[Label | None, Query(description="The job's own, whole.")] = None,
     limit: Limit = 50,
     before: Before = None,
 ) -> Json:
     """Jobs without their results, newest first."""
+    if (
+        kind is not None
+        and kind not in PUZZLES
+        and not views.page(service.dispatcher.database, 1, kind=kind)
+    ):
+        raise unknown_kind()
     wanted = {"state": state, "kind": kind, "batch_id": batch, "label": label}
     found = views.page(service.dispatcher.database, limit + 1, before, **wanted)
     return {

@@ -7,7 +7,6 @@ import os
 import sys
 from contextlib import suppress
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated, Any, NoReturn
 
 from typer import Exit, Option, Typer
@@ -20,16 +19,17 @@ from wordswarm.errors import (
     UnprovenError,
     WordswarmError,
 )
-from wordswarm.runtime.registry import PUZZLES
+from wordswarm.runtime.registry import PUZZLES, summary_of
 from wordswarm.version import VERSION
 from wordswarm_cli.terminal.command import Group, epilog
 
 # By the panel of the help. Each is a module with an `app`, in `kinds/` or `commands/`.
 _PANELS = {
     "Puzzles": {
-        kind: puzzle.summary
-        for kind, puzzle in PUZZLES.items()
-        if find_spec(f"wordswarm_cli.kinds.{kind}")
+        "ladder": "Find the shortest way between two words, a letter at a time.",
+        "chain": "Find the best-scoring run of one-letter changes.",
+        "hangman": "Find the fewest guesses when the host cheats, or the most wins with lives.",
+        "guess": "Give the next letter in a real game of hangman, for any word or phrase.",
     },
     "Tools": {
         "batch": "Run many requests as one piece of work, and print a table of their answers.",
@@ -48,6 +48,8 @@ _PANELS = {
         "jobs": "List, follow, cancel, extend and delete jobs and batches.",
     },
 }
+_PLUG_INS = [kind for kind in PUZZLES if not any(kind in panel for panel in _PANELS.values())]
+_PANELS["Plug-ins"] = {kind: summary_of(kind).replace("[", r"\[") for kind in _PLUG_INS}
 
 
 class _Commands(Group):
@@ -56,10 +58,16 @@ class _Commands(Group):
     def resolve_command(self, ctx: Any, args: list[str]) -> tuple[str | None, Any, list[str]]:
         name, command, args = super().resolve_command(ctx, args)
         if name:
-            summary, folder = command and command.help, "kinds" if name in PUZZLES else "commands"
-            command = get_command(import_module(f"wordswarm_cli.{folder}.{name}").app)
+            summary, command = command and command.help, get_command(_app_of(name))
             command.help = f"{summary}\n\n{command.help or ''}"
         return name, command, args
+
+
+def _app_of(name: str) -> Any:
+    if name in _PLUG_INS:
+        return import_module("wordswarm_cli.kinds.plain").app_of(name)
+    folder = "kinds" if name in _PANELS["Puzzles"] else "commands"
+    return import_module(f"wordswarm_cli.{folder}.{name}").app
 
 
 app = Typer(

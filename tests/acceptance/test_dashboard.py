@@ -11,8 +11,7 @@ from playwright.sync_api import expect
 from rig.cluster import Cluster
 from tests.acceptance.browser import Tab
 from wordswarm.chain.models import Preset, Scoring, Strategy
-from wordswarm.remote.replies import Kind
-from wordswarm.runtime.registry import search_of
+from wordswarm.runtime.registry import PUZZLES, is_ours, search_of
 
 HTML = "<img src=x onerror=alert(1)>"
 TINY = ["cold", "cord", "card", "ward", "warm"]
@@ -226,8 +225,8 @@ def test_a_form_sent_again_after_a_lost_answer_makes_one_job(tab):
 
 def test_the_forms_offer_every_option_of_every_puzzle(tab):
     tab.open("new")
-    for kind in get_args(Kind):
-        tab.page.get_by_role("radio", name=kind).check()
+    for kind in (kind for kind, point in PUZZLES.items() if is_ours(point)):
+        tab.page.locator(f"[name=kind][value={kind}]").check()
         fields = tab.page.locator("[data-field]")
         names = fields.evaluate_all("nodes => nodes.map((node) => node.dataset.field)")
         known = search_of(kind).request_type.model_json_schema()["properties"]

@@ -92,7 +92,7 @@ def test_both_workers_record_work_of_one_job(http, request_, counter):
     [
         ({"end": "hopes"}, "end", "'hopes' has 5"),
         ({"colour": "red"}, "colour", "unknown field"),
-        ({"kind": "sudoku"}, "kind", "ladder, chain, hangman"),
+        ({"kind": "sudoku"}, "kind", "chain, guess, hangman, ladder"),
         ({"words": []}, "words", "the list is empty"),
         ({"words": ["bold", "co-op"]}, "words", "'co-op'"),
         ({"words": None, "wordlist": "/etc/words"}, "wordlist", "wordlist"),

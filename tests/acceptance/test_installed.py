@@ -1,4 +1,4 @@
-"""The wheel in a fresh environment, with the oldest version of each dependency that it allows."""
+"""The wheel and the example plug-in in a fresh environment, with every dependency at its floor."""
 
 import gzip
 import json
@@ -9,9 +9,11 @@ from pathlib import Path
 
 import httpx
 import pytest
+from playwright.sync_api import expect
 
 from rig.cluster import ROOT, Cluster, clean_environment
-from wordswarm.runtime.registry import PUZZLES
+from tests.acceptance.browser import Tab
+from wordswarm.runtime.registry import PUZZLES, is_ours
 
 pytestmark = pytest.mark.skipif(not os.environ.get("CI"), reason="it installs packages; set CI=1")
 
@@ -20,6 +22,7 @@ SAMPLES = {
     "ladder": ({"start": "cold", "end": "warm"}, "length", 5),
     "chain": ({"start": "moon", "max_words": 3, "scoring": "count", "time": 60}, "score", 3),
     "hangman": ({"board": "_ills", "objective": "misses"}, "optimal", True),
+    "guess": ({"board": "q___k"}, "guess", "u"),
 }
 
 
@@ -38,6 +41,7 @@ def installed(tmp_path_factory):
     install = [UV, "pip", "install", "--python", folder / "venv" / "bin" / "python"]
     run(*install, "--resolution=lowest-direct", "-r", ROOT / "pyproject.toml")
     run(*install, *folder.glob("*.whl"))
+    run(*install, ROOT / "examples" / "wordswarm-honeycomb")
     return folder / "venv" / "bin" / "wordswarm"
 
 
@@ -52,7 +56,7 @@ def fresh(installed, postgres):
         yield cluster
 
 
-@pytest.mark.parametrize("kind", [kind for kind, found in PUZZLES.items() if kind != "sleep"])
+@pytest.mark.parametrize("kind", [kind for kind, found in PUZZLES.items() if is_ours(found)])
 def test_a_job_of_each_kind_runs(fresh, kind):
     fields, name, value = SAMPLES[kind]
     assert getattr(fresh.client.submit(kind, **fields).wait(200), name) == value
@@ -69,12 +73,23 @@ def test_the_other_dependencies_do_their_part(fresh):
     assert "fail" not in (job.get().result.bound_note or "")
 
 
-def test_the_command_runs_a_service_of_its_own(installed, fresh, tmp_path):
+def test_the_example_runs_on_two_workers_and_from_the_dashboard(
+    installed, fresh, context, tmp_path
+):
     place = {"env": clean_environment(tmp_path) | {"PYTHONDONTWRITEBYTECODE": ""}, "cwd": tmp_path}
-    batch = run(installed, "batch", "kind=ladder", "start=cold", "end=warm,cord", "--json", **place)
-    assert [(row["best"], bool(row["job"])) for row in json.loads(batch)["rows"]] == [
-        (5, True),
-        (2, True),
-    ]
-    assert "succeeded" in run(installed, "jobs", "list", **place)
-    assert "--wordlist" in run(installed, "chain", "--help", **place)
+    saved = run(installed, "honeycomb", "--workers", "2", "--json", **place)
+    result = json.loads(saved)
+    assert (result["letters"], result["centre"], result["optimal"]) == ("aeginrt", "r", True)
+    assert f"gives {result['score']:,} points" in run(
+        installed, "jobs", "show", result["job"], **place
+    )
+    assert f"give {result['score']:,} points" in run(installed, "verify", "-", input=saved, **place)
+
+    tab = Tab(context, fresh.url)
+    tab.fill("Honeycomb", {})
+    job = fresh.client.job(tab.submit())
+    tab.expect_state("succeeded")
+    expect(tab.figure("Score")).to_have_text(f"{result['score']:,}")
+    expect(tab.page.locator(".answer")).to_contain_text("aeginrt")
+    assert len(job.history().workers) == 2
+    assert tab.errors == []

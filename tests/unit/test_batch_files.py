@@ -110,7 +110,7 @@ def test_a_sweep_is_every_combination_with_the_last_field_changing_fastest():
         ("kind,start,Start\nchain,moon,star", "two columns for start"),
         ("kind,exclude\nchain,moon,star", "line 2 has more cells than the header"),
         ("kind,,start\nchain,5,moon", "line 2 has a value in a column with no name"),
-        ("kind,start\nchain,moon\nTotal,1", "line 3 has the kind 'Total'; give one of ladder"),
+        ("kind,start\nchain,moon\nTotal,1", "line 3 has the kind 'Total'; give one of chain"),
         ("label,kind\na,chain\nTotal,", "line 3 has no kind"),
         ('kind,start\nchain,"moon\nchain,star', "line 2 cannot be read as CSV"),
         ('{"kind": "chain"}\n{"kind": chain}', "line 2 is not JSON"),

@@ -20,7 +20,7 @@ from wordswarm.errors import InputError, TooLargeError
 from wordswarm.lists.sheets import Table, tables_in
 from wordswarm.lists.tables.cells import Notify, Sheets, content_of
 from wordswarm.lists.text import unpack
-from wordswarm.runtime.registry import PUZZLES, search_of
+from wordswarm.runtime.registry import PUZZLES, search_of, searches
 
 # Columns that are left out: those that people add for themselves, and those of a batch's results.
 _REMARK = re.compile(rf"#.*|id|no|number|row|(note|comment|remark)s?|{'|'.join(Standing._fields)}")
@@ -55,11 +55,11 @@ def read_sweep(terms: Sequence[str]) -> list[Written]:
             raise InputError(f"{name} is given twice; join its values with commas")
         choices[name] = list(islice(_values(name, values), MAX_BATCH + 1))
     if "kind" not in choices:
-        raise InputError(f"the sweep names no puzzle; add kind= and one of {', '.join(PUZZLES)}")
+        raise InputError(f"the sweep names no puzzle; add kind= and one of {', '.join(searches())}")
     _check_count(math.prod(map(len, choices.values())))
     varied = [name for name, values in choices.items() if len(values) > 1]
     rows = (dict(zip(choices, values, strict=True)) for values in product(*choices.values()))
-    return [Written(_typed(row), " ".join(f"{n}={row[n]}" for n in varied)) for row in rows]
+    return [Written(typed(row), " ".join(f"{n}={row[n]}" for n in varied)) for row in rows]
 
 
 def read_requests(data: bytes, notify: Notify = lambda notice: None) -> list[Written]:
@@ -73,7 +73,7 @@ def read_requests(data: bytes, notify: Notify = lambda notice: None) -> list[Wri
     bare = _COMMENT_LINE.sub("", re.sub(r"\r\n?", "\n", text))
     is_json = re.match(r"\s*(\{|\[\s*[\[{\]])", bare)
     rows = _json_rows(bare) if is_json else _table_rows(content)
-    requests = [Written(_typed(row), origin) for row, origin in islice(rows, MAX_BATCH + 1)]
+    requests = [Written(typed(row), origin) for row, origin in islice(rows, MAX_BATCH + 1)]
     _check_count(len(requests))
     return requests
 
@@ -156,7 +156,7 @@ def _table_rows(content: str | Sheets) -> Iterator[tuple[Json, str]]:
 def _no_request(place: str, kind: str | None) -> InputError:
     found = f"the kind {shown(kind)}" if kind else "no kind"
     way_out = "if it is a total or a note, delete it or begin it with #"
-    return InputError(f"{place} has {found}; give one of {', '.join(PUZZLES)}, or {way_out}")
+    return InputError(f"{place} has {found}; give one of {', '.join(searches())}, or {way_out}")
 
 
 def _columns(table: Table) -> list[str | None]:
@@ -181,7 +181,7 @@ def _is_remark(name: str) -> bool:
 
 
 def _known(name: str) -> str:
-    known = list(dict.fromkeys(field for kind in PUZZLES for field in _schemas(kind)))
+    known = list(dict.fromkeys(field for kind in searches() for field in _schemas(kind)))
     if (plain := _plain(name)) in known:
         return plain
     close = get_close_matches(plain[:60], known, 1)
@@ -198,14 +198,14 @@ def _schemas(kind: str) -> Json:
 def _forms(kind: str | None, name: str) -> frozenset[str]:
     """The JSON types that a field takes, in that puzzle or in any; `name` is one of a few texts."""
     forms = set()
-    for schema in (_schemas(each).get(name, {}) for each in ([kind] if kind else PUZZLES)):
+    for schema in (_schemas(each).get(name, {}) for each in ([kind] if kind else searches())):
         for option in schema.get("anyOf", [schema]):
             named = "enum" in option or "const" in option
             forms.add("name" if named else option.get("type", "object" if option else ""))
     return frozenset(forms)
 
 
-def _typed(row: Json) -> Json:
+def typed(row: Json) -> Json:
     """The fields that are filled, with each text turned into what its field takes."""
     try:
         to_json(row)

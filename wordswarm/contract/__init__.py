@@ -8,20 +8,29 @@ Kernels are made with `wordswarm.contract.jit`, which is apart since it loads Nu
 from wordswarm.base.caching import MB, cached
 from wordswarm.base.fields import Json, Letters, Seconds, Word, Words
 from wordswarm.base.stopping import StoppedError, checkpoint, heeded, heeding
-from wordswarm.contract.local import LocalRun
-from wordswarm.contract.log import Bookmarks, Log
-from wordswarm.contract.making import Making
-from wordswarm.contract.models import Extension, Request, Result
+from wordswarm.contract.local import LocalRun, MemoryFacts
+from wordswarm.contract.log import Bookmarks, Log, MemoryLog
+from wordswarm.contract.making import Making, finished
+from wordswarm.contract.models import REPLY, Extension, Request, Result, StoppedBy
 from wordswarm.contract.pieces import PieceRequest, PieceResult, PieceSearch
-from wordswarm.contract.search import Capacity, Facts, PuzzleSettings, Report, Search, Slice, Watch
+from wordswarm.contract.search import (
+    AnySearch,
+    Capacity,
+    Facts,
+    PuzzleSettings,
+    Report,
+    Search,
+    Slice,
+    Watch,
+)
 from wordswarm.errors import IllegalAnswerError, InputError
 from wordswarm.lists.lexicon import normalise, usable
 from wordswarm.lists.wordlist import WordList
 
 __all__ = [
-    "MB", "Bookmarks", "Capacity", "Extension", "Facts", "IllegalAnswerError", "InputError", "Json",
-    "Letters", "LocalRun", "Log", "Making", "PieceRequest", "PieceResult", "PieceSearch",
-    "PuzzleSettings", "Report", "Request", "Result", "Search", "Seconds", "Slice", "StoppedError",
-    "Watch", "Word", "WordList", "Words", "cached", "checkpoint", "heeded", "heeding", "normalise",
-    "usable",
+    "MB", "REPLY", "AnySearch", "Bookmarks", "Capacity", "Extension", "Facts", "IllegalAnswerError",
+    "InputError", "Json", "Letters", "LocalRun", "Log", "Making", "MemoryFacts", "MemoryLog",
+    "PieceRequest", "PieceResult", "PieceSearch", "PuzzleSettings", "Report", "Request", "Result",
+    "Search", "Seconds", "Slice", "StoppedBy", "StoppedError", "Watch", "Word", "WordList", "Words",
+    "cached", "checkpoint", "finished", "heeded", "heeding", "normalise", "usable",
 ]  # fmt: skip

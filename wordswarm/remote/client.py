@@ -19,7 +19,6 @@ from wordswarm.contract.models import Priority, State
 from wordswarm.errors import InputError, JobFailedError, NotReadyError, UnavailableError
 from wordswarm.remote.connection import ANSWER_SECONDS, Connection
 from wordswarm.remote.replies import (
-    AnyResult,
     Batch,
     BatchPage,
     BatchSummary,
@@ -28,8 +27,8 @@ from wordswarm.remote.replies import (
     Job,
     JobPage,
     JobSummary,
-    Kind,
     Status,
+    StoredResult,
     UploadedList,
     WrittenRequests,
 )
@@ -102,7 +101,7 @@ class Client:
         return self._uploads[key]
 
     def submit(
-        self, kind: Kind, *, idempotency_key: str | None = None, **fields: Any
+        self, kind: str, *, idempotency_key: str | None = None, **fields: Any
     ) -> "RemoteJob":
         """Starts a job. `fields` are the request's; `wordlist` is an id, an upload or a `Path`."""
 
@@ -116,7 +115,7 @@ class Client:
         data = file if isinstance(file, bytes) else _bytes_of(Path(file), "file")
         return self._connection.call(WrittenRequests, "POST", "batches/read", content=data)
 
-    def solve(self, kind: Kind, *, timeout: float = 30.0, **fields: Any) -> AnyResult:
+    def solve(self, kind: str, *, timeout: float = 30.0, **fields: Any) -> StoredResult:
         """The result, in one call that leaves no job stored. `fields` are as for `submit`.
 
         After `timeout`, which is 300 s at most, it is the best so far, or `TimeoutError`.
@@ -181,7 +180,7 @@ class Client:
         self,
         *,
         state: State | None = None,
-        kind: Kind | None = None,
+        kind: str | None = None,
         batch: str | None = None,
         label: str | None = None,
     ) -> Iterator[JobSummary]:
@@ -288,7 +287,7 @@ class RemoteJob(_Remote[Job]):
 
     _model, _noun, _route = Job, "job", "jobs"
 
-    def wait(self, timeout: float | None = None) -> AnyResult:
+    def wait(self, timeout: float | None = None) -> StoredResult:
         """The result, once the job ends; a cancelled job gives its best answer.
 
         Raises `TimeoutError` if the job is still going, and `JobFailedError` if it failed.
@@ -328,7 +327,7 @@ def _bytes_of(path: Path, field: str) -> bytes:
         raise InputError(f"cannot read {path}: {error.strerror}", field) from error
 
 
-def _result_of(job: Job) -> AnyResult:
+def _result_of(job: Job) -> StoredResult:
     if job.state == "failed":
         raise JobFailedError(f"job {job.id} failed: {job.error}")
     if job.result is None:

@@ -3,27 +3,47 @@
 from datetime import datetime
 from functools import reduce
 from operator import or_
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel, BeforeValidator, Field, create_model
 
-from wordswarm.contract.models import ACTIVE, Extension, Priority, State, StoppedBy
+from wordswarm.contract.models import ACTIVE, Extension, Priority, Request, Result, State, StoppedBy
 from wordswarm.lists.reader import Column, Skipped
-from wordswarm.runtime.registry import PUZZLES, search_of
+from wordswarm.runtime.registry import searches
 
-_SEARCHES = [search_of(kind) for kind in PUZZLES]
+_SEARCHES = list(searches().values())
 ARTEFACTS = {name: about for search in _SEARCHES for name, about in search.artefacts.items()}
 ARTEFACT_TYPES = {name: form for s in _SEARCHES for name, form in s.artefact_types.items()}
 
+
+class OtherRequest(Request, extra="allow"):
+    """Of a puzzle that is not installed here, or no longer in that form."""
+
+
+class OtherResult(Result, extra="allow"):
+    """Of a puzzle that is not installed here, or no longer in that form."""
+
+    request: OtherRequest
+
+
+def _or_else(known: Any, other: Any) -> Any:
+    """The other is read apart, since the client would drop each field that it does not know."""
+    whole = Annotated[other, BeforeValidator(lambda fields: other.model_validate(fields))]
+    return Annotated[known | whole, Field(union_mode="left_to_right")]
+
+
 if TYPE_CHECKING:  # a type checker cannot follow the registry
-    Kind = str
     AnyRequest = Any
     AnyResult = Any
+    StoredRequest = Any
+    StoredResult = Any
     AnyExtension = Extension
 else:
-    Kind, _BY_KIND = Literal[*PUZZLES], Field(discriminator="kind")
+    _BY_KIND = Field(discriminator="kind")
     AnyRequest = Annotated[reduce(or_, (search.request_type for search in _SEARCHES)), _BY_KIND]
     AnyResult = Annotated[reduce(or_, (search.result_type for search in _SEARCHES)), _BY_KIND]
+    StoredRequest = _or_else(AnyRequest, OtherRequest)
+    StoredResult = _or_else(AnyResult, OtherResult)
     _OWN = dict.fromkeys(s.extension_type for s in _SEARCHES if s.extension_type is not Extension)
     AnyExtension = create_model("Extension", __base__=(*_OWN, Extension))
 
@@ -46,10 +66,10 @@ class JobSummary(BaseModel):
     """A job without its result."""
 
     id: str
-    kind: Kind
+    kind: str
     label: str | None
     state: State
-    request: AnyRequest
+    request: StoredRequest
     progress: Progress
     stopped_by: StoppedBy | None
     error: str | None
@@ -70,7 +90,7 @@ class JobSummary(BaseModel):
 class Job(JobSummary):
     """One request, with its best answer so far."""
 
-    result: AnyResult | None
+    result: StoredResult | None
 
 
 class JobPage(BaseModel):
@@ -157,7 +177,7 @@ class RunningSlice(BaseModel):
 
     id: int
     job: str
-    kind: Kind
+    kind: str
     key: str
     attempt: int
     withdrawn: bool = Field(False, description="It is no longer wanted, and has yet to stop.")

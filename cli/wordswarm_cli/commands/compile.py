@@ -3,7 +3,7 @@
 from typer import Typer
 
 from wordswarm.ladder.graph import compile_kernels
-from wordswarm.runtime.registry import PUZZLES, search_of
+from wordswarm.runtime.registry import searches
 from wordswarm_cli.terminal.command import command
 from wordswarm_workers.kernels import announcing_compiles
 
@@ -13,6 +13,6 @@ app = Typer(add_completion=False)
 @command(app, "compile")
 def compile() -> None:
     with announcing_compiles():
-        for kind in PUZZLES:
-            search_of(kind).compile()
+        for search in searches().values():
+            search.compile()
         compile_kernels()

@@ -15,10 +15,11 @@ from wordswarm.batches.table import is_batch_id
 from wordswarm.contract.models import State
 from wordswarm.errors import InputError
 from wordswarm.remote.client import Client, RemoteBatch, RemoteJob
-from wordswarm.remote.replies import Batch, BatchSummary, Job, JobSummary, Kind
+from wordswarm.remote.replies import Batch, BatchSummary, Job, JobSummary, OtherResult
 from wordswarm_cli.kinds.surfaces import Budgets, Displays
 from wordswarm_cli.running.batches import BatchDisplay, tally
 from wordswarm_cli.running.following import follow, raise_if_failed, say_if_stalled
+from wordswarm_cli.running.surface import Display
 from wordswarm_cli.terminal import options
 from wordswarm_cli.terminal.command import Group, command
 from wordswarm_cli.terminal.inputs import check_writable, given
@@ -82,7 +83,8 @@ class Showing:
         if job.error:
             say(f"Cause: {job.error}")
         if job.result:
-            getattr(self.displays, job.kind).show(job.result)
+            is_known = not isinstance(job.result, OtherResult)
+            (getattr(self.displays, job.kind) if is_known else Display()).show(job.result)
 
 
 @command(app, "jobs list --state running", "jobs list --batches", name="list")
@@ -90,7 +92,9 @@ def list_jobs(
     state: Annotated[
         State | None, Option("--state", metavar="STATE", help=", ".join(get_args(State)) + ".")
     ] = None,
-    kind: Annotated[Kind | None, Option(help="The jobs of that puzzle.")] = None,
+    kind: Annotated[
+        str | None, Option("--kind", metavar="KIND", help="The jobs of that puzzle.")
+    ] = None,
     batch: Annotated[str | None, Option(metavar="ID", help="The jobs of that batch.")] = None,
     label: Annotated[str | None, Option(metavar="TEXT", help="Those of just that name.")] = None,
     batches: Annotated[bool, Option("--batches", help="List batches, not jobs.")] = False,

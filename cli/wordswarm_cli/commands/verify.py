@@ -20,6 +20,7 @@ from wordswarm.lists.lexicon import folded
 from wordswarm.lists.spelling import unspelt
 from wordswarm.lists.wordlist import WordList
 from wordswarm.remote.replies import AnyResult
+from wordswarm.runtime.registry import search_of
 from wordswarm_cli.kinds.surfaces import Checks
 from wordswarm_cli.running.surface import Check
 from wordswarm_cli.terminal import options
@@ -84,6 +85,8 @@ def _findings(
 def _of_result(saved: object, checks: dict[str, Check], wordlist: WordList) -> list[str]:
     if saved is None:
         raise InputError("this job had no answer when it was saved; save it again")
+    if isinstance(saved, dict) and isinstance(kind := saved.get("kind"), str):
+        search_of(kind)  # says so if it is not installed
     try:
         result = TypeAdapter(AnyResult).validate_python(saved)
     except ValidationError as error:

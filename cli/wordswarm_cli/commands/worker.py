@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 from wordswarm.errors import InputError
-from wordswarm.runtime.registry import PUZZLES, search_of
+from wordswarm.runtime.registry import search_of, searches
 from wordswarm_cli.terminal.command import command
 from wordswarm_cli.terminal.output import start_logging
 from wordswarm_embedded.home import address_of_up, end_with_up
@@ -36,7 +36,7 @@ def worker(
     start_logging(level := logging.ERROR if quiet else logging.INFO)
     settings = Settings.read() if embedded else _with_both_urls(Settings.read())
     Dispatcher.checked(settings).database.close()
-    kinds, concurrency = [kind] if kind else list(PUZZLES), concurrency or cores()
+    kinds, concurrency = [kind] if kind else list(searches()), concurrency or cores()
     for name in kinds:
         puzzle_settings(name).share(concurrency)
     text = request.read_bytes() if request else None

@@ -5,16 +5,17 @@ Each class here has a field for each kind, and so brings a command the options o
 
 from dataclasses import make_dataclass
 from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from wordswarm.runtime.registry import PUZZLES
+from wordswarm.runtime.registry import PUZZLES, is_ours, searches
+from wordswarm_cli.kinds.plain import surface_of
 from wordswarm_cli.running.surface import Surface
 
-_MODULES = {kind: f"wordswarm_cli.kinds.{kind}" for kind in PUZZLES}
 SURFACES: dict[str, Surface] = {
-    kind: import_module(module).SURFACE if find_spec(module) else Surface()
-    for kind, module in _MODULES.items()
+    kind: import_module(f"wordswarm_cli.kinds.{kind}").SURFACE
+    if is_ours(PUZZLES[kind])
+    else surface_of(kind)
+    for kind in searches()
 }
 
 

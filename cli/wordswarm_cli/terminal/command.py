@@ -21,11 +21,11 @@ class _BareFlags:
     """Help in which a flag has no `<bool>` beside it, since it takes no value."""
 
     def get_params(self, ctx: Any) -> Any:
-        parameters = super().get_params(ctx)  # type: ignore[misc]
-        for parameter in parameters:
+        found = super().get_params(ctx)  # type: ignore[misc]
+        for parameter in found:
             if getattr(parameter, "is_flag", False):
                 parameter.metavar = ""
-        return parameters
+        return found
 
 
 class Group(_BareFlags, TyperGroup):
@@ -49,7 +49,7 @@ def command(app: Typer, *examples: str, name: str | None = None) -> Callable[[Co
                 raise InputError.of(_spelt(fault, context) for fault in error.faults) from error
 
         context = Parameter("context", Parameter.KEYWORD_ONLY, annotation=Context)
-        run.__signature__ = Signature([context, *_parameters(function).values()])  # type: ignore[attr-defined]
+        run.__signature__ = Signature([context, *parameters(function).values()])  # type: ignore[attr-defined]
         run.__annotations__ = {}
         about = function.__doc__
         app.command(name or function.__name__, cls=_Command, help=about, epilog=epilog(*examples))(
@@ -60,11 +60,11 @@ def command(app: Typer, *examples: str, name: str | None = None) -> Callable[[Co
     return register
 
 
-def _parameters(target: Any) -> dict[str, Parameter]:
+def parameters(target: Any) -> dict[str, Parameter]:
     flat: dict[str, Parameter] = {}
     for name, parameter in signature(target).parameters.items():
         if is_dataclass(parameter.annotation):
-            flat |= _parameters(parameter.annotation)
+            flat |= parameters(parameter.annotation)
         else:
             flat[name] = parameter.replace(kind=Parameter.KEYWORD_ONLY)
     return flat

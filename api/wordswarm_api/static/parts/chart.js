@@ -21,11 +21,11 @@ function multiples(step, first, last) {
 
 /** Round values that enclose the samples'. */
 function valueTicks(samples, finest) {
-  const values = samples.flatMap(({ best, bound }) => [best, bound]);
+  const values = samples.flatMap(({ best, bound }) => [best, bound ?? best]);
   const [low, high] = [Math.min(...values), Math.max(...values)];
   const step = roundStep(Math.max((high - low) / 5, low === high ? 1 : finest));
   const room = low === high ? 1 : 0;
-  const first = Math.max(0, Math.floor(low / step) - room);
+  const first = Math.max(low < 0 ? -Infinity : 0, Math.floor(low / step) - room);
   return multiples(step, first, Math.ceil(high / step) + room);
 }
 
@@ -67,7 +67,7 @@ function axes({ ticks, left, right, end, x, y }) {
 function lines(samples, { right, bottom, end, x, y }) {
   const corners = (series) =>
     samples.flatMap((sample, index) =>
-      [sample.seconds, samples[index + 1]?.seconds ?? LEAD * end].map(
+      (sample[series] === null ? [] : [sample.seconds, samples[index + 1]?.seconds ?? LEAD * end]).map(
         (seconds) => `${x(seconds).toFixed(1)},${y(sample[series]).toFixed(1)}`,
       ),
     );
@@ -76,11 +76,12 @@ function lines(samples, { right, bottom, end, x, y }) {
   const clipped = svg(
     "svg",
     { height: bottom + 2 },
-    svg("polygon", { class: "gap", points: [...best, ...bound.toReversed()].join(" ") }),
+    svg("polygon", { class: "gap", points: [...best.slice(best.length - bound.length), ...bound.toReversed()].join(" ") }),
     svg("polyline", { class: "bound", points: bound.join(" ") }),
     svg("polyline", { class: "best", points: best.join(" ") }),
   );
   const tip = (series) =>
+    samples.at(-1)[series] !== null &&
     svg("circle", { class: series, cx: right, cy: y(samples.at(-1)[series]), r: 3.5 });
   return [clipped, tip("bound"), tip("best")];
 }
@@ -124,7 +125,7 @@ export function chart({ names, finest, showBound = number }) {
   }
 
   function update(history, seconds) {
-    samples = history.filter(({ best, bound }) => best !== null && bound !== null);
+    samples = history.filter(({ best }) => best !== null);
     end = Math.max(seconds, samples.at(-1)?.seconds ?? 0, 0.01);
     draw();
   }

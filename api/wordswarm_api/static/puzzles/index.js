@@ -12,29 +12,16 @@
 //   answerTitle, answer()   a view of the result, as { node, update }
 //   files                downloads besides the result's JSON, each [label, ending, write(result)]
 
-import { h, setText } from "../base/dom.js";
-import { number } from "../base/format.js";
-import { stringify } from "../base/json.js";
 import { chain } from "./chain.js";
 import { guess } from "./guess.js";
 import { hangman } from "./hangman.js";
+import installed from "./installed.js"; // the service writes this one
 import { ladder } from "./ladder.js";
+import { plainPuzzle } from "./plain.js";
 
-export const PUZZLES = { ladder, chain, hangman, guess };
+const plugIns = Object.entries(installed).map(([kind, about]) => [kind, plainPuzzle(kind, about)]);
+export const PUZZLES = { __proto__: null, ladder, chain, hangman, guess, ...Object.fromEntries(plugIns) };
 
-/** A job of a kind that has no view here shows its result as JSON. */
 export function puzzleOf(kind) {
-  const answer = (node = h("pre.scroll")) => ({
-    node,
-    update: (result) => setText(node, stringify(result, 2)),
-  });
-  return PUZZLES[kind] ?? {
-    describe: () => `A ${kind} job`,
-    outline: () => "",
-    standing: ({ progress }) => [number(progress.best), ""],
-    figures: () => [],
-    answerTitle: "The result",
-    answer,
-    files: [],
-  };
+  return PUZZLES[kind] ?? plainPuzzle(kind);
 }

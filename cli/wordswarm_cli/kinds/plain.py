@@ -1,0 +1,73 @@
+"""A plug-in's command and surface, made from its models."""
+
+from dataclasses import make_dataclass
+from typing import Annotated, Any
+
+from rich.markup import escape
+from typer import Option, Typer
+
+from wordswarm.base.fields import Json
+from wordswarm.batches.files import typed
+from wordswarm.runtime.parsing import own_schema
+from wordswarm.runtime.registry import search_of
+from wordswarm_cli.running.places import Pool, solve
+from wordswarm_cli.running.surface import Budgets, Display, Surface
+from wordswarm_cli.terminal import options
+from wordswarm_cli.terminal.command import command, parameters
+from wordswarm_cli.terminal.inputs import given
+from wordswarm_cli.terminal.lists import ListChoice
+
+_TAKEN = {*parameters(ListChoice), *parameters(Pool), "as_json", "json", "help", "context"}
+
+
+def surface_of(kind: str) -> Surface:
+    search = search_of(kind)
+    saved = [
+        (name, Annotated[str | None, Option(metavar="FILE", help=escape(about))], None)
+        for name, about in search.artefacts.items()
+    ]
+    files = {"files": property(lambda display: given(**vars(display)))}
+    budgets = [
+        (name, Annotated[int | None, Option(metavar="N", help=f"More for {kind}.")], None)
+        for name in search.extension_type.model_fields
+        if name != "time"
+    ]
+    return Surface(
+        make_dataclass("Display", saved, bases=(Display,), namespace=files, frozen=True),
+        budgets=make_dataclass("Budgets", budgets, bases=(Budgets,), frozen=True),
+    )
+
+
+def app_of(kind: str) -> Typer:
+    """A field whose flag every puzzle has already, such as `url`, has the kind before its name."""
+    search, app = search_of(kind), Typer(add_completion=False)
+    schemas, taken = own_schema(kind)["properties"], _TAKEN | search.artefacts.keys()
+    names = {f"{kind}_{name}" if name in taken else name: name for name in schemas}
+    flags = [(flag, _option(flag, schemas[name]), None) for flag, name in names.items()]
+
+    def run(
+        *, own: Any, display: Any, as_json: options.AsJson = False, words: ListChoice, place: Pool
+    ) -> None:
+        fields = typed({"kind": kind} | {names[flag]: text for flag, text in vars(own).items()})
+        solve(kind, fields, words, place, display, as_json)
+
+    run.__annotations__ |= {
+        "own": make_dataclass("Own", flags),
+        "display": surface_of(kind).display,
+    }
+    run.__doc__ = escape(search.request_type.__doc__ or "")
+    command(app, f"{kind} --wordlist words.txt", name=kind)(run)
+    return app
+
+
+def _option(name: str, schema: Json) -> Any:
+    """Any but a switch takes text, which is then read as a batch's cell is."""
+    flag, form = name.replace("_", "-"), schema.get("anyOf", [schema])[0]
+    default = schema.get("default")
+    about: Json = {"help": escape(schema.get("description", ""))}
+    about["show_default"] = "" if default in (None, False, []) else escape(str(default))
+    if form.get("type") == "boolean":
+        return Annotated[bool | None, Option(f"--{flag}/--no-{flag}", **about)]
+    usual = {"integer": "N", "number": "N", "array": "A,B", "object": "JSON"}.get(form.get("type"))
+    metavar = "|".join(map(str, form.get("enum", ()))) or usual or "TEXT"
+    return Annotated[str | None, Option(f"--{flag}", metavar=metavar, **about)]
