@@ -13,7 +13,7 @@ from wordswarm.lists.spelling import composed, excerpt, fault
 MAX_ENTRIES = 2 * MAX_WORDS  # lines or cells of a file, with repeats and blanks
 SAMPLE = 1000  # lines or entries that settle how the rest are read
 ONE_ON_EACH_LINE = "save one word on each line"
-WAY_OUT = f"choose the column that holds the words (--column), or {ONE_ON_EACH_LINE}"
+WAY_OUT = f"choose the column that holds the words, or {ONE_ON_EACH_LINE}"
 # Marks that may part an entry from what follows it, and the characters of ordinary entries.
 SIGNS = ":=~#*^@$%+<>\\\\¦§¬°±¶»،؛\u2020-\u2023\u2190-\u27bf、，：；＝｜～"
 PLAIN = rf'[^{SIGNS},;|–—()\[\]{{}}"“”\x00-\x1f]'

@@ -145,6 +145,7 @@ DOUBTFUL = {
     "sql": lined("INSERT INTO words VALUES ({i}, '{w}', '{m}');", "CREATE TABLE words (a, b);\n"),
     "a dump": lined("({i},'{w}'),", "-- dump\nSET NAMES utf8;\ninsert into `w` (a, b) values\n"),
     "calls": lined('  words.add("{w}");', "public class Words {\n", "}\n"),
+    "calls in Go": lined('\tw = append(w, "{w}")', "package main\nfunc main() {\n", "}\n"),
     "bare calls": lined('add("{w}");'),
     "calls beside an array": lined('pool.append("{w}")', 'sizes = ["small", "large"]\npool = []\n'),
     "places": lined('w[{i}] = "{w}";'),
@@ -206,7 +207,7 @@ def test_phrases_are_skipped_whole_wherever_they_stand(template, size):
 def test_the_whole_file_is_judged_and_the_first_line_that_does_not_fit_is_quoted():
     words = default_wordlist().words[50_000:51_200]
     tail = rows("x = {{{w}}};", words=words[:200]) + rows("<{w}>", words=words[:200])
-    with pytest.raises(InputError, match=rf"line 1,201 \(x = .{words[0]}.\) holds .* \(--column\)"):
+    with pytest.raises(InputError, match=rf"line 1,201 \(x = .{words[0]}.\) holds .* the column"):
         read(rows("{w}", below=tail, words=words))
 
 

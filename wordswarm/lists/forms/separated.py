@@ -57,7 +57,7 @@ def _likeliest_marks(sample: list[str]) -> list[str]:
         mark = _mark_in(line)  # a header speaks for all lines, and a long line for several
         header = place < 5 and mark in CSV_MARKS and sum(map(is_known, line.split(mark))) > 1
         votes[mark] += (
-            len(sample) if header else (1 + len(line) // 16) * (not HEADING.fullmatch(line))
+            len(sample) if header else (1 + len(line[:160]) // 16) * (not HEADING.fullmatch(line))
         )
     if votes[""] > 1 and 9 * votes[""] >= votes[" "]:  # phrases among words
         votes[""] += votes.pop(" ", 0)

@@ -25,8 +25,8 @@ _OPENED = r"""[\[({]\s*+(?:/\*[^*]{0,200}\*/\s*)?(?:[ur]?["'`“‘]|[\[({]|\w+ 
 _LITERAL = re.compile(rf"^(?:{'|'.join(_BEFORE)}){_OPENED}", re.MULTILINE)
 _ASSIGNMENT = re.compile(rf"{_DECLARED}=")
 _PROGRAM = re.compile(
-    r"(def|function) \w+\(|from [\w.]+ import |(export )?(const|let|var) \w+ =|<\?php"
-    r"|(import|using|package) [\w.*]+;|(public |final )*class \w+ ?[{:]"
+    r"(def|function|func?|fn|int|void) \w+\(|from [\w.]+ import |(export )?(const|let|var) \w+ ="
+    r"|<\?php|(import|using|package) [\w.*]+;|(public |final )*class \w+ ?[{:]"
 )
 _SQL = re.compile(r"(?i)(insert( \w+){0,2} into|create table( if not exists)?) \S+ *(\(|values\b)")
 # `words.add("cold")`, `words[0] = "cold"` or `new Word("cold", 3)`

@@ -103,7 +103,7 @@ def _promise(place: int, header: Cells, shape: Shape) -> tuple[bool, ...]:
 def _doubt(word: int, header: Cells, shape: Shape) -> str | None:
     """Why a column that was only guessed cannot be taken for the words."""
     columns, own = shape.columns, shape.columns.get(word, [])
-    if len(set(own)) <= min(_MAX_CLASSES, len(own) / 2.5):
+    if len(set(own)) <= min(_MAX_CLASSES, (len(own) + 1) // 3):
         return "has no column of different words"
     for keys in (_classes(columns[i]) for i in columns if i < word):
         if len(keys) > 1 and any(labels.names_words(key.strip("- ")) for key in keys):
