@@ -84,7 +84,8 @@ def source_in(
     try:
         reading = read_wordlist(data, encoding, column)
     except InputError as error:
-        raise InputError(f"{shown}: {error.faults[0].detail}", error.field) from error
+        detail = error.faults[0].detail.replace("choose the column ", "choose the --column ")
+        raise InputError(f"{shown}: {detail}", error.field) from error
     for text in reading.notices:
         notice(f"{shown}: {text}")
     return Source(reading, "".join(filter(str.isprintable, shown))[:200], data, encoding, column)
