@@ -4,10 +4,11 @@ import json
 import math
 import random
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import cycle
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -44,6 +45,7 @@ RULES = {
 TROUBLES = ("order", "repeats", "losses", "early")
 MOST_SLICES = 20_000  # in a day
 LONGEST_SLICE_SECONDS = 10.0  # after which its flag is set
+_ALLOWANCES = (True, 1), (False, 1), (False, 12.5)  # whether a long slice may be, and the stretch
 _MOST_KEY = 200  # characters
 
 
@@ -123,6 +125,7 @@ class _Day:
         self._job, self._troubles, self._chance = job, troubles, random.Random(seed)
         self._first_troubles = self._chance.sample(troubles, len(troubles))  # so each does happen
         self._facts, self._log, self._began = _Facts(), MemoryLog(), time.monotonic()
+        self._looks = cycle([0, 3, 1, 30])  # at the flag, before a slice is stopped early
         self._state: Json | None = None
         self._open: dict[str, BaseModel] = {}
         self._merged: list[tuple[str, BaseModel]] = []
@@ -182,9 +185,7 @@ class _Day:
     def _plan(self) -> None:
         crowded, keys = "order" in self._troubles, frozenset(self._open)
         workers = max(len(keys), self._chance.choice([2, 6]) if crowded else 1)
-        long, stretch = self._chance.choice(
-            [(True, 1), (False, 1), (False, 4)][: 3 if crowded else 1]
-        )
+        long, stretch = self._chance.choice(_ALLOWANCES) if crowded else _ALLOWANCES[0]
         used = time.monotonic() - self._began
         capacity = Capacity(workers - len(keys), workers, keys, long, used, stretch)
         planned = self._step(lambda search: search.plan(capacity))
@@ -205,15 +206,12 @@ class _Day:
         if trouble == "losses":
             del self._open[key]
             return
-        looks = chance.choice([0, 0, 1, 3, 30]) if trouble == "early" else math.inf
+        looks = next(self._looks) if trouble == "early" else math.inf
         watch = _Watch(self, key, self._log, looks)
         self.merge(key, watch.run(self._job, self._open[key]), last=True)
         if trouble == "repeats" and not self._report.stopped_by:
-            for key, outcome in [
-                *self._merged[-1:],
-                *chance.sample(self._merged, bool(self._merged)),
-            ]:
-                self._fold(key, outcome)
+            for again in (self._merged[-1], chance.choice(self._merged)):
+                self._fold(*again)
 
     def wants(self, key: str) -> bool:
         return key in self._open and not self._is_over()
@@ -226,8 +224,10 @@ class _Day:
             self._fold(key, outcome)
 
     def _fold(self, key: str, outcome: BaseModel) -> None:
-        carried, keys = _carried(outcome, self._job.search.outcome_type), frozenset(self._open)
-        for withdrawn in self._step(lambda search: search.merge(key, carried, keys)):
+        def merge(search: AnySearch) -> Collection[str]:
+            return search.merge(key, _carried(outcome, search.outcome_type), frozenset(self._open))
+
+        for withdrawn in self._step(merge):
             self._open.pop(withdrawn, None)
         self._job.on_merge(self._job.search(self._job.request, self._facts, self._state))
 

@@ -231,6 +231,13 @@ def test_ladders_keep_the_contract():
     assert [result.length for result in results] == [4] * 4 + [0] * 4
 
 
+@pytest.mark.parametrize("lives", [1, 2])
+def test_guesses_keep_the_contract(lives):
+    requests = [{"board": "_o__", "lives": lives, "time": 30}]
+    results = check_puzzle(search_of("guess"), requests, WORDS)
+    assert len({(result.guess, result.share, result.optimal) for result in results}) == 1
+
+
 class Scored(PieceRequest):
     kind: Literal["scored"] = "scored"
     count: int = 5000

@@ -1,11 +1,10 @@
 """Planning and merging, driven as an unreliable fleet would drive them."""
 
 import json
-import random
 import subprocess
 import sys
-from collections import Counter
-from dataclasses import replace
+from operator import methodcaller
+from types import SimpleNamespace
 
 import pytest
 
@@ -17,20 +16,18 @@ from wordswarm.contract.local import MemoryFacts
 from wordswarm.contract.search import Capacity
 from wordswarm.errors import InputError
 from wordswarm.lists.wordlist import WordList
+from wordswarm.testing import check_puzzle
 
 WORDS = random_words(5, 420, 4, "abcdefg")
 WORDLIST = WordList.of(WORDS)
 
 
 class Fleet:
-    """Runs open slices in any order. It loses some, stops some early and repeats some."""
+    """Takes a search through its steps by hand, with only JSON between them."""
 
-    def __init__(self, seed=0, workers=3, wordlist=WORDLIST, **fields):
-        self.request = ChainSearch.prepare(ChainRequest(seed=9, **fields), wordlist)
-        self.chance, self.workers, self.wordlist = random.Random(seed), workers, wordlist
-        self.facts, self.state, self.open = MemoryFacts(), None, {}
-        self.befell = Counter()
-        self.first_fates = [(0, 1), (10**9, 0), (10**9, 2)]  # patience and copies: each fault once
+    def __init__(self, **fields):
+        self.request = ChainSearch.prepare(ChainRequest(seed=9, **fields), WORDLIST)
+        self.facts, self.state = MemoryFacts(), None
 
     def step(self, action):
         search = ChainSearch(self.request, self.facts, self.state)
@@ -38,32 +35,12 @@ class Fleet:
         self.state = json.loads(json.dumps(search.state.model_dump(mode="json"), allow_nan=False))
         return answer
 
-    def stopped(self):
-        self.patience -= 1
-        self.befell["stopped"] += self.patience == -1
-        return self.patience < 0
-
-    def report(self, outcome):
-        self.befell[("lost", "merged", "repeated")[self.copies]] += 1
-        for _ in range(self.copies):
-            self.step(lambda search: search.merge(self.key, outcome, frozenset(self.open)))
-
     def finish(self):
+        watch = SimpleNamespace(stopped=lambda: False, report=lambda outcome: None)
         while not (report := self.step(ChainSearch.report)).stopped_by:
-            room = Capacity(
-                self.workers - len(self.open), self.workers, frozenset(self.open), False
-            )
-            room = replace(room, stretch=self.chance.choice([1, 1, 12.5]))
-            for planned in self.step(lambda search, room=room: search.plan(room)):
-                assert planned.key not in self.open
-                self.open[planned.key] = ChainSearch.work_type.validate_json(
-                    planned.work.model_dump_json()
-                )
-            self.key = self.chance.choice(list(self.open))
-            fate = self.chance.choice([1, 30, 10**9, 10**9]), self.chance.choice([0, 1, 1, 2])
-            self.patience, self.copies = self.first_fates.pop(0) if self.first_fates else fate
-            self.report(ChainSearch.run(self.request, self.wordlist, self.open.pop(self.key), self))
-        self.open.clear()
+            for planned in self.plan(long=False):
+                outcome = ChainSearch.run(self.request, WORDLIST, planned.work, watch)
+                self.step(methodcaller("merge", planned.key, outcome, frozenset()))
         return report
 
     def extend(self, seconds_used=1.0, **more):
@@ -86,14 +63,15 @@ class Fleet:
     ],
 )
 def test_the_seed_and_restarts_settle_the_chain_whatever_befalls_the_slices(fields):
-    alone, befell = solve(WORDS, seed=9, **fields), Counter()
-    for seed, workers in enumerate([1, 3, 8]):
-        report = (fleet := Fleet(seed, workers, **fields)).finish()
-        befell += fleet.befell
-        assert report.answer["words"] == alone.words
-        assert report.counters["restarts"] == fields["restarts"]
-        assert (report.stopped_by, report.fraction) == ("restarts", 1)
-    assert befell.keys() == {"lost", "merged", "repeated", "stopped"}
+    alone, ends = solve(WORDS, seed=9, **fields), set()
+
+    def note_end(search):
+        if (report := search.report()).stopped_by:
+            ends.add((report.stopped_by, report.fraction, report.counters["restarts"]))
+
+    results = check_puzzle(ChainSearch, [fields | {"seed": 9}], WORDS, days=2, on_merge=note_end)
+    assert [result.words for result in results] == [alone.words] * 3
+    assert ends == {("restarts", 1, fields["restarts"])}
 
 
 def test_a_large_fleet_gets_longer_slices():
@@ -109,9 +87,8 @@ def test_a_proof_waits_for_the_lower_restarts_that_could_tie():
     fields = {"strategy": "random", "restarts": 10**6, "scoring": "count", "rules": "free"}
     alone = solve(words, seed=9, **fields)
     assert alone.stopped_by == "proof"
-    for seed in range(25):
-        report = Fleet(seed, 16, WordList.of(words), **fields).finish()
-        assert (report.answer["words"], report.stopped_by) == (alone.words, "proof")
+    for result in check_puzzle(ChainSearch, [fields | {"seed": 9}], words, days=25):
+        assert (result.words, result.stopped_by) == (alone.words, "proof")
 
 
 @pytest.mark.parametrize(("strategy", "restarts"), [("random", 100), ("trail", 3)])

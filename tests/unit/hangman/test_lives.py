@@ -15,8 +15,10 @@ from tests.unit.hangman.test_search import ALPHABET, english
 from wordswarm.errors import IllegalAnswerError, InputError
 from wordswarm.hangman import memo
 from wordswarm.hangman.models import HangmanRequest
+from wordswarm.hangman.search import HangmanSearch
 from wordswarm.hangman.verify import verify_tree, verify_wins
 from wordswarm.lists.wordlist import WordList
+from wordswarm.testing import check_puzzle
 
 ILLS = "bill dill fill gill hill kill mill pill".split()  # noqa: SIM905
 
@@ -32,8 +34,8 @@ def check_result(result, words, lives):
     assert result.commonest_wins == commonest_wins(words, lives)
 
 
-def check_answer(fleet, words, lives):
-    report, tree = fleet.report, fleet.search.artefact("tree", fleet.wordlist)
+def check_answer(search, words, lives):
+    report, tree = search.report(), search.artefact("tree", WordList.of(words))
     winners = won(tree, words, lives)
     assert len(winners) == report.best <= most_wins(frozenset(words), lives) <= report.bound
     assert (report.answer["lower_bound"], report.answer["upper_bound"]) == (
@@ -92,37 +94,29 @@ def test_one_life_more_than_the_fewest_misses_wins_every_word():
 @pytest.mark.parametrize("steps", [0, 40_000])
 @pytest.mark.parametrize("memo_size", ["tiny_memo", None])
 def test_answers_hold_when_slices_split_vanish_repeat_and_come_late(
-    steps, memo_size, no_scouts, request
+    steps, memo_size, no_scouts, request, monkeypatch
 ):
     if memo_size:
         request.getfixturevalue(memo_size)
-    most_subtrees, lucks = 0, []
+    monkeypatch.setattr(HangmanSearch, "slice_steps", steps)
+    subtrees, rng = [], random.Random(1)
+
+    def look(search):
+        report = search.report()
+        if report.stopped_by or (report.answer and rng.random() < 0.05):
+            check_answer(search, words, lives)
+        if report.stopped_by:
+            assert all(name.startswith("strategy:") for name in search.facts.values)
+            subtrees.append(report.counters["subtrees"])
+            if not memo_size:
+                use_an_empty_memo(monkeypatch)  # or the next day would have nothing to learn
+
     for seed in range(8):
-        rng, words, outcomes = (
-            random.Random(seed),
-            random_words(seed + steps, 40 if steps else 15),
-            [],
-        )
-        lives = rng.randint(1, 3)
-        fleet = Fleet(words, steps, lives=lives)
-        while not fleet.report.stopped_by:
-            fleet.plan(max(len(fleet.open), rng.choice([1, 2, 6])))
-            key, luck = rng.choice(list(fleet.open)), rng.random()
-            lucks.append(luck)
-            outcomes.append((key, fleet.run(key, 0 if luck < 0.1 else 10**9)))
-            if luck > 0.9:
-                del fleet.open[key]
-            else:
-                fleet.merge(*(rng.choice(outcomes) if luck > 0.7 else outcomes[-1]))
-            if fleet.report.answer and rng.random() < 0.05:
-                check_answer(fleet, words, lives)
-        check_answer(fleet, words, lives)
-        assert fleet.report.answer["value"] == most_wins(frozenset(words), lives)
-        assert not fleet.open
-        assert all(name.startswith("strategy:") for name in fleet.facts.values)
-        most_subtrees = max(most_subtrees, fleet.report.counters["subtrees"])
-    assert {0, 8, 9} <= {int(10 * luck) for luck in lucks}  # stopped, late or repeated, and lost
-    assert most_subtrees > 10
+        words, lives = random_words(seed + steps, 40 if steps else 15), rng.randint(1, 3)
+        asked = [{"lives": lives, "time": 600}]
+        results = check_puzzle(HangmanSearch, asked, words, days=1, seed=seed, on_merge=look)
+        assert {result.value for result in results} == {most_wins(frozenset(words), lives)}
+    assert max(subtrees[1::2]) > 10  # on the bad days
 
 
 def use_an_empty_memo(monkeypatch):
