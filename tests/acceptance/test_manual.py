@@ -17,7 +17,7 @@ from rig.cluster import ROOT, WORDSWARM
 from rig.forks import stand_ins
 from tests.acceptance.shell import SEVEN
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"(?:<!-- (.*) -->\n)?```(\w*)\n((?s:.*?))```")
 DEFAULT_URL = "http://127.0.0.1:8000"
 

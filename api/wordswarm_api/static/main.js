@@ -8,6 +8,7 @@ import { remember, settleScroll } from "./base/visits.js";
 import { batchPage } from "./pages/batch.js";
 import { batchesPage } from "./pages/batches.js";
 import { fleetPage } from "./pages/fleet.js";
+import { guessPage } from "./pages/guess.js";
 import { jobPage } from "./pages/job.js";
 import { jobsPage } from "./pages/jobs.js";
 import { newBatchPage } from "./pages/new-batch.js";
@@ -23,6 +24,7 @@ function route(signal) {
   if (section === "new") return ["new", "New job", submitPage(signal, query)];
   if (section === "fleet") return ["fleet", "Fleet", fleetPage(signal)];
   if (section === "play") return ["play", "Play", playPage(signal, id, query)];
+  if (section === "guess") return ["guess", "Guess", guessPage(signal, query)];
   if (section === "batches" && id === "new") return [section, "New batch", newBatchPage(signal)];
   if (section === "batches" && id) return [section, "Batch", batchPage(signal, id)];
   if (section === "batches") return [section, "Batches", batchesPage(signal, query)];

@@ -1,7 +1,7 @@
 """`wordswarm guess`."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated
 
 from rich.text import Text
 from typer import Argument, Option, Typer
@@ -9,6 +9,7 @@ from typer import Argument, Option, Typer
 from wordswarm.errors import InputError
 from wordswarm.hangman.core.position import BLANK
 from wordswarm.hangman.guess.models import GuessResult, Part
+from wordswarm.hangman.models import HostKind
 from wordswarm_cli.kinds.hangman_check import Lives, Position
 from wordswarm_cli.running.places import Place, solve
 from wordswarm_cli.running.surface import Display, Surface
@@ -69,7 +70,7 @@ def guess(
         Option(metavar="P", help="The chance that a word is not listed.", show_default="0.05"),
     ] = None,
     host: Annotated[
-        Literal["even", "counts"] | None,
+        HostKind | None,
         Option(help="How listed words are picked.", show_default="counts, if the list has them"),
     ] = None,
     time: options.Time = None,

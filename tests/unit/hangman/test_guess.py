@@ -21,6 +21,7 @@ from wordswarm.hangman.guess.models import GuessRequest
 from wordswarm.hangman.guess.search import Found, GuessSearch
 from wordswarm.hangman.guess.spelling import OTHER, Spelling
 from wordswarm.lists.wordlist import WordList
+from wordswarm.testing import check_puzzle
 
 ILLS = {"bill": 50, "fill": 20, "hill": 15, "kill": 10, "mill": 2, "dill": 1, "gill": 1, "pill": 1}
 
@@ -152,7 +153,7 @@ def chance_to_win(weights, lives, first=None):
     return best(tuple(weights), lives, first) / sum(weights.values())
 
 
-@pytest.mark.parametrize("host", ["even"])
+@pytest.mark.parametrize("host", ["even", "counts"])
 @pytest.mark.parametrize("seed", range(8))
 def test_a_letter_that_is_proven_best_is_the_best(seed, host):
     words, lives = drawn(seed, 3 + 2 * seed, [3], "abcdefgh"), 1 + seed % 3
@@ -304,6 +305,12 @@ def test_a_late_or_empty_outcome_never_makes_the_answer_worse():
     assert (search.report().answer, search.report().stopped_by) == (better, None)
     (rest,) = search.plan(Capacity(1, 1, seconds_used=1))
     assert (rest.long, rest.work.seconds) == (True, 59)
+
+
+def test_a_guess_keeps_the_contract_on_bad_days():
+    requests = [{"board": "___", "lives": 1, "time": 30}, {"board": "_x _", "unlisted": 1}]
+    results = check_puzzle(GuessSearch, requests, ["abc", "abd", "aef", "egh"])
+    assert {result.guess for result in results if result.optimal} == {"e"}
 
 
 def test_no_kernel_is_loaded_unless_there_is_something_to_search():

@@ -2,36 +2,28 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 
 from wordswarm.base.fields import Json
 from wordswarm.base.limits import MAX_LETTERS
-from wordswarm.contract.local import MemoryFacts
-from wordswarm.contract.log import Log, MemoryLog
-from wordswarm.contract.search import Capacity
 from wordswarm.hangman.core.position import BLANK, MAX_ALPHABET
 from wordswarm.hangman.core.state import SHOWN_WORDS
 from wordswarm.hangman.guess.belief import Belief, belief, chances_in, likeliest
 from wordswarm.hangman.guess.board import boards_in, filled
 from wordswarm.hangman.guess.models import GuessRequest
-from wordswarm.hangman.models import HangmanRequest
-from wordswarm.hangman.search import HangmanSearch
 from wordswarm.lists.wordlist import WordList
 
 _MOST_DOUBT = 0.3  # with more chance of an unlisted word, the best play for listed ones is no guide
 _MOST_SEARCHED = 200_000  # candidates
 _MOST_PHRASES = 2000
 _SHOWN_OF_PART = 10
-_STEPS_A_SECOND = 30_000_000  # of a search's time, in each of its slices: it has about seven
-_CERTAIN = {"share": 1.0, "share_bound": 1.0}
 
 
 class Advice:
     """`answer` is the best so far. A search could better it if `to_search` counts any words."""
 
     def __init__(self, request: GuessRequest, wordlist: WordList) -> None:
-        self._request, board = request, request.board or ""
+        self._lives, board = request.lives, request.board or ""
         tried = "".join(sorted({*board, *request.missed} - {BLANK, "'", "/"}))
         beliefs = [belief(request, wordlist, each, tried) for each in boards_in(board)]
         self._unfinished = unfinished = [each for each in beliefs if BLANK in each.board] or beliefs
@@ -52,44 +44,28 @@ class Advice:
             return
         if safe := _safe_letter(unfinished, list(letters), candidates <= request.lives):
             self.answer |= {"guess": safe, "optimal": True}
-            self.answer |= _CERTAIN if candidates <= request.lives else {}
+            self.answer |= {"share": 1.0, "share_bound": 1.0} if candidates <= request.lives else {}
         elif (
             candidates <= (_MOST_SEARCHED if len(unfinished) == 1 else _MOST_PHRASES)
             and sum(len(each.board) for each in unfinished) <= MAX_LETTERS
             and len(set("".join("".join(each.words) for each in unfinished))) <= MAX_ALPHABET
-            and request.host == "even"
         ):
             self.to_search = candidates
 
-    def search(self, seconds: float, stopped: Callable[[], bool]) -> Iterator[Json]:
-        """Each better answer that is found. The seconds begin once the kernels are ready."""
-        request = HangmanRequest(lives=self._request.lives, case="keep")
-        HangmanSearch.compile(request)
+    def search(self, seconds: float, stopped: Callable[[], bool]) -> None:
+        """Betters the answer. The seconds begin once the kernels are ready."""
+        from wordswarm.hangman.lives import quick, slices
+
+        slices.warm()
         deadline = time.monotonic() + seconds
-        watch = _Watch(lambda: time.monotonic() >= deadline or stopped(), MemoryLog())
-        weights = likeliest(self._unfinished, self.to_search)
-        wordlist = WordList.gather(weights, weights.values())
-        search = HangmanSearch(HangmanSearch.prepare(request, wordlist), MemoryFacts())
-        search.slice_steps = min(search.slice_steps, int(seconds * _STEPS_A_SECOND))
-        while not (self.answer["optimal"] or watch.stopped()):
-            (piece,) = search.plan(Capacity(1, workers=1))
-            outcome = search.run(search.request, wordlist, piece.work, watch)
-            search.merge(piece.key, outcome, frozenset())
-            if found := search.report().answer:
-                found["share_bound"] = found["upper_bound"] / found["candidates"]
-                self.answer = self.answer | {
-                    it: found[it] for it in ("guess", "optimal", *_CERTAIN)
-                }
-                yield self.answer
-
-
-@dataclass
-class _Watch:
-    stopped: Callable[[], bool]
-    log: Log
-
-    def report(self, outcome: object) -> None:
-        """The last outcome comes soon enough."""
+        words, weights = zip(
+            *sorted(likeliest(self._unfinished, self.to_search).items()), strict=True
+        )
+        found = quick.best_guess(
+            words, weights, self._lives, lambda: time.monotonic() >= deadline or stopped()
+        )
+        self.answer |= {"guess": found.letter, "optimal": found.proven}
+        self.answer |= {"share": found.share, "share_bound": found.share_bound}
 
 
 def _part(each: Belief) -> Json:

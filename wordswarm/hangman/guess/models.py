@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from wordswarm.base.fields import Letters, Seconds, Word
 from wordswarm.contract.models import Request, Result
-from wordswarm.hangman.models import MAX_LIVES
+from wordswarm.hangman.models import MAX_LIVES, HostKind
 
 
 class GuessRequest(Request):
@@ -22,7 +22,7 @@ class GuessRequest(Request):
     unlisted: float = Field(
         0.05, ge=0, le=1, description="The chance, before any guess, that a word is not listed."
     )
-    host: Literal["even", "counts"] | None = Field(
+    host: HostKind | None = Field(
         None, description="How listed words are picked. Null: by counts, if the list has them."
     )
     time: Seconds = Field(0.15, description="For the search: seconds, or a duration such as 10m.")
@@ -50,7 +50,7 @@ class GuessResult(Result):
     optimal: bool = Field(
         description="Proven: no letter wins more often against `host`, if the word is listed."
     )
-    host: Literal["even", "counts"]
+    host: HostKind
     share: float | None = Field(
         None, description="If the word is listed, the chance to win by the best play found."
     )

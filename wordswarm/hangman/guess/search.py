@@ -19,7 +19,6 @@ _SEARCHED_A_SECOND = 100_000  # candidates, of which a search can have a first a
 
 class Work(BaseModel):
     seconds: float
-    long: bool
 
 
 class Found(BaseModel):
@@ -48,12 +47,8 @@ class GuessSearch(Search[GuessRequest, Found, Work, Found]):
         if capacity.open or not capacity.slices or self.report().stopped_by:
             return []
         left = self.request.time - (capacity.seconds_used if self.state.answer else 0)
-        long = left > _SLICE_SECONDS and capacity.long and self.state.answer is not None
-        return [
-            Slice(
-                "guess", Work(seconds=left if long else min(left, _SLICE_SECONDS), long=long), long
-            )
-        ]
+        long = bool(self.state.answer) and capacity.long and left > _SLICE_SECONDS
+        return [Slice("guess", Work(seconds=left if long else min(left, _SLICE_SECONDS)), long)]
 
     @classmethod
     def run(
@@ -64,11 +59,9 @@ class GuessSearch(Search[GuessRequest, Found, Work, Found]):
         found = Found()
         with suppress(StoppedError), heeding(watch.stopped):
             advice = Advice(request, wordlist)
-            found = Found(answer=advice.answer, to_search=advice.to_search)
+            found.answer, found.to_search = advice.answer, advice.to_search
             if _fits(found, request):
-                for found.answer in advice.search(work.seconds, watch.stopped):
-                    if work.long:
-                        watch.report(found)
+                advice.search(work.seconds, watch.stopped)
         return found
 
     def merge(self, key: str, outcome: Found, open_keys: frozenset[str]) -> Collection[str]:
@@ -79,11 +72,11 @@ class GuessSearch(Search[GuessRequest, Found, Work, Found]):
     def report(self) -> Report:
         if not (answer := self.state.answer):
             return Report()
-        ending = "time" if self.state.to_search else "estimate"
-        stopped_by = (
-            "proof" if answer["optimal"] else None if _fits(self.state, self.request) else ending
-        )
-        guess = answer["guess"]
+        guess, stopped_by = answer["guess"], None
+        if answer["optimal"]:
+            stopped_by = "proof"
+        elif not _fits(self.state, self.request):
+            stopped_by = "time" if self.state.to_search else "estimate"
         note = f"guess {guess}" if guess else "no blank is left"
         return Report(answer, answer["letters"].get(guess), stopped_by=stopped_by, note=note)
 

@@ -44,16 +44,16 @@ export function stillPhrase(board) {
 /** A sentence for each unfinished word: what it may be. */
 export function hunches({ parts }) {
   return parts.filter(({ board }) => board.includes(BLANK)).map(({ board, candidates, words, unlisted }) => {
-    const fit = `${counted(candidates, "listed word")} ${candidates === 1 ? "fits" : "fit"}`;
-    const some = words.slice(0, SHOWN_WORDS).join(", ") + (candidates > SHOWN_WORDS ? ", …" : ".");
+    const fit = `${counted(candidates, board.startsWith("'") ? "ending" : "listed word")} ${candidates === 1 ? "fits" : "fit"}`;
+    const some = words.slice(0, SHOWN_WORDS).join(", ") + (candidates > SHOWN_WORDS ? "…" : ".");
     const doubt = unlisted >= 0.1 ? ` The chance that it is not listed is ${percent(unlisted)}.` : "";
     const said = candidates ? `${fit}: ${some}${doubt}` : "No listed word fits, so the spelling is the guide.";
-    return h("p.hint", {}, parts.length > 1 && [h("bdi.code.board", {}, board), " "], said);
+    return h("p.hint", {}, parts.length > 1 && [h("bdi.code.board", {}, board), " · "], said);
   });
 }
 
-export function gameAddress({ board, missed, lives, wordlist, unlisted }) {
-  const given = Object.entries({ board, missed, lives, wordlist, unlisted });
+export function gameAddress({ board, missed, lives, wordlist, unlisted, host }) {
+  const given = Object.entries({ board, missed, lives, wordlist, unlisted, host });
   return `#/guess?${new URLSearchParams(given.filter(([, value]) => value || value === 0))}`;
 }
 
@@ -61,6 +61,7 @@ function fields() {
   return {
     usual: [
       text("board", "Board", "Such as _a__, or _a_/__ for a phrase."),
+      whole("letters", "Letters", "In place of a board of so many blanks."),
       text("missed", "Missed letters", "Guessed, and not in the word."),
       whole("lives", "Lives", "How many misses, from now, lose the game.", "6"),
     ],
@@ -109,9 +110,13 @@ export const guess = {
   title: "Guess",
   blurb: "The next letter in a real game of hangman, for any word or phrase.",
   fields,
+  usualLetters: 5,
   extension,
   describe: ({ board }) => `Guess for ${board}`,
-  outline: ({ lives, missed }) => counted(lives, "life", "lives") + (missed ? `, missed ${missed}` : ""),
+  outline: ({ lives, missed, host }) =>
+    [counted(lives, "life", "lives"), missed && `missed ${missed}`, `words picked ${HOSTS[host]}`]
+      .filter(Boolean)
+      .join(", "),
   standing: ({ progress: { best }, stopped_by }) => [`${percent(best)} to hit`, stopped_by === "proof" ? "proven best" : ""],
   figures,
   answerTitle: "The likeliest letters and words",
