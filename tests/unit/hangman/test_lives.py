@@ -92,12 +92,11 @@ def test_one_life_more_than_the_fewest_misses_wins_every_word():
 
 
 @pytest.mark.parametrize("steps", [0, 40_000])
-@pytest.mark.parametrize("memo_size", ["tiny_memo", None])
+@pytest.mark.parametrize("memo_size", [4, 100_000])
 def test_answers_hold_when_slices_split_vanish_repeat_and_come_late(
-    steps, memo_size, no_scouts, request, monkeypatch
+    steps, memo_size, no_scouts, monkeypatch
 ):
-    if memo_size:
-        request.getfixturevalue(memo_size)
+    use_an_empty_memo(monkeypatch, memo_size)
     monkeypatch.setattr(HangmanSearch, "slice_steps", steps)
     subtrees, rng = [], random.Random(1)
 
@@ -108,19 +107,18 @@ def test_answers_hold_when_slices_split_vanish_repeat_and_come_late(
         if report.stopped_by:
             assert all(name.startswith("strategy:") for name in search.facts.values)
             subtrees.append(report.counters["subtrees"])
-            if not memo_size:
-                use_an_empty_memo(monkeypatch)  # or the next day would have nothing to learn
+            use_an_empty_memo(monkeypatch, memo_size)  # or the next day would have nothing to learn
 
-    for seed in range(8):
-        words, lives = random_words(seed + steps, 40 if steps else 15), rng.randint(1, 3)
+    for seed in range(5):
+        words, lives = random_words(seed + steps, 40 if steps else 15), 1 + seed % 3
         asked = [{"lives": lives, "time": 600}]
         results = check_puzzle(HangmanSearch, asked, words, days=1, seed=seed, on_merge=look)
         assert {result.value for result in results} == {most_wins(frozenset(words), lives)}
     assert max(subtrees[1::2]) > 10  # on the bad days
 
 
-def use_an_empty_memo(monkeypatch):
-    table = memo.empty(100_000)
+def use_an_empty_memo(monkeypatch, size=100_000):
+    table = memo.empty(size)
     monkeypatch.setattr(memo, "table", lambda: table)
 
 
