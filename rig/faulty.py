@@ -2,7 +2,8 @@
 
 A ladder labelled `raise` or `crash` does that in each slice, and one labelled `hang` never returns.
 While the file named by UNRELIABLE_WHILE exists, messages are dropped and doubled, and the log says
-which. While the one named by HELD_WHILE exists, a chain's slices wait at their start.
+which. While the one named by HELD_WHILE exists, a chain's slices wait at their start. A worker that
+finds the one named by KILLED_IF, just after it has stored an outcome, removes it and is killed.
 With RESTING set, a chain that is given ten minutes or more, as by a test that only needs a running
 job, mostly rests once it has an answer.
 """
@@ -13,6 +14,7 @@ import signal
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.metadata import EntryPoint
 
 from wordswarm.chain import work as chain
@@ -24,9 +26,11 @@ from wordswarm.ladder.search import LadderSearch, LadderWork, Outcome
 from wordswarm.lists.wordlist import WordList
 from wordswarm.runtime.registry import GROUP, PUZZLES
 from wordswarm_cli.main import main
+from wordswarm_storage import slices
+from wordswarm_storage.database import Database
 from wordswarm_workers.broker import Sender
 
-_send = Sender.send
+_send, _finish = Sender.send, slices.finish
 _copies = itertools.cycle((0, 2, 3))
 
 
@@ -80,8 +84,18 @@ def _send_unreliably(self: Sender, slice_ids: Sequence[int]) -> None:
     _send(self, slice_ids)
 
 
+def _finish_and_die(database: Database, held: slices.Lease, outcome: str) -> str | None:
+    phase = _finish(database, held, outcome)
+    with suppress(FileNotFoundError):
+        os.remove(os.environ.get("KILLED_IF", ""))
+        os.write(2, f"{held} is {phase}, and its worker is killed\n".encode())
+        os.kill(os.getpid(), signal.SIGKILL)
+    return phase
+
+
 if __name__ == "__main__":
     PUZZLES["ladder"] = EntryPoint("ladder", "__main__:FaultyLadder", GROUP)
     PUZZLES["chain"] = EntryPoint("chain", "__main__:HeldChain", GROUP)
     Sender.send = _send_unreliably  # type: ignore[method-assign]
+    slices.finish = _finish_and_die
     main()

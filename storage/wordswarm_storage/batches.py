@@ -58,8 +58,7 @@ def cancel(database: Database, batch_id: str) -> None:
     with database.writing() as session:
         _lock(session, batch_id)
         if ended := session.connection().execute(ending.where(unfinished)).rowcount:
-            withdrawals.note(session, SliceRow.claimant == batch_id)
-            session.execute(delete(SliceRow).filter_by(claimant=batch_id))
+            withdrawals.stop(session, SliceRow.claimant == batch_id)
             claimants.leave(session, batch_id, ended)
 
 

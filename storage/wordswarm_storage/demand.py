@@ -11,7 +11,15 @@ from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now
 from wordswarm_storage.fleet import IS_LIVE, live_workers
 from wordswarm_storage.locked import LockedJob
-from wordswarm_storage.tables import HIDDEN, ClaimantRow, JobRow, SliceRow, WithdrawalRow, WorkerRow
+from wordswarm_storage.tables import (
+    HIDDEN,
+    IS_OPEN,
+    ClaimantRow,
+    JobRow,
+    SliceRow,
+    WithdrawalRow,
+    WorkerRow,
+)
 
 
 class Window(NamedTuple):
@@ -64,7 +72,7 @@ class Backlog(NamedTuple):
 
 
 _FLEET = bindparam("in_fleet", type_=Text)
-_OF_CLAIMANT = SliceRow.claimant == ClaimantRow.id
+_OF_CLAIMANT = (SliceRow.claimant == ClaimantRow.id) & IS_OPEN
 _OPEN = select(func.count()).select_from(SliceRow).join(ClaimantRow, _OF_CLAIMANT)
 _ITS_OPEN = select(func.count()).where(_OF_CLAIMANT).scalar_subquery()
 _WINDOW = select(live_workers(_FLEET), _OPEN.where(ClaimantRow.fleet == _FLEET).scalar_subquery())
@@ -133,8 +141,8 @@ def first_jobs(database: Database, batch_id: str, most: int) -> list[str]:
 def backlog(database: Database) -> Backlog:
     """A lease counts only while its worker lives: when all have died, nobody takes it back."""
     live = select(WorkerRow.id).where(IS_LIVE)
-    running = select(SliceRow.job_id).where(SliceRow.worker.in_(live))
-    holders: Any = union(select(SliceRow.worker), select(WithdrawalRow.worker))
+    running = select(SliceRow.job_id).where(IS_OPEN, SliceRow.worker.in_(live))
+    holders: Any = union(select(SliceRow.worker).where(IS_OPEN), select(WithdrawalRow.worker))
     busy = select(func.count()).where(IS_LIVE, WorkerRow.id.in_(holders))
     since = func.min(func.coalesce(JobRow.clock_at, JobRow.queued_at))
     unserved = JobRow.state.in_(ACTIVE) & JobRow.id.not_in(running)

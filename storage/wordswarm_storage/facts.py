@@ -22,22 +22,22 @@ _PUT = text(
 
 
 class StoredFacts:
-    """Reads and writes in the session's transaction."""
+    """Reads and writes in the session's transaction, and reads no key twice."""
 
     def __init__(self, session: Session, job_id: str) -> None:
         self._connection = session.connection()
         self._job_id = job_id
+        self._known: Json = {}
 
     def get(self, keys: Iterable[str]) -> Json:
-        return {
-            key: value
-            for batch in _batches(keys)
-            for key, (value,) in self._connection.execute(
-                _GET, {"job": self._job_id, "keys": batch}
-            )
-        }
+        keys, known = list(keys), self._known
+        for batch in _batches([key for key in keys if key not in known]):
+            found = self._connection.execute(_GET, {"job": self._job_id, "keys": batch})
+            known.update(dict.fromkeys(batch) | {key: value for key, (value,) in found})
+        return {key: known[key] for key in keys if known[key] is not None}
 
     def put(self, values: Mapping[str, Any]) -> None:
+        self._known.update(values)
         for batch in _batches(key for key, value in values.items() if value is None):
             self._connection.execute(_REMOVE, {"job": self._job_id, "keys": batch})
         rows = [

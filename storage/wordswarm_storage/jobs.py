@@ -12,7 +12,7 @@ from wordswarm.base.fields import Json
 from wordswarm.contract.models import ACTIVE, Priority, Request
 from wordswarm.errors import BusyError, ConflictError, InputError, NotFoundError, TooLargeError
 from wordswarm.lists.wordlist import WordList
-from wordswarm_storage import claimants, hidden, wordlists
+from wordswarm_storage import claimants, hidden, withdrawals, wordlists
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now, upsert, wait_for_turn
 from wordswarm_storage.locked import LockedJob, locked_job
@@ -134,6 +134,7 @@ def extend(job: LockedJob, request: Request, fleet: str) -> None:
     row.request, row.budget_seconds = _request_columns(request).values()
     if row.state not in ACTIVE:
         row.state, row.queued_at, row.stopped_by, row.ended_at = "queued", job.now, None, None
+        withdrawals.resume(job.session, row.id)
         claimants.join(job.session, row.claimant, row.priority, fleet)
 
 

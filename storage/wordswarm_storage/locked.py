@@ -1,7 +1,7 @@
 """A job under its lock: the one place where its answer is stored and its end is set.
 
 Every transaction that changes a job takes this lock first, so what it reads stays true until it
-commits. Only sending, leasing and `touch` change a slice without it, and never go on to wait.
+commits. Only sending, leasing, `touch` and `finish` change a slice without it, and then commit.
 """
 
 from collections.abc import Collection, Iterator
@@ -48,6 +48,10 @@ _ADD_SAMPLE = insert(SampleRow)
 _OPEN_SLICES = select(SliceRow.key, SliceRow.worker.is_not(None)).filter_by(job_id=bindparam("job"))
 
 
+class LockedError(Exception):
+    """Another holds the job's lock. It will look again for outcomes and free places."""
+
+
 def no_such_job(job_id: str) -> NotFoundError:
     return NotFoundError(f"there is no job {job_id!r}")
 
@@ -77,7 +81,7 @@ class LockedJob:
         return self.session.connection().execute(statement, parameters)
 
     def open_slices(self) -> dict[str, bool]:
-        """Each open slice's key, and whether the slice is running."""
+        """The key of each slice that is not yet merged, and whether a worker has taken it."""
         return dict(self.execute(_OPEN_SLICES, job=self.row.id).all())
 
     def withdraw(self, keys: Collection[str], open_slices: dict[str, bool]) -> None:
@@ -104,10 +108,12 @@ class LockedJob:
         """Ends the job. Its running slices find their leases gone, and stop."""
         clock.tick(self.row, self.now, running=False)
         self.row.state, self.row.stopped_by, self.row.ended_at = state, stopped_by, self.now
-        if self.open_slices():
-            self._remove_slices()
-        if not self.may_go_on:
+        if self.may_go_on:
+            withdrawals.stop(self.session, SliceRow.job_id == self.row.id)
+        else:
             self.execute(_DROP_LOG, job=self.row.id)
+            if self.open_slices():
+                self._remove_slices()
         claimants.leave(self.session, self.row.claimant)
 
     def _remove_slices(self, *conditions: ColumnElement[bool]) -> None:
@@ -116,18 +122,19 @@ class LockedJob:
 
 
 @contextmanager
-def locked_job(database: Database, job_id: str, **how: bool) -> Iterator[LockedJob]:
-    """A transaction that holds the job's lock, or `NotFoundError`. `how` is as for `writing`."""
-    with database.writing(**how) as session:
+def locked_job(database: Database, job_id: str, *, durable: bool = True) -> Iterator[LockedJob]:
+    """A transaction that holds the job's lock, or `NotFoundError`."""
+    with database.writing(durable=durable) as session:
+        wait_for_turn(session, job_id)
         yield from _lock(database, session, job_id)
 
 
 @contextmanager
-def job_to_plan(database: Database, job_id: str, *, may_skip: bool) -> Iterator[LockedJob]:
-    """The same for a plan. If it `may_skip`, it does not queue behind another plan."""
-    with database.writing(durable=False) as session:
-        if may_skip and not is_first(session, f"plan {job_id}"):
-            raise NotFoundError(f"job {job_id} is being planned")
+def job_if_free(database: Database, job_id: str, *, durable: bool = False) -> Iterator[LockedJob]:
+    """The same, or `LockedError` in place of a wait. SQLite's one writer never meets that."""
+    with database.writing(durable=durable) as session:
+        if not is_first(session, job_id):
+            raise LockedError
         yield from _lock(database, session, job_id)
 
 
@@ -142,7 +149,6 @@ def next_in_batch(database: Database, batch_id: str) -> Iterator[LockedJob]:
 
 
 def _lock(database: Database, session: Session, job_id: str) -> Iterator[LockedJob]:
-    wait_for_turn(session, job_id)
     found = session.connection().execute(_LOCK, {"job": job_id}).first()
     if found is None:
         raise no_such_job(job_id)

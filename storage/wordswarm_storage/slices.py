@@ -1,40 +1,39 @@
 """A slice's transitions. Each states its precondition, so a slice is recorded once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import starmap
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
-    JSON,
     ColumnElement,
     Update,
     and_,
     bindparam,
+    case,
     delete,
     exists,
     insert,
     select,
-    text,
     update,
 )
-from sqlalchemy.orm import Session
 
 from wordswarm.base.fields import Json
 from wordswarm.errors import NotFoundError
-from wordswarm_storage import clock, withdrawals
+from wordswarm_storage import clock, shares, withdrawals
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now
 from wordswarm_storage.locked import LockedJob, locked_job
-from wordswarm_storage.tables import ClaimantRow, JobRow, ShareRow, SliceRow, WorkerRow
+from wordswarm_storage.tables import IS_OPEN, ClaimantRow, JobRow, SliceRow, WorkerRow
 
 RESEND_SHARE = 0.5  # of a lease: a slice that nobody has taken by then is sent again
 MAX_FAILURES = 5
 
 _THE_SLICE = SliceRow.id == bindparam("slice")
-_HELD = and_(
+_THE_ATTEMPT = and_(
     _THE_SLICE, SliceRow.attempt == bindparam("try"), SliceRow.worker == bindparam("holder")
 )
+_HELD = and_(_THE_ATTEMPT, IS_OPEN)
 _OVERDUE = and_(SliceRow.worker.is_not(None), SliceRow.due_at < Now())
 _ADD = insert(SliceRow).returning(SliceRow.id, sort_by_parameter_order=True)
 _DUE = Now() + bindparam("seconds")
@@ -50,31 +49,40 @@ _THE_JOB = JobRow.id == bindparam("job")
 _TERMS = select(*_CLOCK, Now().label("now"), JobRow.request, JobRow.wordlist_id).where(_THE_JOB)
 _IS_HELD = select(SliceRow.id).where(_HELD)
 _LEAVING = exists().where(WorkerRow.id == bindparam("holder"), WorkerRow.leaving)
-_RUN = SliceRow.key, SliceRow.long, SliceRow.workers, SliceRow.credited_at, SliceRow.counted
-_TOUCH = update(SliceRow).where(_HELD).values(due_at=_DUE).returning(*_RUN)
-_TOUCH_AHEAD = (
-    update(SliceRow)
-    .where(_HELD)
-    .values(due_at=_DUE)
-    .returning(*(select(column).where(_THE_JOB).label(column.key) for column in _CLOCK))
-    .returning(Now().label("now"))
+_RUN = (
+    *(SliceRow.id, SliceRow.attempt, SliceRow.worker, SliceRow.key),
+    *(SliceRow.long, SliceRow.workers, SliceRow.counted, SliceRow.outcome),
 )
-_CLOSE = delete(SliceRow).where(_HELD).returning(*_RUN)
+_EXTEND_LEASE = update(SliceRow).where(_HELD).values(due_at=_DUE)
+_RENEW = _EXTEND_LEASE.returning(*_RUN, Now() - SliceRow.credited_at)
+_TOUCH = _EXTEND_LEASE.returning(
+    *(select(column).where(_THE_JOB).label(column.key) for column in _CLOCK), Now().label("now")
+)
+_FINISH = (
+    update(SliceRow)
+    .where(_THE_ATTEMPT, SliceRow.outcome.is_(None))
+    .values(outcome=bindparam("json"), since=Now())
+    .values(phase=case((IS_OPEN, "finished"), else_=SliceRow.phase))
+    .returning(SliceRow.phase)
+)
+_REMOVE = delete(SliceRow).where(_HELD).returning(SliceRow.id)
+_FINISHED = SliceRow.phase == "finished"
+_TAKE = (
+    delete(SliceRow)
+    .where(SliceRow.job_id == bindparam("job"), _FINISHED)
+    .returning(*_RUN, SliceRow.since - SliceRow.credited_at)
+)
+_UNMERGED = select(SliceRow.job_id).where(_FINISHED).distinct()
+_UNMERGED_AMONG = _UNMERGED.where(SliceRow.job_id.in_(bindparam("jobs")))
+_OURS = and_(ClaimantRow.id == SliceRow.claimant, ClaimantRow.fleet == bindparam("in_fleet"))
 _CREDITED = (
     update(SliceRow).where(_HELD).values(credited_at=bindparam("now"), counted=SliceRow.long)
 )
-_SHARES_COUNTERS = select(ShareRow.counters).filter_by(
-    job_id=bindparam("job"), worker=bindparam("holder")
+_PUT_BACK = (
+    update(SliceRow)
+    .where(_THE_ATTEMPT)
+    .values(worker=None, phase="open", outcome=None, since=Now(), due_at=0.0)
 )
-# As text, since SQLAlchemy would compile its own ON CONFLICT anew each time.
-_ADD_TO_SHARE = text(
-    "INSERT INTO shares (job_id, worker, slices, retries, seconds, counters) "
-    "VALUES (:job, :holder, :slices, :retries, :seconds, :counters) "
-    "ON CONFLICT (job_id, worker) DO UPDATE SET slices = shares.slices + excluded.slices, "
-    "retries = shares.retries + excluded.retries, seconds = shares.seconds + excluded.seconds, "
-    "counters = excluded.counters"
-).bindparams(bindparam("counters", type_=JSON))
-_PUT_BACK = update(SliceRow).where(_HELD).values(worker=None, since=Now(), due_at=0.0)
 
 
 class Lease(NamedTuple):
@@ -93,6 +101,13 @@ class Lease(NamedTuple):
         return f"job={self.job_id} slice={self.slice_id} attempt={self.attempt}"
 
 
+class Time(NamedTuple):
+    """A job's clock, as one of its slices sees it."""
+
+    seconds_left: float
+    ticking: bool  # if not, a renewal under the lock must set it
+
+
 class Assignment(NamedTuple):
     """A lease, with all that is needed to run the slice."""
 
@@ -102,17 +117,21 @@ class Assignment(NamedTuple):
     work: Json
     long: bool
     workers: int  # in the fleet, when it was planned
-    seconds_left: float | None  # None if the job's clock must first be set, by a renewal
+    time: Time
 
 
 class Run(NamedTuple):
-    """A slice that its worker still held."""
+    """An attempt at a slice, which goes on or has finished."""
 
+    slice_id: int
+    attempt: int
+    worker: str
     key: str
     long: bool
     workers: int
-    credited_at: float
     counted: bool
+    outcome: str | None  # as JSON
+    seconds: float  # that have not been credited
 
 
 def add(
@@ -134,25 +153,22 @@ def add(
     ids = list(job.session.connection().scalars(_ADD, rows))
     if not taker:
         return ids, None
-    held, work, long = Lease(ids[0], 1, row.id, taker), rows[0]["work"], rows[0]["long"]
-    return ids, Assignment(
-        held, row.request, row.wordlist_id, work, long, workers, job.seconds_left
-    )
+    terms = row.request, row.wordlist_id, rows[0]["work"], rows[0]["long"], workers
+    return ids, Assignment(Lease(ids[0], 1, row.id, taker), *terms, Time(job.seconds_left, True))
 
 
 def claim_unsent(database: Database, fleet: str) -> list[int]:
     """The waiting slices whose messages are overdue, which the caller must now send."""
     overdue = and_(SliceRow.worker.is_(None), SliceRow.due_at < Now())
-    ours = and_(ClaimantRow.id == SliceRow.claimant, ClaimantRow.fleet == fleet)
-    due = select(SliceRow.id).join(ClaimantRow, ours).where(overdue)
-    if database.ask(due.limit(1)) is None:
+    due = select(SliceRow.id).join(ClaimantRow, _OURS).where(overdue)
+    if database.ask(due.limit(1), in_fleet=fleet) is None:
         return []
     # Without the jobs' locks, so it must never wait for a row.
     unlocked = due.with_for_update(of=SliceRow, skip_locked=True).correlate(None)
     resend_at = Now() + RESEND_SHARE * database.lease_seconds
     claim = update(SliceRow).where(SliceRow.id.in_(unlocked)).values(due_at=resend_at)
     with database.writing(durable=False) as session:
-        return sorted(session.scalars(claim.returning(SliceRow.id)))
+        return sorted(session.scalars(claim.returning(SliceRow.id), {"in_fleet": fleet}))
 
 
 def lease(database: Database, slice_id: int, worker: str) -> Assignment | None:
@@ -169,22 +185,18 @@ def lease(database: Database, slice_id: int, worker: str) -> Assignment | None:
         job: Any = connection.execute(_TERMS, {"job": taken.job_id}).one()
     held = Lease(slice_id, taken.attempt, taken.job_id, worker)
     terms = job.request, job.wordlist_id, taken.work, taken.long, taken.workers
-    return Assignment(held, *terms, _seconds_left(job))
+    return Assignment(held, *terms, _time_of(job))
 
 
-def touch(database: Database, held: Lease, ahead: float = 0.0) -> float | None:
-    """Renews a lease as of so many seconds ahead, in one statement and without the job's lock.
-
-    Gives the seconds left, as in an `Assignment`.
-    """
-    seconds = ahead + database.lease_seconds
-    job = database.ask(_TOUCH_AHEAD, **held.parameters, job=held.job_id, seconds=seconds)
-    return 0.0 if job is None else _seconds_left(job)
+def touch(database: Database, held: Lease) -> Time | None:
+    """Renews a lease in one statement, without the job's lock. None if the lease is gone."""
+    job = database.ask(_TOUCH, **held.parameters, job=held.job_id, seconds=database.lease_seconds)
+    return None if job is None else _time_of(job)
 
 
-def _seconds_left(job: Any) -> float | None:
+def _time_of(job: Any) -> Time:
     ticking = job.clock_at is not None and job.now - job.clock_at < clock.TICKING_SECONDS
-    return clock.seconds_left(job, job.now) if ticking else None
+    return Time(clock.seconds_left(job, job.now), ticking)
 
 
 def is_held(database: Database, held: Lease) -> bool:
@@ -194,7 +206,7 @@ def is_held(database: Database, held: Lease) -> bool:
 
 def renew(job: LockedJob, held: Lease) -> Run | None:
     """Renews a lease, and keeps the job's clock running. None if the lease is gone."""
-    if found := job.execute(_TOUCH, **held.parameters, seconds=job.lease_seconds).first():
+    if found := job.execute(_RENEW, **held.parameters, seconds=job.lease_seconds).first():
         _run_clock(job)
     return Run(*found) if found else None
 
@@ -208,41 +220,55 @@ def is_leaving(job: LockedJob, held: Lease) -> bool:
     return bool(job.execute(select(_LEAVING), holder=held.worker).scalar())
 
 
-def credit_running(job: LockedJob, held: Lease, run: Run, added: Mapping[str, int]) -> None:
-    """Credits a slice's run so far. A long one is counted now, since a cancel may be its end."""
+def note_credited(job: LockedJob, held: Lease) -> None:
     job.execute(_CREDITED, **held.parameters, now=job.now)
-    begun = int(run.long and not run.counted)
-    job.row.slices_recorded += begun
-    _credit(job.session, held, added, slices=begun, seconds=max(0.0, job.now - run.credited_at))
 
 
-def close(job: LockedJob, held: Lease) -> Run | None:
-    """Removes a slice whose last outcome has come. None if the lease is gone."""
-    if found := job.execute(_CLOSE, **held.parameters).first():
-        job.row.slices_recorded += not found.counted
-    return Run(*found) if found else None
+def finish(database: Database, held: Lease, outcome: str) -> str | None:
+    """Stores a slice's last outcome on its row, without the job's lock or a wait for the disk.
+
+    Gives the slice's phase, or None if the lease is gone and the outcome is dropped.
+    """
+    with database.writing(durable=False, finishes=True) as session:
+        return session.connection().scalar(_FINISH, held.parameters | {"json": outcome})
 
 
-def credit_closed(job: LockedJob, held: Lease, run: Run, added: Mapping[str, int]) -> None:
-    seconds = max(0.0, job.now - run.credited_at)
-    _credit(job.session, held, added, slices=int(not run.counted), seconds=seconds)
+def take_finished(job: LockedJob, only: int | None = None) -> list[Run]:
+    """Removes the job's finished slices, or `only` that one, for their outcomes to be merged."""
+    taking = _TAKE if only is None else _TAKE.where(SliceRow.id == only)
+    if runs := sorted(starmap(Run, job.execute(taking, job=job.row.id))):
+        job.row.state = "running"
+    return runs
 
 
-def fail(database: Database, held: Lease, cause: str, *, still_running: bool = False) -> None:
-    """Puts back a slice that raised, killed its worker or would not stop. Too many such faults
-    fail the job."""
+def unmerged(database: Database, job_ids: Sequence[str]) -> Sequence[str]:
+    """Those of the jobs that have outcomes waiting."""
+    with database.reading() as session:
+        return session.connection().scalars(_UNMERGED_AMONG, {"jobs": job_ids}).all()
+
+
+def unmerged_in(database: Database, fleet: str) -> Sequence[str]:
+    with database.reading() as session:
+        return session.scalars(_UNMERGED.join(ClaimantRow, _OURS), {"in_fleet": fleet}).all()
+
+
+def fail(
+    database: Database, held: Lease, cause: str, phase: str = "open", *, still_running: bool = False
+) -> None:
+    """Puts back a slice that raised, killed its worker, would not stop or could not be merged. Too
+    many such faults fail the job."""
     with suppress(NotFoundError), locked_job(database, held.job_id) as job:
         if still_running:
             withdrawals.note(job.session, _is(held))
-        failures = _put_back(job, held, _PUT_BACK.values(failures=SliceRow.failures + 1))
-        if failures is not None and failures >= MAX_FAILURES:
+        failing = _PUT_BACK.where(SliceRow.phase == phase).values(failures=SliceRow.failures + 1)
+        if (failures := _put_back(job, held, failing)) and failures >= MAX_FAILURES:
             job.fail(f"a slice failed {failures} times; the last cause was {cause}")
 
 
 def refuse(database: Database, held: Lease, problem: str) -> None:
     """Fails the job of a slice that cannot use its input, as every other attempt would find."""
     with suppress(NotFoundError), locked_job(database, held.job_id) as job:
-        if job.execute(_CLOSE, **held.parameters).first():
+        if job.execute(_REMOVE, **held.parameters).first():
             job.fail(problem)
 
 
@@ -252,7 +278,7 @@ def expire(database: Database) -> list[Lease]:
     for held in _leases(database, _OVERDUE):
         with suppress(NotFoundError), locked_job(database, held.job_id) as job:
             withdrawals.note(job.session, _is(held), _OVERDUE)
-            if _put_back(job, held, _PUT_BACK.where(_OVERDUE)) is not None:
+            if _put_back(job, held, _PUT_BACK.where(IS_OPEN, _OVERDUE)) is not None:
                 expired.append(held)
     return expired
 
@@ -269,22 +295,13 @@ def _is(held: Lease) -> ColumnElement[bool]:
 def _leases(database: Database, condition: ColumnElement[bool]) -> list[Lease]:
     query = select(SliceRow.id, SliceRow.attempt, SliceRow.job_id, SliceRow.worker)
     with database.reading() as session:
-        return list(starmap(Lease, session.execute(query.where(condition))))
+        return list(starmap(Lease, session.execute(query.where(IS_OPEN, condition))))
 
 
 def _put_back(job: LockedJob, held: Lease, statement: Update) -> int | None:
     """Gives the slice's failures, or None if the statement's precondition was false."""
     failures = job.execute(statement.returning(SliceRow.failures), **held.parameters).scalar()
     if failures is not None:
-        _credit(job.session, held, {}, retries=1)
+        shares.add(job, [shares.Credit(held.worker, retries=1)])
         clock.tick(job.row, job.now, running=any(job.open_slices().values()))
     return failures
-
-
-def _credit(session: Session, held: Lease, counters: Mapping[str, int], **sums: float) -> None:
-    """Adds to the worker's share of the job: its counters, `slices`, `retries` and `seconds`."""
-    connection, key = session.connection(), {"job": held.job_id, "holder": held.worker}
-    before = connection.scalar(_SHARES_COUNTERS, key) or {}
-    after = before | {name: before.get(name, 0) + count for name, count in counters.items()}
-    zeros = {"slices": 0, "retries": 0, "seconds": 0.0}
-    connection.execute(_ADD_TO_SHARE, key | zeros | sums | {"counters": after})

@@ -130,7 +130,7 @@ class ClaimantRow(Row):
 
 
 class SliceRow(Row):
-    """An open slice. The row goes when the slice is recorded or withdrawn."""
+    """A slice. The row goes when its outcome is merged, or it is withdrawn."""
 
     __tablename__ = "slices"
     __table_args__ = (Index(None, "job_id", "key", unique=True), NEVER_REUSE_IDS)
@@ -142,7 +142,7 @@ class SliceRow(Row):
     worker: Mapped[str | None]  # who holds the lease; null while the slice waits
     attempt: Mapped[int] = mapped_column(default=0)
     failures: Mapped[int] = mapped_column(default=0)
-    since: Mapped[float]  # when it began to wait, or to run
+    since: Mapped[float]  # when it began to wait or to run, or finished
     due_at: Mapped[float]  # when it is to be sent again, or its lease runs out
     work: Mapped[Json] = mapped_column(deferred=True)
     claimant: Mapped[str] = mapped_column(server_default="", index=True)
@@ -153,6 +153,9 @@ class SliceRow(Row):
     # its job ended first, and then its outcome is kept for an extension.
     phase: Mapped[str] = mapped_column(server_default="open", index=True)
     outcome: Mapped[str | None] = mapped_column(deferred=True)  # as JSON
+
+
+IS_OPEN = SliceRow.phase == "open"
 
 
 class WithdrawalRow(Row):

@@ -14,6 +14,7 @@ from wordswarm_storage.fleet import IS_LIVE, has_no_worker
 from wordswarm_storage.locked import no_such_job
 from wordswarm_storage.tables import (
     HIDDEN,
+    IS_OPEN,
     JobRow,
     SampleRow,
     ShareRow,
@@ -87,7 +88,7 @@ def workers(database: Database) -> list[tuple[WorkerRow, SliceView | None]]:
         *(JobRow.kind, SliceRow.key, SliceRow.attempt, false()),
     ).join(JobRow)
     with database.snapshot() as session:
-        rows = *session.execute(withdrawn), *session.execute(held)
+        rows = *session.execute(withdrawn), *session.execute(held.where(IS_OPEN))
         running = {
             worker: SliceView(slice_id, job_id.partition(HIDDEN)[0], *rest)
             for worker, slice_id, job_id, *rest in rows

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Row, delete, select
+from sqlalchemy import ColumnElement, Row, delete, select, update
 from sqlalchemy.orm import Session
 
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import upsert
-from wordswarm_storage.tables import JobRow, SliceRow, WithdrawalRow
+from wordswarm_storage.tables import IS_OPEN, JobRow, SliceRow, WithdrawalRow
 
 _RUNNING = select(
     *(SliceRow.worker, SliceRow.id, SliceRow.attempt),
@@ -17,10 +17,25 @@ _RUNNING = select(
 
 def note(session: Session, *conditions: ColumnElement[bool]) -> None:
     """Notes the workers of those slices, which are about to be removed or put back."""
-    running = _RUNNING.where(SliceRow.worker.is_not(None), *conditions)
+    running = _RUNNING.where(SliceRow.worker.is_not(None), IS_OPEN, *conditions)
     columns = WithdrawalRow.__table__.columns.keys()
     new = upsert(session, WithdrawalRow).from_select(columns, running)
     session.connection().execute(new.on_conflict_do_nothing())
+
+
+def stop(session: Session, *conditions: ColumnElement[bool]) -> None:
+    """Removes those slices that wait, as their jobs end. The rest may yet bring an outcome."""
+    connection = session.connection()
+    connection.execute(delete(SliceRow).where(SliceRow.worker.is_(None), *conditions))
+    note(session, *conditions)
+    connection.execute(update(SliceRow).where(*conditions).values(phase="stopped"))
+
+
+def resume(session: Session, job_id: str) -> None:
+    """Makes the outcomes that stopped slices brought due to be merged. Later ones are dropped."""
+    stopped = SliceRow.job_id == job_id, SliceRow.phase == "stopped"
+    session.connection().execute(delete(SliceRow).where(*stopped, SliceRow.outcome.is_(None)))
+    session.connection().execute(update(SliceRow).where(*stopped).values(phase="finished"))
 
 
 def under(database: Database, parent: str) -> Sequence[Row[str, int]]:

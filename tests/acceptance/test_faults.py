@@ -6,8 +6,9 @@ Each test also shows that its fault happened, and met the job.
 import os
 import re
 import signal
+import sqlite3
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -26,17 +27,29 @@ TIMES = {"WORDSWARM_LEASE_SECONDS": "5", "WORDSWARM_GRACE_SECONDS": "6"}
 LADDER = {"kind": "ladder", "start": "cold", "end": "warm"}
 
 
-@pytest.fixture(scope="module")
-def cluster(postgres, tmp_path_factory):
-    """Three workers under two parents, on PostgreSQL. Each test leaves them all running."""
-    folder = tmp_path_factory.mktemp("faults")
-    flags = {name: str(folder / name) for name in ("UNRELIABLE_WHILE", "HELD_WHILE")}
-    cluster = Cluster(postgres.new_database(), folder, **flags, **TIMES)
+def faulty_cluster(database_url, folder):
+    """Three workers under two parents. Each test leaves them all running."""
+    flags = {name: str(folder / name) for name in ("UNRELIABLE_WHILE", "HELD_WHILE", "KILLED_IF")}
+    cluster = Cluster(database_url, folder, **flags, **TIMES)
     cluster.program = FAULTY_WORDSWARM
     with cluster:
         for count in (1, 2):
             cluster.add_workers(count)
         yield cluster
+
+
+@pytest.fixture(scope="module")
+def cluster(postgres, tmp_path_factory):
+    yield from faulty_cluster(postgres.new_database(), tmp_path_factory.mktemp("faults"))
+
+
+@contextmanager
+def no_writer(cluster):
+    """SQLite would wait for a process that was frozen in a transaction."""
+    scheme, _, path = cluster.database_url.partition(":///")
+    with closing(sqlite3.connect(path if scheme == "sqlite" else ":memory:", 60)) as connection:
+        connection.execute("BEGIN IMMEDIATE")
+        yield
 
 
 def pids_of(*pools):
@@ -72,7 +85,8 @@ def running_chain(cluster, seeded_chain, freeze=None):
         until(lambda: len(holders(cluster, job)) == 3, 90)
         if freeze:
             frozen = next(w for w in holders(cluster, job) if w.pid in pids_of(freeze))
-            os.kill(frozen.pid, signal.SIGSTOP)
+            with no_writer(cluster):
+                os.kill(frozen.pid, signal.SIGSTOP)
         yield SimpleNamespace(job=job, frozen=frozen, release=hold.unlink)
     finally:
         hold.unlink(missing_ok=True)
@@ -90,6 +104,18 @@ def test_one_worker_is_killed(cluster, seeded_chain):
     with running_chain(cluster, seeded_chain, freeze=cluster.pools[1]) as run:
         os.kill(run.frozen.pid, signal.SIGKILL)
     assert retries(run.job) == retries(run.job, run.frozen) == 1
+
+
+def test_a_worker_is_killed_between_storing_its_outcome_and_merging_it(cluster, seeded_chain):
+    flag = Path(cluster.env["KILLED_IF"])
+    with running_chain(cluster, seeded_chain) as run:
+        flag.touch()
+    flag.touch()
+    ladder = cluster.client.submit(**LADDER)  # it has no other slice, so only a sweep can merge it
+    assert (ladder.wait(timeout=30).length, ladder.get().progress.slices) == (5, 1)
+    for job in (run.job, ladder):
+        assert re.search(f"job={job.id} .* finished, and its worker is killed", logs(cluster))
+        assert retries(job) == 0
 
 
 def test_a_worker_command_is_killed_with_its_children(cluster, seeded_chain):
@@ -170,7 +196,8 @@ def test_a_worker_is_frozen_past_its_lease_and_thawed(cluster, seeded_chain):
     pool = cluster.pools[0]
     with running_chain(cluster, seeded_chain, freeze=pool) as run:
         held = run.frozen.slice
-        pool.signal_group(signal.SIGSTOP)
+        with no_writer(cluster):
+            pool.signal_group(signal.SIGSTOP)
         try:
             run.release()
             until(lambda: retries(run.job, run.frozen), 40)

@@ -9,6 +9,7 @@ from wordswarm_storage.fleet import Parent
 from wordswarm_storage.tables import SliceRow
 from wordswarm_workers import searches
 from wordswarm_workers.dispatcher import Dispatcher
+from wordswarm_workers.planner import Planner
 from wordswarm_workers.settings import SHARED_FLEET
 
 
@@ -28,8 +29,8 @@ def take(database, worker="machine.0"):
 def lease(database, slice_id, worker="machine.0"):
     """Leases a slice, and starts its job's clock as a worker would."""
     taken = slices.lease(database, slice_id, worker)
-    if taken and taken.seconds_left is None:
-        return taken._replace(seconds_left=searches.renew(database, taken.lease))
+    if taken and not taken.time.ticking:
+        searches.renew(database, taken.lease)
     return taken
 
 
@@ -39,9 +40,21 @@ def waiting(database):
         return sorted(session.scalars(select(SliceRow.id).filter_by(worker=None)))
 
 
-def finish(database, assignment, **more):
-    outcome = Nap(number=assignment.work["number"], **more)
-    return searches.record(database, assignment.lease, outcome)
+def store(database, assignment, **fields):
+    """Stores a sleep's outcome, and gives the slice's phase."""
+    outcome = Nap(**{"number": assignment.work["number"]} | fields)
+    return slices.finish(database, assignment.lease, outcome.model_dump_json())
+
+
+def merge(database, job_id):
+    Planner(database).of_job(job_id, 0)
+
+
+def finish(database, assignment, **fields):
+    """Stores and merges. Gives whether the slice was still wanted."""
+    phase = store(database, assignment, **fields)
+    merge(database, assignment.lease.job_id)
+    return phase == "finished"
 
 
 def backdate(database, column, seconds, *conditions):
@@ -49,9 +62,9 @@ def backdate(database, column, seconds, *conditions):
         session.execute(update(column.class_).where(*conditions).values({column: column - seconds}))
 
 
-def rows(database, table):
+def rows(database, table, *conditions):
     with database.reading() as session:
-        return session.scalar(select(func.count()).select_from(table))
+        return session.scalar(select(func.count()).select_from(table).where(*conditions))
 
 
 def state(database, job_id):

@@ -164,4 +164,5 @@ def test_many_workers_run_each_job_once_while_another_batch_is_cancelled(databas
         until(lambda: batches.has_ended(database, kept), 120)
     assert [one.best for one in batches.standings(database, kept)[1]] == [2] * 20
     assert {state(database, one) for one in jobs_of(database, dropped)[-3:]} == {"cancelled"}
-    assert rows(database, tables.ClaimantRow) == rows(database, tables.SliceRow) == 0
+    assert rows(database, tables.ClaimantRow) == 0
+    assert rows(database, tables.SliceRow, tables.SliceRow.phase != "stopped") == 0

@@ -2,7 +2,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
-from rig.sleep import Nap, SleepSearch
+from rig.sleep import SleepSearch
 from rig.sleepers import submit_sleep
 from rig.waiting import free_port, until
 from tests.integration.steps import backdate, finish, hire, plan, state, take
@@ -58,11 +58,11 @@ def test_the_job_with_the_least_time_lately_goes_next(database):
 def test_a_long_slice_gives_way_when_another_job_would_have_no_worker(database):
     hire(database, 1)
     submit_sleep(database, long=True)
-    held = take(database).lease
+    held = (running := take(database)).lease
     assert searches.renew(database, held) > 0
     rival = submit_sleep(database)
     assert searches.renew(database, held) == 0
-    searches.record(database, held, Nap())
+    finish(database, running, number=None)
     assert take(database).lease.job_id == rival
 
 
@@ -125,11 +125,11 @@ def test_a_search_that_cannot_plan_fails_its_own_job_alone(database, monkeypatch
 def test_a_long_slice_gives_way_to_its_own_job_when_the_fleet_shrinks(database):
     hire(database, 2)
     submit_sleep(database, long=True, slices=1)
-    held = take(database).lease
+    held = (running := take(database)).lease
     assert searches.renew(database, held) > 0
     hire(database, 1)
     assert searches.renew(database, held) == 0
-    searches.record(database, held, Nap())
+    finish(database, running, number=None)
     assert searches.renew(database, take(database).lease) > 0  # planned for the one worker
 
 

@@ -73,7 +73,7 @@ def test_an_expired_lease_cannot_record_renew_or_fail(database, job):
     assert slices.claim_unsent(database, SHARED_FLEET) == [first.lease.slice_id]
     second = lease(database, first.lease.slice_id, "machine.0")
     assert not finish(database, first)
-    assert searches.renew(database, first.lease, Nap(number=2)) == 0
+    assert searches.renew(database, first.lease, Nap(number=2).model_dump_json()) == 0
     slices.fail(database, first.lease, "too late")
     assert slices.is_held(database, second.lease)
     assert finish(database, second)
@@ -115,26 +115,6 @@ def test_a_lost_message_is_sent_again_once_it_is_overdue(database, job):
     assert slices.claim_unsent(database, "another") == []
     assert slices.claim_unsent(database, SHARED_FLEET) == planned
     assert slices.claim_unsent(database, SHARED_FLEET) == []
-
-
-def test_a_merge_that_raises_changes_nothing(database, job, monkeypatch):
-    assignment = take(database)
-    monkeypatch.setattr(SleepSearch, "report", lambda _: 1 / 0)
-    with pytest.raises(ZeroDivisionError):
-        finish(database, assignment)
-    monkeypatch.undo()
-    assert finish(database, assignment)
-    assert replies.job(database, job)["result"]["merges"] == 1
-
-
-def test_a_plan_that_raises_keeps_the_outcome_before_it(database, job, monkeypatch):
-    assignment = take(database)
-    monkeypatch.setattr(SleepSearch, "plan", lambda *_: 1 / 0)
-    assert finish(database, assignment)
-    assert plan(database) == []
-    failed = replies.job(database, job)
-    assert (failed["state"], failed["result"]["merges"]) == ("failed", 1)
-    assert "could not be planned: ZeroDivisionError" in failed["error"]
 
 
 def test_a_withdrawn_slice_loses_its_lease(database, job):
@@ -180,8 +160,8 @@ def test_a_job_out_of_time_ends_when_its_running_slices_are_in(database, job):
     running = take(database)
     backdate(database, JobRow.seconds, -100)
     late = take(database, "machine.1")
-    assert (late.seconds_left, searches.renew(database, running.lease)) == (0, 0)
-    assert searches.record(database, late.lease, Nap())
+    assert (late.time.seconds_left, searches.renew(database, running.lease)) == (0, 0)
+    assert finish(database, late, number=None)
     assert (plan(database), state(database, job)) == ([], "running")
     assert finish(database, running)
     assert replies.job(database, job)["result"]["stopped_by"] == "time"
@@ -190,7 +170,7 @@ def test_a_job_out_of_time_ends_when_its_running_slices_are_in(database, job):
 def test_a_job_out_of_time_goes_on_until_its_first_answer(database, job):
     backdate(database, JobRow.seconds, -100)
     assignment = take(database)
-    assert assignment.seconds_left > 0
+    assert assignment.time.seconds_left > 0
     finish(database, assignment)
     assert state(database, job) == "succeeded"
 
@@ -250,13 +230,12 @@ def test_a_lease_is_renewed_without_the_lock_while_others_keep_the_clock(
     monkeypatch.setattr(clock, "TICKING_SECONDS", 100)
     held = take(database).lease
     backdate(database, SliceRow.due_at, LEASE_SECONDS + 1)
-    assert slices.touch(database, held, ahead=60) > 0
-    backdate(database, SliceRow.due_at, LEASE_SECONDS + 1)
+    assert slices.touch(database, held).ticking
     assert slices.expire(database) == []
     backdate(database, JobRow.clock_at, 101)
-    assert slices.touch(database, held) is None
+    assert not slices.touch(database, held).ticking
     jobs.cancel(database, job)
-    assert slices.touch(database, held) == 0
+    assert slices.touch(database, held) is None
 
 
 @pytest.mark.parametrize("how", ["cancel", "expire", "merge"])
@@ -295,13 +274,14 @@ def test_a_slice_that_ignores_the_end_of_its_time_is_taken_from_its_worker(
 def test_the_pause_in_which_a_slice_is_told_to_stop_is_no_part_of_its_grace(
     database, job, monkeypatch
 ):
-    watch, pauses = runner._LeaseWatch(database, take(database), grace_seconds=1), []
+    dispatcher = Dispatcher(database, SimpleNamespace(send=list), SHARED_FLEET, grace_seconds=1)
+    watch, pauses = runner._LeaseWatch(dispatcher, take(database)), []
 
     def pause(seconds):
         watch._deadline = 0  # its time ends just as the first pause does
         pauses.append(seconds)
 
-    monkeypatch.setattr(searches, "renew", lambda *_: 0.0)
+    monkeypatch.setattr(slices, "touch", lambda *_: None)
     watch._finished = SimpleNamespace(wait=pause)
     watch._keep()
     assert sum(pauses[1:-1]) < 1 <= sum(pauses[1:])
@@ -360,7 +340,7 @@ def test_a_worker_has_its_whole_grace_after_its_machine_was_frozen(database, job
 
 def test_a_slice_of_a_large_fleet_keeps_its_lease_and_learns_of_a_cancel(database, monkeypatch):
     monkeypatch.setattr(runner, "CHECK_SECONDS", 0.01)
-    hire(database, 40)
+    hire(database, 80)
     job = submit_sleep(database, slices=1, slice_seconds=600)
     dispatcher = Dispatcher(database, SimpleNamespace(send=list), SHARED_FLEET)
     with ThreadPoolExecutor(1) as pool:

@@ -53,20 +53,16 @@ def test_a_large_fleet_plans_when_half_its_spare_slices_are_gone(workers, open_s
     assert scheduler.due(Window(workers, open_slices)) == due
 
 
-def test_slices_lengthen_so_that_a_larger_fleet_records_no_more_of_them():
-    assert scheduler.stretch(2) == scheduler.stretch(25) == 1
-    assert 25 > 100 / scheduler.stretch(100) > 1000 / scheduler.stretch(1000) > 5
+def test_slices_lengthen_as_a_large_fleet_grows_but_never_past_ten_times():
+    assert list(map(scheduler.stretch, (2, 50, 100, 500, 10_000))) == [1, 1, 2, 10, 10]
 
 
 def test_an_idle_fleet_starts_with_slices_of_many_lengths():
     lengths = []
 
-    def plan(_, most):
+    while most := scheduler.due(Window(500, len(lengths))):
         lengths.extend([scheduler.stretch_of_next(Load(500, len(lengths)), most)] * most)
-        return [0] * most
-
-    assert len(scheduler.share_out(520, ["job"], plan)) == 520
-    assert (lengths[-1], max(Counter(lengths).values())) == (scheduler.stretch(500), 40)
+    assert (len(lengths), sorted(set(lengths))) == (512, [2, 4, 6, 8, 10])
 
 
 def test_use_fades_and_an_open_slice_counts_as_a_second():

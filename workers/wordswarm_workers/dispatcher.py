@@ -1,20 +1,22 @@
 """One process's hold on the fleet: its database, and its way to send slices."""
 
 import logging
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from typing import Protocol, Self
 
 from wordswarm.batches.table import is_batch_id
 from wordswarm.errors import InputError, UnavailableError
-from wordswarm_storage import demand
+from wordswarm_storage import demand, slices
 from wordswarm_storage.database import Database
 from wordswarm_storage.schema import SchemaError
 from wordswarm_storage.slices import Assignment
 from wordswarm_workers import scheduler
 from wordswarm_workers.broker import SHARDED, Sender
-from wordswarm_workers.searches import Planner
+from wordswarm_workers.planner import Planner
 from wordswarm_workers.settings import GRACE_SECONDS, Settings
 
 log = logging.getLogger(__name__)
@@ -80,9 +82,7 @@ class Dispatcher:
         most = 2 * (window.open_slices + free) + 8  # half may only be waiting for their own slices
         claimants = demand.claimants(self.database, self.fleet, most)
         owed, self._passing = scheduler.relief(claimants, self._passing)
-        planner = planner or Planner(self.database)
-        planner.may_skip = scheduler.spare(window.workers) > 1
-        plan = partial(self._plan_for, planner)
+        plan = partial(self._plan_for, planner or Planner(self.database))
         return scheduler.fill(free, owed, scheduler.in_order(claimants), plan)
 
     def _plan_for(self, planner: Planner, claimant: str, most: int) -> list[int]:
@@ -92,15 +92,31 @@ class Dispatcher:
         next_job = partial(planner.of_next_job, claimant)
         return scheduler.fill_from_batch(most, next_job, first_jobs, planner.of_job)
 
-    def dispatch(self, worker: str | None = None) -> Assignment | None:
-        """Plans slices, commits them, then sends them. A sweep makes up for any failure.
+    def dispatch(
+        self, worker: str | None = None, merging: Sequence[str] = (), *, brief: bool = False
+    ) -> Assignment | None:
+        """Merges those jobs' outcomes, and plans and sends slices. A sweep makes up for a failure.
 
-        A free `worker` that does this keeps the first slice for itself.
+        Whoever meets a lock that this holds moves on, so it then looks again: for as long as there
+        is more, or once if it must be `brief`. A free `worker` keeps the first slice for itself.
         """
+        if isinstance(self.sender, _NoRedis):
+            return None
         planner = Planner(self.database, worker)
+        until = time.monotonic() + (0 if brief else self.database.lease_seconds / 5)
         try:
-            planned = [] if isinstance(self.sender, _NoRedis) else self.plan(planner)
-            self.sender.send(planned[1:] if planner.taken else planned)
+            for again in count():
+                planned = [one for job_id in merging for one in planner.merge(job_id)]
+                merged = len(planner.held)
+                planned += [] if planner.blocked else self.plan(planner)
+                own = planner.taken and planner.taken.lease.slice_id
+                self.sender.send([one for one in planned if one != own])
+                if not planner.held or (again and (planner.taken or time.monotonic() > until)):
+                    break
+                merging = slices.unmerged(self.database, planner.held)
+                if not merging and len(planner.held) == merged:
+                    break
+                planner.held, planner.blocked = [], False
         except UnavailableError as error:
             log.warning("nothing more was dispatched: %s", error)
         return planner.taken

@@ -1,16 +1,18 @@
-"""Runs slices: lease, run, record, dispatch."""
+"""Runs slices: lease, run, store the outcome, dispatch."""
 
 import logging
 import math
 import threading
 import time
+from collections import deque
 from contextlib import suppress
 
 from pydantic import BaseModel
 
 from wordswarm.errors import InputError, UnavailableError
 from wordswarm_storage import fleet, slices, withdrawals, wordlists
-from wordswarm_storage.database import LEASE_SECONDS, Database
+from wordswarm_storage.database import LEASE_SECONDS
+from wordswarm_storage.locked import LockedError
 from wordswarm_storage.logs import StoredLog
 from wordswarm_storage.slices import Assignment
 from wordswarm_storage.tables import HIDDEN
@@ -19,49 +21,47 @@ from wordswarm_workers.dispatcher import Dispatcher
 
 log = logging.getLogger(__name__)
 
-CHECK_SECONDS = 0.35  # how soon a slice learns that it is no longer wanted
+CHECK_SECONDS = 0.35  # how soon a slice learns that it is no longer wanted, unless it is stretched
 RENEW_SECONDS = 1.2  # so that an ordinary slice ends before it needs to
-# In a large fleet those would cost more than the slices do, so a worker renews at longer pauses:
-CROWDED_PAUSE_SECONDS = 6.0  # at most, while others keep the job's clock
-LONE_PAUSE_SECONDS = 2.0  # at most, while it does; the clock allows 3
-# A lease shorter than the default shortens those three in proportion.
+LONGEST_PAUSE_SECONDS = 1.8  # with `TICKING_SECONDS`, within the silence that a job's clock allows
+# A lease shorter than the default shortens the last two in proportion.
 # For so long after a message, a worker takes its next slice itself, and waits for the disk once for
 # them all. That halves the cost of a tiny job, and does not hold up a worker that is asked to end.
 RUN_ON_SECONDS = 0.5
+_FATES = {"finished": "recorded", "stopped": "kept for an extension", None: "dropped: lease gone"}
 
 
 def run_slice(dispatcher: Dispatcher, worker: str, slice_id: int) -> None:
     """Handles one message. If the database is away, the sweeper will send the slice again."""
-    until = time.monotonic() + RUN_ON_SECONDS
+    database, until = dispatcher.database, time.monotonic() + RUN_ON_SECONDS
     try:
-        if not (assignment := slices.lease(dispatcher.database, slice_id, worker)):
+        if not (assignment := slices.lease(database, slice_id, worker)):
             dispatcher.dispatch()
             return
         while assignment:
-            slice_id = assignment.lease.slice_id
+            slice_id, _, job_id, _ = assignment.lease
             if not _attempt(dispatcher, assignment):
-                withdrawals.clear(dispatcher.database, worker, slice_id)
+                withdrawals.clear(database, worker, slice_id)
             runs_on = time.monotonic() < until or (  # a making that has paused is here alone
-                HIDDEN in assignment.lease.job_id and fleet.takes_work(dispatcher.database, worker)
+                HIDDEN in job_id and fleet.takes_work(database, worker)
             )
-            assignment = dispatcher.dispatch(worker if runs_on else None)
-        fleet.sign_durably(dispatcher.database, worker)
+            assignment = dispatcher.dispatch(worker if runs_on else None, [job_id])
+        fleet.sign_durably(database, worker)
     except UnavailableError as error:
         log.warning("slice=%s is left to the sweeper: %s", slice_id, error)
 
 
 def _attempt(dispatcher: Dispatcher, assignment: Assignment) -> bool:
-    """Gives whether the slice was recorded."""
+    """Runs a slice and stores its outcome. Gives whether that now waits to be merged."""
     database, lease, began = dispatcher.database, assignment.lease, time.monotonic()
     try:
-        with _LeaseWatch(database, assignment, dispatcher.grace_seconds) as watch:
+        with _LeaseWatch(dispatcher, assignment) as watch:
             search = searches.search_type(lease.job_id, assignment.request["kind"])
             request = search.request_type.model_validate(assignment.request)
             wordlist = wordlists.load(database, assignment.wordlist_id)
             work = search.work_type.validate_python(assignment.work)
             outcome = search.run(request, wordlist, work, watch)
-            watch.returned = True  # the lease is still kept, since the lock may have a queue
-            recorded = searches.record(database, lease, outcome)
+        phase = slices.finish(database, lease, outcome.model_dump_json())
     except UnavailableError:
         raise
     except InputError as error:
@@ -72,24 +72,26 @@ def _attempt(dispatcher: Dispatcher, assignment: Assignment) -> bool:
         log.exception("%s failed", lease)
         slices.fail(database, lease, f"{type(error).__name__}: {error}")
         return False
-    fate = "recorded" if recorded else "dropped: lease gone"
-    log.info("%s seconds=%.3f %s", lease, time.monotonic() - began, fate)
-    return recorded
+    log.info("%s seconds=%.3f %s", lease, time.monotonic() - began, _FATES[phase])
+    return phase == "finished"
 
 
 class _LeaseWatch:
     """Keeps a lease from a thread while its slice runs, and tells the slice when to stop."""
 
-    def __init__(self, database: Database, assignment: Assignment, grace_seconds: float) -> None:
-        self._database = database
-        self._grace_seconds = grace_seconds
-        self._haste = min(1.0, database.lease_seconds / LEASE_SECONDS)
-        self._lease = assignment.lease
-        self.log = StoredLog(database, self._lease.job_id)
-        self._stretch = 1.0 if assignment.long else scheduler.stretch(assignment.workers)
-        self._deadline, self.returned = math.inf, False
-        self._allow(assignment.seconds_left)
-        self._clock_is_kept = assignment.seconds_left is not None
+    def __init__(self, dispatcher: Dispatcher, assignment: Assignment) -> None:
+        self._dispatcher, self._database = dispatcher, dispatcher.database
+        self._lease, self._long = assignment.lease, assignment.long
+        self.log = StoredLog(self._database, self._lease.job_id)
+        haste = min(1.0, self._database.lease_seconds / LEASE_SECONDS)
+        stretch = 1.0 if self._long else scheduler.stretch(assignment.workers)
+        self._pause = min(CHECK_SECONDS * stretch, LONGEST_PAUSE_SECONDS * haste)
+        self._renew_seconds = RENEW_SECONDS * haste
+        self._deadline = math.inf
+        self._unreported: deque[str] = deque(maxlen=1)  # an early outcome that met the lock
+        self._allow(assignment.time.seconds_left)
+        if not assignment.time.ticking:
+            self._renew_under_lock()
         self._finished = threading.Event()
         self._thread = threading.Thread(target=self._keep, daemon=True)
 
@@ -106,12 +108,10 @@ class _LeaseWatch:
 
     def report(self, outcome: BaseModel) -> None:
         with suppress(UnavailableError):
-            self._allow(searches.renew(self._database, self._lease, outcome))
+            self._renew_under_lock(outcome.model_dump_json())
 
-    def _allow(self, seconds: float | None) -> None:
-        """With None, it asks under the job's lock. A slice that must stop stays so."""
-        if seconds is None:
-            seconds = searches.renew(self._database, self._lease)
+    def _allow(self, seconds: float) -> None:
+        """A slice that must stop stays so."""
         now = self._renewed_at = time.monotonic()
         self._deadline = now + seconds if seconds else min(now, self._deadline)
 
@@ -119,26 +119,36 @@ class _LeaseWatch:
         overdue = 0.0
         while True:
             told = self.stopped()  # the pause in which it is told counts for nothing
-            if self._finished.wait(pause := self._pause(crowded=self._clock_is_kept)):
+            if self._finished.wait(self._pause):
                 return
-            overdue = overdue + pause if told else 0.0
+            overdue = overdue + self._pause if told else 0.0
             with suppress(UnavailableError):
-                if overdue >= self._grace_seconds and not self.returned:
+                if overdue >= self._dispatcher.grace_seconds:
                     return self._give_up()
-                if self._stretch > 1:
-                    seconds = slices.touch(self._database, self._lease, self._pause(crowded=True))
-                    self._clock_is_kept = seconds is not None
-                    self._allow(seconds)
-                elif time.monotonic() - self._renewed_at >= RENEW_SECONDS * self._haste:
-                    self._allow(None)
+                if self._unreported or time.monotonic() - self._renewed_at >= self._renew_seconds:
+                    self._renew()
                 elif not slices.is_held(self._database, self._lease):
                     self._allow(0.0)
 
-    def _pause(self, *, crowded: bool) -> float:
-        most = CROWDED_PAUSE_SECONDS if crowded else LONE_PAUSE_SECONDS
-        return min(CHECK_SECONDS * self._stretch, most * self._haste)
+    def _renew(self) -> None:
+        """The lock is needed only to keep the clock, to merge, or to see whether to give way."""
+        if not (now := slices.touch(self._database, self._lease)):
+            return self._allow(0.0)
+        if not (self._long and now.seconds_left):
+            self._allow(now.seconds_left)
+        if self._long or self._unreported or not now.ticking:
+            self._renew_under_lock(self._unreported.pop() if self._unreported else None)
+
+    def _renew_under_lock(self, outcome: str | None = None) -> None:
+        try:
+            self._allow(searches.renew(self._database, self._lease, outcome))
+        except LockedError:
+            self._unreported.extend(filter(None, [outcome]))
+        else:
+            waiting = slices.unmerged(self._database, [self._lease.job_id])
+            self._dispatcher.dispatch(merging=waiting, brief=True)
 
     def _give_up(self) -> None:
         """Withdraws the slice, if nobody has, so that the parent will replace this worker."""
-        cause = f"that it ran on for {self._grace_seconds:g} s after it was told to stop"
+        cause = f"that it ran on for {self._dispatcher.grace_seconds:g} s after it was told to stop"
         slices.fail(self._database, self._lease, cause, still_running=True)

@@ -19,11 +19,11 @@ PASSED_OVER_SECONDS = 5.0  # after which the order is set aside
 RELIEF_SECONDS = 0.5  # for one slice, or for as many as begin in this time
 RELIEF_SHARE = 1 / 6  # of the places that are free then
 PATIENCE_SECONDS = 0.5  # a newcomer that waits longer takes a worker from a long slice
-# Each slice holds its job's lock for 10 to 30 ms, the longer the more are open. So past this many
-# workers, slices lengthen a little faster than the fleet grows.
-UNCROWDED_WORKERS, STRETCH_POWER = 25, 1.3
-MOST_SPARE = 12  # about a second's worth in the largest fleet
-MOST_AT_ONCE = 40  # slices in one plan, which holds the job's lock
+# Each slice costs the database about 2 ms. So past this many workers, slices lengthen as the fleet
+# grows, up to a limit.
+UNCROWDED_WORKERS, MOST_STRETCH = 50, 10.0
+MOST_SPARE = 12  # enough for the workers that finish while one plan is made
+MOST_AT_ONCE = 100  # slices that are planned before any is sent
 BATCH_SECONDS = 60.0  # workers are wanted for a batch until it would end this soon
 
 Plan = Callable[[str, int], list[int]]  # opens at most so many slices of a claimant or a job
@@ -44,12 +44,17 @@ def room(window: Window | Load) -> int:
 
 def due(window: Window) -> int:
     """How many slices to plan now."""
-    return room(window) if room(window) > spare(window.workers) // 2 else 0
+    return min(room(window), MOST_AT_ONCE) if room(window) > spare(window.workers) // 2 else 0
+
+
+def unrivalled(load: Load) -> int:
+    """How many slices a job may plan as it merges: all that fit, if it has the fleet to itself."""
+    return 0 if load.rivals or load.jobs > 1 else min(room(load), MOST_AT_ONCE)
 
 
 def stretch(at_work: int) -> float:
     """How many times as long as usual a slice should be, with so many workers at work."""
-    return math.pow(max(1.0, at_work / UNCROWDED_WORKERS), STRETCH_POWER)
+    return min(max(1.0, at_work / UNCROWDED_WORKERS), MOST_STRETCH)
 
 
 def stretch_of_next(load: Load, slices: int) -> float:
@@ -156,8 +161,7 @@ def share_out(free: int, hungry: Sequence[str], plan: Plan) -> list[int]:
     while wanting and len(planned) < free:
         turn = sorted(wanting, key=wanting.__getitem__)
         for place, name in enumerate(turn):
-            equal = math.ceil((free - len(planned)) / (len(turn) - place))
-            if (portion := min(equal, MOST_AT_ONCE)) > 0:
+            if (portion := math.ceil((free - len(planned)) / (len(turn) - place))) > 0:
                 planned += (new := plan(name, portion))
                 wanting[name] += portion
                 if len(new) < portion:

@@ -61,8 +61,8 @@ class Sweeper:
         cut_off = self._dispatcher.sender.problem() is not None
         with self.busy:
             self._mend(leaving=self.leaving or cut_off)
-            slice_ids = [] if cut_off else self._due()
-        self._dispatcher.sender.send(slice_ids)
+            if not cut_off:
+                self._dispatch()
 
     def _mend(self, *, leaving: bool) -> None:
         database = self._database
@@ -94,12 +94,13 @@ class Sweeper:
         for lease in slices.expire(database):
             log.warning("%s has a lease that ran out, and is sent again", lease)
 
-    def _due(self) -> list[int]:
-        """The slices to send: those whose messages were lost, and new ones."""
+    def _dispatch(self) -> None:
+        """Sends the slices whose messages were lost, merges what was left, and plans."""
         database, name = self._database, self._parent.fleet
         for claimant in fleet.adopt(database, name) if name == SHARED_FLEET else ():
             log.info("job=%s is adopted from a command that has gone", claimant)
-        return slices.claim_unsent(database, name) + self._dispatcher.plan()
+        self._dispatcher.sender.send(slices.claim_unsent(database, name))
+        self._dispatcher.dispatch(merging=slices.unmerged_in(database, name), brief=True)
 
     @contextmanager
     def _outliving_faults(self) -> Iterator[None]:
