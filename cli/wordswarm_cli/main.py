@@ -103,6 +103,7 @@ def main() -> None:
     atexit.register(gc.freeze)  # collecting what the libraries built would take 0.2 s
     gc.set_threshold(50_000)  # new objects; the usual 700 costs 70 ms as libraries and lists load
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused, its threads spin as NumPy loads
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # looking for them takes 5 ms
     try:
         _open_streams()
         try:

@@ -111,6 +111,8 @@ def test_a_plug_in_gets_a_command(plugged):
     done = wordswarm(*on_list, *flags, "--bonus", '{"dodd": 1}', "--tried", "tried.json")
     assert "Score: 3001 Optimal: true Word: dodd Proven in" in said(done)
     assert (wordswarm.folder / "tried.json").read_text() == "9\n"
+    empty = wordswarm.json(*on_list, "--letter", "d", "--richest-url", "", "--local")
+    assert empty["request"]["url"] == ""
     refusal = said(wordswarm(*on_list, "--letter", "7", "--times", "0", status=2))
     assert "--times: 0 is too small" in refusal and "--letter: that is no letter" in refusal
 

@@ -48,8 +48,8 @@ def app_of(kind: str) -> Typer:
     def run(
         *, own: Any, display: Any, as_json: options.AsJson = False, words: ListChoice, place: Pool
     ) -> None:
-        fields = typed({"kind": kind} | {names[flag]: text for flag, text in vars(own).items()})
-        solve(kind, fields, words, place, display, as_json)
+        texts = given(**{names[flag]: text for flag, text in vars(own).items()})
+        solve(kind, texts | typed(texts | {"kind": kind}), words, place, display, as_json)
 
     run.__annotations__ |= {
         "own": make_dataclass("Own", flags),
@@ -70,4 +70,5 @@ def _option(name: str, schema: Json) -> Any:
         return Annotated[bool | None, Option(f"--{flag}/--no-{flag}", **about)]
     usual = {"integer": "N", "number": "N", "array": "A,B", "object": "JSON"}.get(form.get("type"))
     metavar = "|".join(map(str, form.get("enum", ()))) or usual or "TEXT"
+    metavar = "T" if name == "time" else metavar
     return Annotated[str | None, Option(f"--{flag}", metavar=metavar, **about)]

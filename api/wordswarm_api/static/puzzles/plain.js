@@ -14,7 +14,7 @@ function titled(name) {
 
 function shown(value) {
   if (typeof value === "boolean") return value ? "yes" : "no";
-  if (typeof value === "number" || value === null) return number(value);
+  if (Number.isInteger(value) || value === null) return number(value);
   if (Array.isArray(value) && value.every((it) => typeof it !== "object")) return value.join(" ");
   return typeof value === "object" ? stringify(value, 2) : String(value);
 }
