@@ -4,19 +4,22 @@ A set's key is drawn from its job's candidates and objective, so jobs never read
 entries. `core.entries` has the layout, and why threads and processes need no lock.
 """
 
-import base64
 import mmap
-from collections.abc import Iterable
+from collections import defaultdict
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wordswarm.contract.log import Bookmarks
 from wordswarm.errors import InputError, UnavailableError
 
 DEFAULT_MEGABYTES = 128
 ENTRY_WORDS, ENTRY_BYTES = 4, 32
 EFFORT, EFFORT_MASK = 26, 63  # where an entry's second word has log2 of the steps that it took
+
+_LOGGED = b"bounds 1"  # begins an entry of a log, and changes with the layout of keys or bounds
+_RANKS = (64, 512)  # at which the bounds of a slice are cut, so that a full log keeps the costliest
 
 _megabytes = DEFAULT_MEGABYTES
 _shared: NDArray[np.int64] | None = None
@@ -30,6 +33,7 @@ def configure(megabytes: int) -> None:
     if megabytes != _megabytes:
         _megabytes, _shared = megabytes, None
         table.cache_clear()
+        bookmarks.cache_clear()
 
 
 def share(processes: int) -> None:
@@ -41,6 +45,14 @@ def share(processes: int) -> None:
         raise _no_room(processes) from error
     _shared = np.frombuffer(pages, np.int64).reshape(-1, ENTRY_WORDS)
     table.cache_clear()
+    bookmarks.cache_clear()
+    bookmarks()  # now, so that they share these too
+
+
+@cache
+def bookmarks() -> Bookmarks:
+    """How far each job's log has been read into the table."""
+    return Bookmarks()
 
 
 @cache
@@ -66,13 +78,16 @@ def _no_room(processes: int) -> UnavailableError:
     )
 
 
-def costliest(entries: NDArray[np.int64], count: int) -> str:
-    """The entries that took longest to prove, as text for other machines' tables."""
-    order = np.argsort(-(entries[:, 1] >> EFFORT & EFFORT_MASK), kind="stable")
-    return base64.b64encode(entries[order[:count]].astype("<i8").tobytes()).decode()
+def packed(entries: NDArray[np.int64]) -> dict[int, bytes]:
+    """Entries for a log, in a few parts, each under the effort of its costliest."""
+    ranked = entries[np.argsort(-(entries[:, 1] >> EFFORT & EFFORT_MASK))].astype("<i8")
+    logged: defaultdict[int, bytes] = defaultdict(lambda: _LOGGED)
+    for part in filter(len, np.split(ranked, _RANKS)):
+        logged[int(part[0, 1]) >> EFFORT & EFFORT_MASK] += part.tobytes()
+    return logged
 
 
-def unpacked(texts: Iterable[str]) -> NDArray[np.int64]:
-    """The entries in some texts of `costliest`."""
-    packed = b"".join(map(base64.b64decode, texts))
-    return np.frombuffer(packed, "<i8").reshape(-1, ENTRY_WORDS).astype(np.int64)
+def unpacked(logged: bytes) -> NDArray[np.int64]:
+    """The entries in a value of `packed`; none in anything else that a log holds."""
+    data = logged[len(_LOGGED) :] if logged.startswith(_LOGGED) else b""
+    return np.frombuffer(data, "<i8").reshape(-1, ENTRY_WORDS).astype(np.int64)

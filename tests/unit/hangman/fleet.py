@@ -3,6 +3,7 @@
 import json
 
 from wordswarm.contract.local import MemoryFacts
+from wordswarm.contract.log import MemoryLog
 from wordswarm.contract.search import Capacity
 from wordswarm.hangman.models import HangmanRequest
 from wordswarm.hangman.search import HangmanSearch
@@ -16,8 +17,8 @@ def stored(value):
 class Watch:
     """Stops a slice once it has asked a number of times."""
 
-    def __init__(self, looks=float("inf")):
-        self.looks = looks
+    def __init__(self, log, looks=float("inf")):
+        self.log, self.looks = log, looks
 
     def stopped(self):
         self.looks -= 1
@@ -26,9 +27,11 @@ class Watch:
 
 class Fleet:
     def __init__(self, words, steps=HangmanSearch.slice_steps, **fields):
-        self.wordlist, self.steps = WordList.of(words), steps
+        self.wordlist = words if isinstance(words, WordList) else WordList.of(words)
+        self.steps = steps
         self.request = HangmanSearch.prepare(HangmanRequest(**fields), self.wordlist)
         self.facts, self.state, self.open = MemoryFacts(), None, {}
+        self.log = MemoryLog()
 
     @property
     def search(self):
@@ -50,7 +53,7 @@ class Fleet:
 
     def run(self, key, looks=float("inf")):
         work = HangmanSearch.work_type.validate_python(self.open[key])
-        return HangmanSearch.run(self.request, self.wordlist, work, Watch(looks))
+        return HangmanSearch.run(self.request, self.wordlist, work, Watch(self.log, looks))
 
     def merge(self, key, outcome):
         self.open.pop(key, None)

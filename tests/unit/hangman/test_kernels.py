@@ -7,6 +7,7 @@ import pytest
 
 from tests.shared import ROOT
 from tests.unit.hangman.reference import line_value, minimax, random_words, replies, tree_cost
+from wordswarm.contract.log import MemoryLog
 from wordswarm.hangman import memo
 from wordswarm.hangman.core.state import OpeningWork
 from wordswarm.hangman.core.strategy import unfold
@@ -112,9 +113,9 @@ def test_costly_bounds_spare_another_process_the_proof():
     words = random_words(3, 60)
     value = minimax(frozenset(words), "guesses")
     teacher, pupil = new_search(words, "guesses"), new_search(words, "guesses")
-    with teacher.doing(OpeningWork(passing_on=10)) as taught:
+    with teacher.doing(OpeningWork(costly_steps=10), log := MemoryLog()):
         teacher.record(teacher.everything, value - 1, None)
-    with pupil.doing(OpeningWork(shared_bounds=[taught.costly_bounds])) as learnt:
+    with pupil.doing(OpeningWork(costly_steps=10), log) as learnt:
         assert pupil.search(pupil.everything, value - 1, 2**62) is Failure.REFUTED
     assert learnt.nodes == 0
 

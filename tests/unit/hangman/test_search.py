@@ -179,10 +179,10 @@ from wordswarm.hangman.search import HangmanSettings
 HangmanSettings(memo_mb=3).share(2)
 if not os.fork():
     HangmanSettings(memo_mb=3).apply()
-    memo.table()[-1] = 7
+    memo.table()[-1] = memo.bookmarks()["job"] = 7
     os._exit(0)
 os.wait()
-assert (memo.table().nbytes, memo.table()[-1, 0]) == (6 * 2**20, 7)
+assert (memo.table().nbytes, memo.table()[-1, 0], memo.bookmarks()["job"]) == (6 * 2**20, 7, 7)
 """
     subprocess.run([sys.executable, "-c", program], check=True, cwd=ROOT)
 

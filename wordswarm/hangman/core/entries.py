@@ -71,15 +71,16 @@ def _remember(memo: Array, key0: int, tag: int, lower: int, upper: int) -> None:
 
 
 @inline
-def settle(stack: Any, frame: Record, key0: int, found: tuple[int, int, int], costly: int) -> None:
-    """Memoises a frame's bounds and tag, and keeps them to pass on if they took `costly` effort."""
+def settle(stack: Any, frame: Record, key0: int, found: tuple[int, int, int], proven: bool) -> None:
+    """Memoises a frame's bounds and tag, and keeps proven ones for the log if they were costly."""
     status, effort = stack.status[0], 0
     while status.steps - frame.began >> effort:
         effort += 1
     lower, upper, tag = found
     tag |= frame.key1 & _KEY_BITS | effort << EFFORT
     _remember(stack.memo, key0, tag, lower, upper)
-    if effort >= costly and status.costly_bounds < len(stack.costly_bounds):
+    costly = proven and 0 < status.costly_steps <= status.steps - frame.began
+    if costly and status.costly_bounds < len(stack.costly_bounds):
         _write(stack.costly_bounds[status.costly_bounds], key0, tag, lower, upper)
         status.costly_bounds += 1
 

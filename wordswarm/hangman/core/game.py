@@ -6,6 +6,7 @@ subtrees raise the lower one.
 
 from abc import abstractmethod
 from collections.abc import Collection
+from functools import cached_property
 from importlib import import_module
 from typing import ClassVar
 
@@ -35,10 +36,12 @@ from wordswarm.hangman.models import HangmanRequest
 from wordswarm.lists.wordlist import WordList
 
 SCOUTS_SHARE = 1 / 16  # of the subtrees' steps
-_OPENING, _SCOUT, _BOUNDS = "opening", "scout", "costly_bounds"
+_OPENING, _SCOUT, LINES = "opening", "scout", "lines"
+_WHOLE = frozenset([_OPENING, _SCOUT, LINES])  # the slices that are no subtrees
 _HURRY = 8  # slices are this much shorter while workers idle, so that they soon split
-_PASSED_ON = 2048  # costly bounds, by one slice of each worker's together
-_SHARED_CHARACTERS = 133_000  # of the latest slices' costly bounds, which every slice is given
+# A bound goes to the log if it took this share of a slice. Every machine reads them all, so past
+# so many workers it must take more.
+_COSTLY_SHARE, _QUIET_WORKERS = 1 / 8192, 64
 
 
 class TreeGame(HangmanGame[TreeState, Work, Outcome]):
@@ -74,23 +77,25 @@ class TreeGame(HangmanGame[TreeState, Work, Outcome]):
         if state.lower == upper:
             return []
         scouts_steps = self.scouts_steps(slice_steps)
-        due = [_SCOUT] * (scouts_steps > 0) + subtrees.ranked(capacity.open)
+        due = [_SCOUT] * (scouts_steps > 0) + subtrees.ranked(self.root, capacity.open)
         due = [key for key in due if key not in capacity.open]
         if not (keys := due[: capacity.slices]):
             return []
-        facts = self.facts.get([_BOUNDS, *(f"verdict:{key}" for key in keys)])
+        begun = [key for key in keys if key != _SCOUT and state.subtrees[key].known]
+        facts = self.facts.get(f"verdict:{key}" for key in begun)
         idle = len(due) + len(capacity.open) < capacity.workers
-        fields: Json = {
-            "passing_on": _PASSED_ON // max(2, capacity.workers),
-            "shared_bounds": facts.get(_BOUNDS, []),
-        }
+        # One worker has no need of the log until it has something to lose.
+        shares = capacity.workers > 1 or state.scout_steps + state.subtree_steps > slice_steps
+        costly = slice_steps * _COSTLY_SHARE * max(1, capacity.workers / _QUIET_WORKERS)
+        costly_steps = int(costly) + 1 if shares else 0
 
         def work(key: str) -> Work:
             if key == _SCOUT:
                 bounds = state.model_dump(include={"lower", "upper", "width"})
-                return ScoutWork(**fields, **bounds, steps=scouts_steps)
+                return ScoutWork(**bounds, steps=scouts_steps, costly_steps=costly_steps)
             return SubtreeWork(
-                **fields | state.subtrees[key].model_dump(include=set(Question.model_fields)),
+                **state.subtrees[key].model_dump(include=set(Question.model_fields)),
+                costly_steps=costly_steps,
                 steps=slice_steps // _HURRY if idle else int(slice_steps * capacity.stretch),
                 last_within=upper - 1 if key == self.root else None,
                 verdicts=facts.get(f"verdict:{key}", {}),
@@ -108,36 +113,38 @@ class TreeGame(HangmanGame[TreeState, Work, Outcome]):
                 words = candidates(request, wordlist)
         except StoppedError:
             return Outcome()
-        outcome: Outcome = import_module(cls.slices).run(request, wordlist, work, watch.stopped)
+        outcome: Outcome = import_module(cls.slices).run(request, wordlist, work, watch)
         if work.kind == "opening":
             outcome.candidates, outcome.words = len(words), list(words[:SHOWN_WORDS])
         return outcome
 
     def merge(self, key: str, outcome: Outcome, open_keys: frozenset[str]) -> Collection[str]:
-        state, is_whole = self.state, key in (_OPENING, _SCOUT, self.root)
+        state, subtrees = self.state, self._subtrees
         state.nodes += outcome.nodes
         state.reason = max(filter(None, [state.reason, outcome.reason]), default=None)
-        if outcome.costly_bounds:
-            self._share(outcome.costly_bounds)
-        if key in (_OPENING, _SCOUT):
+        if key in _WHOLE:
+            state.lined |= key == LINES
             state.width = max(state.width, outcome.width)
             state.scout_steps += outcome.steps
         else:
-            self._subtrees.merge(key, outcome)
+            subtrees.merge(key, outcome)
             state.subtree_steps += outcome.steps
             state.slices += 1
-        if is_whole and (verdict := outcome.verdicts.get(OWN)):
+        if key in {*_WHOLE, self.root} and (verdict := outcome.verdicts.get(OWN)):
             self._take(verdict)
             if key == _OPENING:
                 state.candidates, state.words = outcome.candidates, outcome.words
                 state.commonest_loss, state.commonest_lost_words = verdict.upper, verdict.lost_words
                 state.weight = outcome.weight
         if state.lower == state.upper:
-            self._subtrees.prune(None)
-            self.facts.put({_BOUNDS: None})
+            subtrees.clear()
+            self.facts.put({"costly_bounds": None})  # which some stored jobs have
             return open_keys
-        self._subtrees.prune(self.root_subtree(state.upper) if state.upper else None)
-        return open_keys - {_OPENING, _SCOUT, *state.subtrees}
+        if state.upper is not None:
+            if self.root not in state.subtrees:
+                subtrees.clear()
+            state.subtrees[self.root] = self.root_subtree(state.upper)
+        return open_keys.difference(state.subtrees) - _WHOLE
 
     def report(self) -> Report:
         state = self.state
@@ -154,9 +161,9 @@ class TreeGame(HangmanGame[TreeState, Work, Outcome]):
         (strategy,) = self.facts.get([f"strategy:{self.state.upper}"]).values()
         return unfold(strategy, candidates(self.request, wordlist), self.request.lives)
 
-    @property
+    @cached_property
     def _subtrees(self) -> Subtrees:
-        return Subtrees(self.state, self.facts, self.root)
+        return Subtrees(self.state, self.facts)
 
     def _take(self, verdict: Verdict) -> None:
         """Folds in a verdict on the whole game."""
@@ -167,9 +174,3 @@ class TreeGame(HangmanGame[TreeState, Work, Outcome]):
             state.lost, state.lost_words = verdict.lost, verdict.lost_words
             # One fact for each cost, so that a reader with an older state finds its own.
             self.facts.put({f"strategy:{state.upper}": verdict.strategy})
-
-    def _share(self, costly_bounds: str) -> None:
-        latest = [*self.facts.get([_BOUNDS]).get(_BOUNDS, []), costly_bounds]
-        while sum(map(len, latest)) > _SHARED_CHARACTERS:
-            del latest[0]
-        self.facts.put({_BOUNDS: latest})

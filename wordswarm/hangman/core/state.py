@@ -54,7 +54,7 @@ class Subtree(Question):
 class TreeState(BaseModel):
     """The bounds on the cost, and the subtrees that work to raise the lower one.
 
-    The facts are `strategy:COST`, `verdict:SUBTREE` and `costly_bounds`, the latest slices'.
+    The facts are `strategy:COST` and `verdict:SUBTREE`. The log has costly bounds, and lines.
     """
 
     version: int = 1
@@ -71,6 +71,7 @@ class TreeState(BaseModel):
     weight: tuple[int, int] | None = None  # with counts, the candidates' units and their slack
     subtrees: dict[str, Subtree] = {}
     width: int = 0  # at which the scout goes on
+    lined: bool = False  # whether a slice has found the lines
     scout_steps: int = 0
     subtree_steps: int = 0
     slices: int = 0  # of subtrees
@@ -79,12 +80,11 @@ class TreeState(BaseModel):
 
 class _Work(BaseModel):
     steps: int = 0
-    passing_on: int = 0  # how many costly bounds of its own
-    shared_bounds: list[str] = []  # the costly bounds that the latest slices proved, in base64
+    costly_steps: int = 0  # a bound that takes so many goes to the log; with 0 that is not used
 
 
 class OpeningWork(_Work):
-    kind: Literal["opening"] = "opening"
+    kind: Literal["opening", "lines"] = "opening"
 
 
 class ScoutWork(_Work):
@@ -116,4 +116,4 @@ class Outcome(BaseModel):
     parts: dict[str, Question] = {}  # that it waits for
     nodes: int = 0
     steps: int = 0
-    costly_bounds: str = ""
+    stopped: bool = False  # before it could name all its parts

@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from wordswarm.base.stopping import StoppedError
+from wordswarm.contract.log import Log
 from wordswarm.hangman import memo
 from wordswarm.hangman.core import entries
 from wordswarm.hangman.core.state import Outcome, Work
@@ -56,15 +57,21 @@ class SubsetSearch(ABC):
         return subset
 
     @contextmanager
-    def doing(self, work: Work) -> Iterator[Outcome]:
-        """A slice's outcome to fill in, between learning from other slices and passing on."""
+    def doing(self, work: Work, log: Log | None = None) -> Iterator[Outcome]:
+        """A slice's outcome to fill in, between catching up with the log and adding to it."""
         outcome, stack = Outcome(), self._stack
-        entries.learn(stack.memo, memo.unpacked(work.shared_bounds))
-        with suppress(StoppedError):
+        log, self._status.costly_steps = log if work.costly_steps else None, work.costly_steps
+        for logged in log.unread(memo.bookmarks()) if log else ():
+            entries.learn(stack.memo, memo.unpacked(logged))
+            if self._stopped():
+                break
+        try:
             yield outcome
+        except StoppedError:
+            outcome.stopped = True
         outcome.nodes, outcome.steps = int(self._status.nodes), self.steps
-        proven = stack.costly_bounds[: self._status.costly_bounds]
-        outcome.costly_bounds = memo.costliest(proven, work.passing_on)
+        if log and len(proven := stack.costly_bounds[: self._status.costly_bounds]):
+            log.append(memo.packed(proven))
 
     def _load(self, subset: Subset) -> None:
         """Makes the subset the only frame's candidates."""

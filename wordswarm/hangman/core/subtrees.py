@@ -4,7 +4,9 @@ A subtree's verdicts, on its parts and on itself, are one fact that lasts as lon
 what a job stores grows with its workers, and not with its time.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 from heapq import heappop, heappush
 
 from wordswarm.contract.search import Facts
@@ -17,9 +19,8 @@ class Subtrees:
 
     state: TreeState
     facts: Facts
-    root: str  # the key of the subtree that has all the candidates
 
-    def ranked(self, open_keys: frozenset[str]) -> list[str]:
+    def ranked(self, root: str, open_keys: frozenset[str]) -> list[str]:
         """The subtrees that are due, the least speculative first.
 
         A subtree's first part and those that have begun are as much needed as it is. Starting any
@@ -27,7 +28,7 @@ class Subtrees:
         front, bets are taken from the back.
         """
         ranked, seen = [], set()
-        heap = [(0, 0, 0, self.root)]
+        heap = [(0, 0, 0, root)]
         while heap:
             bets, _, depth, key = heappop(heap)
             if key in seen:
@@ -46,42 +47,56 @@ class Subtrees:
         return [part for part in self.state.subtrees[key].parts if self._has_begun(part, open_keys)]
 
     def merge(self, key: str, outcome: Outcome) -> None:
-        """Folds in what a subtree's slice found."""
+        """Folds in what a subtree's slice found. It touches only that subtree's kin."""
         subtrees, verdict = self.state.subtrees, outcome.verdicts.get(OWN, Verdict())
         if not (subtree := subtrees.get(key)) or not (outcome.verdicts or outcome.parts):
             return
-        if key != self.root and verdict.answers(subtree):
-            for name, parent in subtrees.items():
-                if key in parent.parts:
-                    parent.parts.remove(key)
-                    parent.due = True
-                    self._note(name, {key: verdict})
+        if (parents := self._parents[key]) and verdict.answers(subtree):
+            for name in sorted(parents):
+                subtrees[name].due = True
+                self._note(name, {key: verdict})
+                self._set_parts(name, [part for part in subtrees[name].parts if part != key])
             return
-        known = self._note(key, outcome.verdicts)
-        if key == self.root and not outcome.parts:  # a round is over, and its parts serve the next
-            subtree.due = True
-            return
-        subtree.parts = []
+        known, parts = self._note(key, outcome.verdicts), []
         for part, question in outcome.parts.items():
             if not known.get(part, Verdict()).answers(question):
-                subtree.parts.append(part)
+                parts.append(part)
                 asked = subtrees.setdefault(part, Subtree(**dict(question)))
                 if asked.within != question.within:
                     asked.within, asked.due = question.within, True
-        subtree.due = not subtree.parts or len(subtree.parts) < len(outcome.parts)
+        # A stopped slice has not named all its parts, and the root's serve its next round.
+        keeps = outcome.stopped or not (parents or outcome.parts)
+        subtree.due = keeps or not parts or len(parts) < len(outcome.parts)
+        self._set_parts(key, list(dict.fromkeys(parts + subtree.parts)) if keeps else parts)
 
-    def prune(self, root: Subtree | None) -> None:
-        """Keeps this root, and the subtrees that it still needs."""
-        before, kept = self.state.subtrees, {}
-        keys = [self.root] if root else []
-        while keys:
-            if (key := keys.pop()) not in kept:
-                kept[key] = root if root and key == self.root else before[key]
-                keys += kept[key].parts
-        self.state.subtrees = kept
-        self.facts.put(
-            {f"verdict:{key}": None for key in before.keys() - kept if before[key].known}
-        )
+    def clear(self) -> None:
+        subtrees, self.state.subtrees = self.state.subtrees, {}
+        self._parents.clear()
+        self.facts.put({f"verdict:{key}": None for key in subtrees if subtrees[key].known})
+
+    @cached_property
+    def _parents(self) -> defaultdict[str, set[str]]:
+        parents = defaultdict(set)
+        for key, subtree in self.state.subtrees.items():
+            for part in subtree.parts:
+                parents[part].add(key)
+        return parents
+
+    def _set_parts(self, key: str, parts: list[str]) -> None:
+        """Also drops the subtrees that none then needs."""
+        subtrees, parents, gone = self.state.subtrees, self._parents, []
+        for part in parts:
+            parents[part].add(key)
+        cut = [(key, part) for part in subtrees[key].parts if part not in parts]
+        subtrees[key].parts = parts
+        while cut:
+            parent, part = cut.pop()
+            parents[part].remove(parent)
+            if not parents[part]:
+                dropped = subtrees.pop(part)
+                cut += [(part, below) for below in dropped.parts]
+                gone += [f"verdict:{part}"] * bool(dropped.known)
+        self.facts.put(dict.fromkeys(gone))
 
     def _has_begun(self, key: str, open_keys: frozenset[str]) -> bool:
         subtree = self.state.subtrees[key]
@@ -90,7 +105,8 @@ class Subtrees:
     def _note(self, key: str, found: dict[str, Verdict]) -> dict[str, Verdict]:
         """Adds to a subtree's verdicts, and gives them all."""
         name = f"verdict:{key}"
-        known = {part: Verdict(**it) for part, it in self.facts.get([name]).get(name, {}).items()}
+        stored = self.facts.get([name]).get(name, {}) if self.state.subtrees[key].known else {}
+        known = {part: Verdict(**it) for part, it in stored.items()}
         if found:
             known |= {part: it & known.get(part, Verdict()) for part, it in found.items()}
             stored = {part: it.model_dump(exclude_defaults=True) for part, it in known.items()}

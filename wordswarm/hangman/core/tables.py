@@ -14,7 +14,7 @@ Record = Any  # one element of a record array, which is written in place
 # several letters. That only helps the guesser, so lower bounds stay true.
 BITS = 63
 MISS = 0  # the reply that shows no place
-MAX_COSTLY_BOUNDS = 2**15  # from one slice
+MAX_COSTLY_BOUNDS = 2**18  # from one slice, however long
 
 
 def record_of(**fields: type) -> np.dtype[Any]:
@@ -29,6 +29,7 @@ PROGRESS = {
     "depth": np.int64,  # the frame being searched
     "written": np.int64,  # guesses in the stack's strategy
     "costly_bounds": np.int64,
+    "costly_steps": np.int64,  # what a bound must have taken to be among them; with 0 none is
 }
 
 

@@ -24,7 +24,6 @@ from wordswarm.hangman.lives.writing import write_phase
 
 _SMALL = 8  # words: so few are solved exactly whatever is asked, since that answer serves again
 _FREE_HITS = 3 / 16  # of the limit, what the hits must lose for a free reply to be worth a look
-_COSTLY_EFFORT = 14  # a bound that took fewer than about 2**14 steps is not worth passing on
 _LIFE = 0x1F123BB5159A5  # an odd number, to give each number of lives a key of its own
 
 
@@ -90,7 +89,7 @@ def _open(letters: Letters, stack: Stack, frame: Record) -> int:
 def _close(stack: Stack, frame: Record) -> int:
     tag = frame.best << LETTER | (0 if frame.width == EXACT else frame.width) << WIDTH
     key0 = frame.key0 ^ frame.lives * _LIFE
-    settle(stack, frame, key0, (frame.lower, frame.upper, tag), _COSTLY_EFFORT)
+    settle(stack, frame, key0, (frame.lower, frame.upper, tag), True)
     return ANSWERED
 
 

@@ -1,8 +1,7 @@
 """The three kinds of slice of a job with lives: the opening, a scout and a subtree."""
 
-from collections.abc import Callable
-
 from wordswarm.base.caching import MB, cached
+from wordswarm.contract.search import Watch
 from wordswarm.hangman import memo
 from wordswarm.hangman.core.position import candidates, weights
 from wordswarm.hangman.core.state import (
@@ -25,13 +24,11 @@ from wordswarm.lists.wordlist import WordList
 _WRITING_WIDTH = 2  # at which a scout mends what the memo has dropped of its strategy
 
 
-def run(
-    request: HangmanRequest, wordlist: WordList, work: Work, stopped: Callable[[], bool]
-) -> Outcome:
+def run(request: HangmanRequest, wordlist: WordList, work: Work, watch: Watch[Outcome]) -> Outcome:
     units, slack = _units(request, wordlist) if request.host == "counts" else (None, 0)
-    search = LossSearch(candidates(request, wordlist), units, memo.table(), stopped)
+    search = LossSearch(candidates(request, wordlist), units, memo.table(), watch.stopped)
     lives = request.lives or 0
-    with search.doing(work) as outcome:
+    with search.doing(work, watch.log) as outcome:
         if isinstance(work, ScoutWork):
             _scout(search, lives, work, outcome)
         elif isinstance(work, SubtreeWork):

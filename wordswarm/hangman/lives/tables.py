@@ -129,7 +129,7 @@ def new_stack(letters: Letters, hits: int, memo: Array) -> Stack:
         strategy=np.zeros(words, np.int32),
         lost=np.zeros(words, np.uint32),
         memo=memo,
-        costly_bounds=np.zeros((MAX_COSTLY_BOUNDS, ENTRY_WORDS), np.int64),
+        costly_bounds=np.empty((MAX_COSTLY_BOUNDS, ENTRY_WORDS), np.int64),
         tallies=np.zeros(hits, TALLY),
         touched=np.zeros(hits + 1, np.int32),
         order=np.zeros(hits),

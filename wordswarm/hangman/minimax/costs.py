@@ -24,7 +24,6 @@ from wordswarm.hangman.minimax.tables import (
 # Orders of replies. Numba would compile a callee once for each plain True or False.
 BY_WEIGHT, AS_STORED = np.True_, np.False_
 _NODE_STEPS = 300  # for a node, beside its words and lines
-_COSTLY_EFFORT = 12  # a bound that took fewer than about 2**12 steps is not worth passing on
 
 
 @inline
@@ -167,7 +166,7 @@ def record(stack: Stack, verdict: int) -> None:
         found = frame.within + 1, NO_LIMIT, 0
     else:
         found = 0, NO_LIMIT, frame.within + 1 << TRIED | frame.width << WIDTH
-    settle(stack, frame, frame.key0, found, NO_LIMIT if verdict == UNSURE else _COSTLY_EFFORT)
+    settle(stack, frame, frame.key0, found, verdict != UNSURE)
 
 
 @inline

@@ -1,8 +1,9 @@
 """The game of fewest guesses or misses. The root asks whether the lower bound can be met."""
 
 from wordswarm.base.fields import Json
-from wordswarm.hangman.core.game import SCOUTS_SHARE, TreeGame
-from wordswarm.hangman.core.state import Subtree
+from wordswarm.contract.search import Capacity, Slice
+from wordswarm.hangman.core.game import LINES, SCOUTS_SHARE, TreeGame
+from wordswarm.hangman.core.state import NO_LIMIT, OpeningWork, Subtree, Work
 
 _SCOUTS_LEAD = 1.2  # slices' worth of steps that scouts get before subtrees get any
 
@@ -13,6 +14,14 @@ class MinimaxGame(TreeGame):
     @property
     def root(self) -> str:
         return f"root/{self.state.lower}"
+
+    def plan(self, capacity: Capacity, slice_steps: int) -> list[Slice[Work]]:
+        """While one worker finds the first answer, another finds the lines for them all."""
+        planned = super().plan(capacity, slice_steps)
+        wanted = self.state.upper is None and not self.state.lined and LINES not in capacity.open
+        if wanted and capacity.workers > 1 and len(planned) < capacity.slices:
+            planned.append(Slice(LINES, OpeningWork(kind="lines", costly_steps=NO_LIMIT)))
+        return planned
 
     def root_subtree(self, upper: int) -> Subtree:
         return self.state.subtrees.get(self.root) or Subtree(within=self.state.lower)

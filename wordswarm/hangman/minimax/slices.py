@@ -1,8 +1,8 @@
-"""The three kinds of slice: the opening, a scout and a subtree."""
+"""The kinds of slice: the opening, the finding of lines, a scout and a subtree."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
+from wordswarm.contract.search import Watch
 from wordswarm.hangman import memo
 from wordswarm.hangman.core.position import candidates
 from wordswarm.hangman.core.state import (
@@ -24,18 +24,22 @@ _MAX_PARTS = 32
 _MAX_WIDTH = 255
 
 
-def run(
-    request: HangmanRequest, wordlist: WordList, work: Work, stopped: Callable[[], bool]
-) -> Outcome:
+def run(request: HangmanRequest, wordlist: WordList, work: Work, watch: Watch[Outcome]) -> Outcome:
     kept = kept_game(words := candidates(request, wordlist), request.objective)
-    lines = None if work.kind == "opening" else kept.lines(stopped)
+    stopped, lines = watch.stopped, None
+    if work.costly_steps:
+        lines = kept.shared_lines(watch.log, stopped, offer=work.kind == "lines")
+    elif work.kind != "opening":
+        lines = kept.lines(stopped)
     search = CostSearch(kept, lines, memo.table(), stopped)
-    with search.doing(work) as outcome:
+    with search.doing(work, watch.log) as outcome:
         outcome.reason = reason_for(words, kept, lines)
         if isinstance(work, ScoutWork):
             _scout(search, work, outcome, kept.game.hits.size)
         elif isinstance(work, SubtreeWork):
             _Split(search, work, outcome).run()
+        elif work.kind == "lines":
+            outcome.verdicts[OWN] = Verdict(lower=(outcome.reason or (0,))[0])
         elif first := _opening(search):
             outcome.verdicts[OWN] = first
             if first.upper == first.lower > (outcome.reason or (0,))[0]:  # no other slice will run

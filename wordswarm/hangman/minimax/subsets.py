@@ -2,18 +2,26 @@
 
 from collections.abc import Callable, Iterator
 from enum import Enum
+from io import BytesIO
 from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
 
 from wordswarm.base.caching import MB, bytes_in, cached
+from wordswarm.contract.log import Log
 from wordswarm.hangman.core.subsets import STEPS_BETWEEN_LOOKS, Subset, SubsetSearch
 from wordswarm.hangman.core.tables import BITS, MISS, Array
 from wordswarm.hangman.minimax import costs, tables
 from wordswarm.hangman.minimax.lines import choose_lines
 from wordswarm.hangman.minimax.tables import ANY, FAILS, OPEN, UNSURE, WINS, Lines
 from wordswarm.hangman.models import Objective
+
+_LOGGED = b"lines 1"  # begins an entry of a log, and changes with the numbering of letters or hits
+_LINES_COST = 64  # above that of any bound, so that a full log keeps them
+_QUICK_SIZE = (
+    20_000  # in a game of fewer letters in all, finding lines costs less than sending them
+)
 
 
 class Failure(Enum):
@@ -49,6 +57,23 @@ class KeptGame:
                     self._lines = next(choosing)
                     self._choosing = None if self._lines else choosing
         return self._lines
+
+    def shared_lines(self, log: Log, stopped: Callable[[], bool], *, offer: bool) -> Lines | None:
+        """As `lines`, from the log's first page. If they are not there it gets them, for others.
+
+        Lines that this process already has are looked for only with `offer`.
+        """
+        if self.game.hits.size < _QUICK_SIZE or (self._lines and not offer):
+            return self.lines(stopped)
+        for _, logged in log.page(0):
+            if logged.startswith(_LOGGED):
+                with np.load(BytesIO(logged.removeprefix(_LOGGED))) as arrays:
+                    self._lines = self._lines or Lines(**arrays)
+                return self._lines
+        if lines := self.lines(stopped):
+            np.savez(packed := BytesIO(), **lines._asdict())
+            log.append({_LINES_COST: _LOGGED + packed.getvalue()})
+        return lines
 
 
 kept_game = cached(64 * MB)(KeptGame)

@@ -154,7 +154,7 @@ def new_stack(game: Game, lines: Lines, memo: Array) -> Stack:
         replies=np.zeros(words + depth, REPLY),
         strategy=np.zeros(words, np.int32),
         memo=memo,
-        costly_bounds=np.zeros((MAX_COSTLY_BOUNDS, ENTRY_WORDS), np.int64),
+        costly_bounds=np.empty((MAX_COSTLY_BOUNDS, ENTRY_WORDS), np.int64),
     )
 
 

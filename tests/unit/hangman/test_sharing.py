@@ -1,0 +1,119 @@
+"""What a job's workers leave for each other: bounds and lines in its log, and open parts."""
+
+import copy
+
+import numpy as np
+import pytest
+
+from tests.unit.hangman.fleet import Fleet
+from tests.unit.hangman.test_search import english
+from wordswarm.contract.log import Bookmarks
+from wordswarm.hangman import memo
+from wordswarm.hangman.minimax import slices, subsets
+from wordswarm.lists.default import default_wordlist
+
+GAMES = {
+    "guesses": (english(8), {}),
+    "lives": (english(4), {"lives": 7}),
+    "counts": (default_wordlist(), {"letters": 4, "lives": 7, "host": "counts"}),
+}
+
+
+@pytest.fixture
+def new_machine(monkeypatch):
+    def start():
+        table, bookmarks = memo.empty(2**16), Bookmarks()
+        monkeypatch.setattr(memo, "table", lambda: table)
+        monkeypatch.setattr(memo, "bookmarks", lambda: bookmarks)
+        monkeypatch.setattr(slices, "kept_game", subsets.KeptGame)
+
+    start()
+    return start
+
+
+@pytest.fixture(params=GAMES)
+def begun(request, no_scouts, monkeypatch):
+    """A job whose root has split."""
+    table = memo.empty(2**16)
+    monkeypatch.setattr(memo, "table", lambda: table)
+    words, fields = GAMES[request.param]
+    fleet = Fleet(words, steps=400_000, **fields)
+    for _ in range(30):
+        fleet.step(4)
+    fleet.open.clear()
+    return fleet
+
+
+def test_a_new_machine_catches_up_from_the_log_and_reads_it_once(begun, new_machine):
+    def share_held():
+        return np.isin(logged[:, 1] >> 32, memo.table()[:, 1] >> 32).mean()
+
+    logged = np.concatenate([memo.unpacked(entry) for _, entry in begun.log.page(0)])
+    begun.plan(4)
+    key = next(iter(begun.open))
+    begun.open[key]["steps"] = 0
+    new_machine()
+    begun.run(key)
+    assert share_held() > 0.8  # some want the same place
+    memo.table()[:] = 0
+    begun.run(key)
+    assert share_held() < 0.5
+
+
+def test_a_stopped_slice_drops_no_open_part(begun):
+    subtrees = begun.search.state.subtrees
+    key = next(key for key, it in subtrees.items() if any(subtrees[p].known for p in it.parts))
+    begun.state["subtrees"][key]["due"] = True
+    begun.plan(1000)
+    started = {name for name, subtree in subtrees.items() if subtree.known}
+    for looks in range(4):
+        fleet = copy.copy(begun)
+        fleet.facts, fleet.open = copy.deepcopy((begun.facts, begun.open))
+        fleet.merge(key, fleet.run(key, looks))
+        assert started <= fleet.state["subtrees"].keys()
+        assert {f"verdict:{name}" for name in started} <= fleet.facts.values.keys()
+
+
+def test_the_state_holds_just_the_subtrees_that_the_root_needs(begun):
+    for _ in range(60):
+        begun.step(8)
+        subtrees = begun.search.state.subtrees
+        needed = [key for key in subtrees if key.startswith("root")]
+        for key in needed:
+            needed += [part for part in subtrees[key].parts if part not in needed]
+        assert sorted(needed) == sorted(subtrees)
+        verdicts = {name for name in begun.facts.values if name.startswith("verdict:")}
+        assert verdicts == {f"verdict:{key}" for key in subtrees if subtrees[key].known}
+
+
+def test_the_lines_are_found_beside_the_opening_and_by_one_process(new_machine, monkeypatch):
+    fleet = Fleet(english(7), steps=1000)
+    fleet.plan(3)
+    assert list(fleet.open) == ["opening", "lines"]
+    fleet.merge("lines", found := fleet.run("lines"))
+    fleet.plan(3)
+    assert (list(fleet.open), fleet.report.answer) == (["opening"], None)
+    fleet.step(3)
+    assert (fleet.report.bound, fleet.report.answer["reason"]) == found.reason
+
+    monkeypatch.setattr(subsets, "choose_lines", None)
+    fleet.plan(3)
+    assert fleet.run(next(iter(fleet.open))).reason[0] == found.reason[0]
+
+
+def test_a_small_job_on_one_worker_leaves_the_log_alone():
+    fleet = Fleet(english(3), lives=2)
+    fleet.log = None
+    while not fleet.report.stopped_by:
+        fleet.step()
+
+
+def test_a_slice_logs_all_its_bounds_with_the_costliest_apart():
+    entries = np.zeros((1000, memo.ENTRY_WORDS), np.int64)
+    efforts = np.repeat([14, 31, 20], [900, 10, 90])
+    entries[:, 0], entries[:, 1] = range(1000), efforts << memo.EFFORT
+    parts = {cost: memo.unpacked(entry) for cost, entry in memo.packed(entries).items()}
+    assert {cost: len(part) for cost, part in parts.items()} == {31: 64, 20: 448, 14: 488}
+    assert set(range(900, 910)) <= set(parts[31][:, 0].tolist())
+    assert sorted(np.concatenate([*parts.values()]).tolist()) == entries.tolist()
+    assert not len(memo.unpacked(b"something else"))
