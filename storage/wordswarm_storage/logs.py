@@ -17,7 +17,7 @@ _PAGE = 256
 _THE_LOG = LogRow.job_id == bindparam("job")
 # Appenders queue on this row, so a job's entries commit in the order of their positions.
 _GROW = update(LogRow).where(_THE_LOG).values(size=LogRow.size + bindparam("more"))
-_GROWN = _GROW.returning(LogRow.size, LogRow.floor)
+_GROWN = _GROW.returning(LogRow.size)
 _ADD = insert(EntryRow)
 _ITS = EntryRow.job_id == bindparam("job")
 _NEXT = select(EntryRow.position, EntryRow.data).where(_ITS, EntryRow.position > bindparam("after"))
@@ -36,7 +36,7 @@ class StoredLog(log.Log):
                 # Under the lock for once, so that no log begins after the job has dropped its own.
                 with locked_job(self._database, self.name, durable=False) as job:
                     if job.may_go_on:
-                        new = upsert(job.session, LogRow).values(job_id=self.name, size=0, floor=0)
+                        new = upsert(job.session, LogRow).values(job_id=self.name, size=0)
                         job.execute(new.on_conflict_do_nothing())
                 self._appended(entries)
 
@@ -47,24 +47,22 @@ class StoredLog(log.Log):
         return []
 
     def _appended(self, entries: Mapping[int, bytes]) -> bool:
-        """False if the job has no log. Its size counts cheap entries too, until it is thinned."""
+        """False if the job has no log."""
         job = {"job": self.name}
         more = sum(len(entry) + log.ENTRY_BYTES for entry in entries.values())
         with self._database.writing(durable=False, finishes=True) as session:
             if not (grown := session.connection().execute(_GROWN, job | {"more": more}).first()):
                 return False
             rows = [{"job_id": self.name, "cost": c, "data": data} for c, data in entries.items()]
-            if costly := [row for row in rows if row["cost"] >= grown.floor]:
-                session.connection().execute(_ADD, costly)
+            session.connection().execute(_ADD, rows)
             if grown.size > log.MAX_LOG_BYTES:
-                self._thin(session, grown.floor)
+                self._thin(session)
         return True
 
-    def _thin(self, session: Session, floor: int) -> None:
+    def _thin(self, session: Session) -> None:
         connection, job = session.connection(), {"job": self.name}
         sizes = select(EntryRow.cost, EntryRow.position, func.length(EntryRow.data)).where(_ITS)
         cut, size = log.thinned((*row,) for row in connection.execute(sizes, job))
         cheap = tuple_(EntryRow.cost, EntryRow.position) <= cut
         connection.execute(delete(EntryRow).where(_ITS, cheap), job)
-        left = update(LogRow).where(_THE_LOG).values(size=size, floor=max(floor, cut[0]))
-        connection.execute(left, job)
+        connection.execute(update(LogRow).where(_THE_LOG).values(size=size), job)

@@ -188,8 +188,7 @@ class LogRow(Row):
     __tablename__ = "logs"
 
     job_id: Mapped[str] = _of_job(primary_key=True)
-    size: Mapped[int]  # in bytes, at most
-    floor: Mapped[int]  # the least cost that it takes
+    size: Mapped[int]  # in bytes
 
 
 class EntryRow(Row):

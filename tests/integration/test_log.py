@@ -40,16 +40,16 @@ def test_forked_processes_share_their_bookmarks():
     assert list(one.unread(bookmarks)) == [b"b"]
 
 
-def test_a_full_log_keeps_its_costliest_and_takes_no_more_cheap_ones(logs, monkeypatch):
+def test_a_full_log_keeps_its_costliest_and_goes_on_taking_cheap_ones(logs, monkeypatch):
     monkeypatch.setattr(log, "MAX_LOG_BYTES", 4 * (1 + log.ENTRY_BYTES))
     for one in logs:
         for cost, entry in zip((9, 5, 1, 5, 7, 4), b"abcdef", strict=True):
             one.append({cost: bytes([entry])})
-        assert b"".join(one.unread(Bookmarks())) == b"ade"
+        assert b"".join(one.unread(Bookmarks())) == b"adef"
         for _ in range(20):
             one.append({9: b"g"})
             assert 3 <= len(list(one.unread(Bookmarks()))) <= 4
-        one.append({10: bytes(1000)})
+        one.append({10: bytes(10_000)})
         assert sum(map(len, one.unread(Bookmarks()))) <= 4
 
 

@@ -15,7 +15,7 @@ from itertools import accumulate
 from wordswarm.base.caching import MB
 
 MAX_LOG_BYTES = 32 * MB
-ENTRY_BYTES = 64  # that an entry counts for, beside its own
+ENTRY_BYTES = 1024  # that an entry counts for beside its own, which bounds how many there are
 KEPT_SHARE = 3 / 4  # of a full log, when it is thinned
 _BOOKMARKS = 1021
 
@@ -51,7 +51,8 @@ class Log(ABC):
     def append(self, entries: Mapping[int, bytes]) -> None:
         """Adds entries, each under its cost, from 0 up. It costs a transaction, so call it seldom.
 
-        A full log drops its cheapest, the oldest first, and then takes none that is cheaper.
+        A full log drops its cheapest, the oldest first. It goes on taking cheap ones, which are
+        the most useful while they are new.
         """
 
     @abstractmethod
@@ -80,19 +81,17 @@ class MemoryLog(Log):
     """A log in this process."""
 
     def __init__(self) -> None:
-        self.name, self.size, self._floor, self._last = secrets.token_hex(8), 0, 0, 0
+        self.name, self.size, self._last = secrets.token_hex(8), 0, 0
         self._entries: list[tuple[int, int, bytes]] = []  # position, cost and entry
 
     def append(self, entries: Mapping[int, bytes]) -> None:
         for cost, entry in entries.items():
-            if cost >= self._floor:
-                self._last += 1
-                self._entries.append((self._last, cost, entry))
-                self.size += len(entry) + ENTRY_BYTES
+            self._last += 1
+            self._entries.append((self._last, cost, entry))
+            self.size += len(entry) + ENTRY_BYTES
         if self.size > MAX_LOG_BYTES:
             cut, self.size = thinned((cost, at, len(entry)) for at, cost, entry in self._entries)
             self._entries = [one for one in self._entries if (one[1], one[0]) > cut]
-            self._floor = max(self._floor, cut[0])
 
     def page(self, after: int) -> Sequence[tuple[int, bytes]]:
         first = bisect_right(self._entries, after, key=lambda one: one[0])

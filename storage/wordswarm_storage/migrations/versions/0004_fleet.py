@@ -20,7 +20,6 @@ def upgrade() -> None:
         "logs",
         sa.Column("job_id", sa.Text(), primary_key=True),
         sa.Column("size", sa.BigInteger(), nullable=False),
-        sa.Column("floor", sa.BigInteger(), nullable=False),
         sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], "fk_logs_job_id", ondelete="CASCADE"),
     )
     op.create_table(
