@@ -55,9 +55,8 @@ def belief(request: GuessRequest, wordlist: WordList, part: str, tried: str) -> 
         return Belief(part, words, weights, float(not words), {})
     codes, chances = _unlisted(whole, board, tried)
     if_listed = (1 - request.unlisted) * weights.sum() / picks.weights.sum() if words else 0.0
-    if_not = (
-        request.unlisted * chances.sum() / (_unlisted(whole, BLANK * len(board), "")[1].sum() or 1)
-    )
+    at_first = _unlisted(whole, BLANK * len(board), "")[1].sum() or 1
+    if_not = request.unlisted * chances.sum() / at_first
     unlisted = float(if_not / (if_not + if_listed)) if if_listed else 1.0
     listed, spelt = _held(picks.codes[fit], weights), _held(codes, chances)
     spelling = _learnt(whole)
@@ -89,8 +88,8 @@ def likeliest(beliefs: Sequence[Belief], most: int) -> dict[str, float]:
             words, own = [each.words[place] for place in top], each.weights[top]
         else:
             words, own = [each.board.lstrip("'")], np.ones(1)
-        scale = 2.0 ** -math.frexp(weights.max(initial=0))[1]  # which rounds nothing
-        both = np.outer(weights * scale * 2, own).ravel()
+        halvings = math.frexp(weights.max(initial=0))[1] - 1  # to stay in range, with no rounding
+        both = np.outer(np.ldexp(weights, -halvings), own).ravel()
         best = np.argsort(-both, kind="stable")[:most].tolist()
         phrases, weights = [phrases[i // len(own)] + words[i % len(own)] for i in best], both[best]
     return dict(zip(phrases, weights.tolist(), strict=True))
