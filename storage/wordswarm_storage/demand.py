@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, Text, bindparam, exists, func, select, union
+from sqlalchemy import BigInteger, Text, bindparam, case, exists, func, select, union
 from sqlalchemy.orm import aliased
 
 from wordswarm.batches.table import BATCH_PREFIX
@@ -25,6 +25,7 @@ from wordswarm_storage.tables import (
 class Window(NamedTuple):
     workers: int
     open_slices: int
+    alone: str | None = None  # the fleet's claimant, if it has just one
 
 
 class Load(NamedTuple):
@@ -75,7 +76,12 @@ _FLEET = bindparam("in_fleet", type_=Text)
 _OF_CLAIMANT = (SliceRow.claimant == ClaimantRow.id) & IS_OPEN
 _OPEN = select(func.count()).select_from(SliceRow).join(ClaimantRow, _OF_CLAIMANT)
 _ITS_OPEN = select(func.count()).where(_OF_CLAIMANT).scalar_subquery()
-_WINDOW = select(live_workers(_FLEET), _OPEN.where(ClaimantRow.fleet == _FLEET).scalar_subquery())
+_TWO = select(ClaimantRow.id).where(ClaimantRow.fleet == _FLEET).limit(2).subquery()
+_WINDOW = select(
+    live_workers(_FLEET),
+    _OPEN.where(ClaimantRow.fleet == _FLEET).scalar_subquery(),
+    select(case((func.count() == 1, func.min(_TWO.c.id)))).scalar_subquery(),
+)
 
 _OWN = aliased(ClaimantRow)
 _BESIDE = ClaimantRow.fleet == _OWN.fleet

@@ -79,10 +79,13 @@ class Dispatcher:
         window = demand.window(self.database, self.fleet)
         if not (free := scheduler.due(window)):
             return []
+        plan = partial(self._plan_for, planner or Planner(self.database))
+        if window.alone:
+            self._passing = None
+            return plan(window.alone, free)
         most = 2 * (window.open_slices + free) + 8  # half may only be waiting for their own slices
         claimants = demand.claimants(self.database, self.fleet, most)
         owed, self._passing = scheduler.relief(claimants, self._passing)
-        plan = partial(self._plan_for, planner or Planner(self.database))
         return scheduler.fill(free, owed, scheduler.in_order(claimants), plan)
 
     def _plan_for(self, planner: Planner, claimant: str, most: int) -> list[int]:
