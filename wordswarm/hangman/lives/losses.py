@@ -136,17 +136,18 @@ def _try(letters: Letters, stack: Stack, frame: Record, child: Record) -> int:
         part = stack.parts[index]
         part.lower, part.upper = _bounds(letters, stack, part, frame.lives)
         frame.hits += part.lower
-    return frames.NEXT_HIT
+    return MISS if frame.skewed else frames.NEXT_HIT
 
 
 @inline
-def _may_be_free(frame: Record) -> bool:
+def _may_be_free(letters: Letters, frame: Record) -> bool:
     """Whether to try for a bound by telling the first letter's reply at no cost in lives.
 
     That can only help the guesser, so the replies' losses add up to a lower bound for every letter.
     """
     return bool(
-        frame.option == 0
+        letters.even  # with weights it costs more than it saves
+        and frame.option == 0
         and frame.width == EXACT
         and frame.limit <= frame.upper
         and frame.lives > 1
@@ -165,12 +166,12 @@ def _loss(frame: Record, child: Record) -> int:
 
 @inline
 def _next_hit(letters: Letters, stack: Stack, frame: Record, child: Record) -> int:
-    """Asks about the hits, the smallest first.
+    """Asks about the hits. Unless the set is skewed, they come before the miss.
 
     They are cheap to solve exactly, and all that they lose is taken off what the miss must show.
     """
     cap = min(frame.limit, frame.upper)
-    short = cap - frame.hits - (0 if _may_be_free(frame) else frame.miss)
+    short = cap - frame.hits - (0 if _may_be_free(letters, frame) else frame.miss)
     while frame.part < frame.end_part and short > 0:
         part = stack.parts[frame.part]
         if part.lower < part.upper:
@@ -184,12 +185,12 @@ def _next_hit(letters: Letters, stack: Stack, frame: Record, child: Record) -> i
         frame.lower = max(frame.lower, frame.hits)
     take_miss(child, frame)
     if (
-        _may_be_free(frame)
+        _may_be_free(letters, frame)
         and 0 < short <= _plain_upper(letters, child, frame.lives)
         and frame.hits >= cap * _FREE_HITS
     ):
         return ask(frame, child, frames.FREE_GUESSED, frame.lives, NO_LIMIT, GREEDY)
-    return MISS
+    return frames.TALLY if frame.skewed else MISS
 
 
 @inline
@@ -201,16 +202,16 @@ def _miss(letters: Letters, stack: Stack, frame: Record, child: Record) -> int:
     """
     short = min(frame.limit, frame.upper) - frame.hits
     if frame.miss >= min(short, frame.miss_upper):
-        return frames.TALLY
+        return frames.NEXT_HIT if frame.skewed else frames.TALLY
     if (
         frame.width == EXACT
         and frame.option
         and frame.poorer < frame.poorer_upper
-        and short + frame.held <= frame.poorer_upper
+        and (frame.skewed or short + frame.held <= frame.poorer_upper)
     ):
         take(child, frame)
         frame.end_part = frame.first_part
-        width = GREEDY if frame.poorer_upper == frame.weight else EXACT
+        width = GREEDY if frame.poorer_upper == frame.weight and not frame.skewed else EXACT
         return ask(frame, child, frames.POORER_HEARD, frame.lives - 1, NO_LIMIT, width)
     if frame.mixed:
         nodes.bring_forward(letters, stack.words[frame.start : frame.end], frame.letter)
@@ -243,7 +244,7 @@ def _search_phase(letters: Letters, stack: Stack, phase: int) -> int:
         frame.poorer, frame.poorer_upper = child.lower, child.upper
         frame.miss = max(frame.miss, frame.poorer - frame.held)
         frame.mixed = True
-        return MISS
+        return TRY if frame.skewed else MISS  # its hits are yet to come, and must be listed again
     if phase == TRY:
         return _try(letters, stack, frame, child)
     if phase == frames.HIT_HEARD:
@@ -267,6 +268,8 @@ def _search_phase(letters: Letters, stack: Stack, phase: int) -> int:
         return _close(stack, frame)
     if phase == frames.MISS_HEARD:
         frame.miss = _loss(frame, child)
+        if frame.skewed:
+            return frames.NEXT_HIT
     return _tally(frame)
 
 

@@ -3,10 +3,21 @@
 from wordswarm.contract.jit import inline
 from wordswarm.hangman.core.kernels import count_bits, sort_by
 from wordswarm.hangman.core.tables import BITS, Array, Record
-from wordswarm.hangman.lives.tables import KEY0, KEY1, MASK, NO_LETTER, WEIGHT, Letters, Stack
+from wordswarm.hangman.lives.frames import WRITE
+from wordswarm.hangman.lives.tables import (
+    KEY0,
+    KEY1,
+    MASK,
+    NO_LETTER,
+    SKEWED_SHARE,
+    WEIGHT,
+    Letters,
+    Stack,
+)
 
 _SIX_BITS, _LOW_BITS = 0x3F3F3F3F3F3F3F3F, 0x0101010101010101
 _BATCH = 127  # words whose holders one byte can count, with the sign bit left clear
+_FEW = 32  # words, among which letters that one alone holds are common enough to look for
 
 
 @inline
@@ -32,20 +43,44 @@ def _count_holders(letters: Letters, words: Array, ranks: Array) -> None:
 
 
 @inline
-def _weigh_holders(letters: Letters, words: Array, frame: Record, ranks: Array) -> None:
-    """Keeps just the heaviest of the letters that one word alone holds."""
-    once, twice, lightest = 0, 0, frame.weight
+def _add_weights(letters: Letters, words: Array, sign: int, frame: Record, held: Array) -> int:
+    """Adds words to the frame's sums, or takes them off. Gives the letters that one alone holds."""
+    once, twice, lightest, squares = 0, 0, frame.lightest, 0.0
     for word in words:
         weight, mask = letters.traits[word, WEIGHT], letters.traits[word, MASK]
         once, twice, lightest = once | mask, twice | once & mask, min(lightest, weight)
-        for place in range(letters.rows.shape[1]):
-            ranks[letters.rows[word, place]] += weight << 8 if letters.hits[word, place] else 0
-    singles, best = once & ~twice, 0
+        squares += float(weight) * weight
+        for place in range(letters.distinct.shape[1]):
+            held[letters.distinct[word, place]] += sign * weight
+    frame.lightest = lightest
+    frame.squares += sign * squares
+    return int(once & ~twice)
+
+
+@inline
+def _weigh_holders(letters: Letters, stack: Stack, frame: Record, ranks: Array) -> None:
+    """Of the letters that one word alone is seen to hold, it keeps just the heaviest."""
+    depth, size = stack.status[0].depth, frame.end - frame.start
+    held, parent, singles, best = stack.held[depth], stack.frames[max(0, depth - 1)], 0, 0
+    # Most of the work is in misses, which are their parent's candidates less the first few.
+    is_rest = depth > 0 and parent.phase < WRITE and parent.end == frame.end
+    if is_rest and frame.start - parent.start + _FEW < size:
+        for letter in range(len(held)):
+            held[letter] = stack.held[depth - 1, letter]
+        frame.lightest, frame.squares = parent.lightest, parent.squares
+        _add_weights(letters, stack.words[parent.start : frame.start], -1, frame, held)
+    else:
+        for letter in range(len(held)):
+            held[letter] = 0
+        frame.lightest, frame.squares = frame.weight, 0.0
+        singles = _add_weights(letters, stack.words[frame.start : frame.end], 1, frame, held)
+    frame.skewed = float(frame.weight) * frame.weight < SKEWED_SHARE * size * frame.squares
+    for letter in range(len(ranks)):
+        ranks[letter] += held[letter] << 8
     while singles:
         for letter in range(count_bits((singles & -singles) - 1), len(ranks), BITS):
             best, ranks[letter] = max(best, ranks[letter]), 0
         singles &= singles - 1
-    frame.lightest = lightest
     if best:
         frame.single, ranks[letter_of(best)] = letter_of(best), best
 
@@ -83,11 +118,11 @@ def rank_letters(letters: Letters, stack: Stack, frame: Record, ranks: Array) ->
     words = stack.words[frame.start : frame.end]
     for letter in range(len(ranks)):
         ranks[letter] = 255 - letter
-    frame.lightest, frame.single = 1, NO_LETTER
+    frame.lightest, frame.single, frame.skewed = 1, NO_LETTER, False
     if letters.even:
         _count_holders(letters, words, ranks)
     else:
-        _weigh_holders(letters, words, frame, ranks)
+        _weigh_holders(letters, stack, frame, ranks)
     idle = frame.idle
     while idle:
         ranks[count_bits((idle & -idle) - 1)] = 0
@@ -118,8 +153,8 @@ def bring_forward(letters: Letters, words: Array, letter: int) -> int:
 def split(letters: Letters, stack: Stack, frame: Record, least: int, by_size: bool) -> None:
     """Groups the frame's candidates by their replies to its letter, with the miss last.
 
-    Lists as parts the hits with `least` words or more: the smallest first, or else in the order of
-    a stored strategy.
+    Lists as parts the hits with `least` words or more: the smallest first, but the heaviest in a
+    skewed set, or else in the order of a stored strategy.
     """
     frame.holders = bring_forward(letters, stack.words[frame.start : frame.end], frame.letter)
     words = stack.words[frame.start : frame.start + frame.holders]
@@ -154,7 +189,8 @@ def _list_hits(letters: Letters, stack: Stack, frame: Record, least: int, by_siz
         touched[index] = touched[listed]
         touched[listed] = hit
         listed += tallies[hit].count >= least
-        stack.order[hit] = tallies[hit].count if by_size else hit
+        size = -tallies[hit].weight if frame.skewed else tallies[hit].count
+        stack.order[hit] = size if by_size else hit
     if listed > 1:
         sort_by(touched, listed, stack.order)
     start = 0

@@ -59,7 +59,7 @@ class Split:
         if self._known(OWN).lower >= self._cap:
             return
         options = search.options(subset)
-        if len(options) == 1 or self._tell(subset, next(iter(options))):
+        if len(options) == 1 or search.is_skewed(subset) or self._tell(subset, next(iter(options))):
             self._try_each(subset, options)
         if self.outcome.parts and self.work.last_within is not None:
             self._offer_ahead(subset, options, self.work.last_within)
@@ -128,7 +128,8 @@ class Split:
             for reply in self.search.replies(subset, question.guess)
         ]
         lowers = [self.search.known(*part).lower for part in parts]
-        lowers[-1] = max(lowers[-1], question.least_miss)
+        miss = 0 if parts[0][0].cost else -1
+        lowers[miss] = max(lowers[miss], question.least_miss)
         unfinished: list[int] = []
         for index, (reply, lives) in enumerate(parts):
             room = question.within - sum(lowers)

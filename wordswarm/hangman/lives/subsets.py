@@ -12,7 +12,7 @@ from wordswarm.hangman.core.subsets import STEPS_BETWEEN_LOOKS, Subset, SubsetSe
 from wordswarm.hangman.core.tables import MISS, Array, encode
 from wordswarm.hangman.lives import losses, tables
 from wordswarm.hangman.lives.frames import CLOSE, NAME, OPEN, WRITE
-from wordswarm.hangman.lives.tables import COMMONEST, EXACT, GREEDY, WEIGHT, Letters
+from wordswarm.hangman.lives.tables import COMMONEST, EXACT, GREEDY, SKEWED_SHARE, WEIGHT, Letters
 
 _CALL_STEPS = 2000  # for the Python around a call of the kernel
 
@@ -50,12 +50,19 @@ class LossSearch(SubsetSearch):
     def weight(self, subset: Subset) -> int:
         return int(self._units[subset.words].sum())
 
+    def is_skewed(self, subset: Subset) -> bool:
+        units = self._units[subset.words].astype(np.float64)
+        return bool(units.sum() ** 2 < SKEWED_SHARE * len(units) * np.square(units).sum())
+
     def heaviest(self, words: Iterable[str]) -> list[str]:
         """Those to show of some of the candidates, in their order."""
         return self._heaviest(np.array([bisect_left(self._words, word) for word in words], int))
 
     def replies(self, subset: Subset, guess: str) -> list[Subset]:
-        """What each reply to a guess leaves: the hits from the smallest, and then the miss."""
+        """What each reply to a guess leaves: the hits from the smallest and then the miss.
+
+        In a skewed set it is the other way round.
+        """
         places = self._letters.places[subset.words, self._alphabet.index(guess)].astype(np.int64)
         hits = np.where(places, self._letters.hits[subset.words, places - 1], MISS)
         order = np.argsort(hits, kind="stable")
@@ -68,7 +75,8 @@ class LossSearch(SubsetSearch):
                 np.split(words, starts[1:]), keys, kinds.tolist(), strict=True
             )
         ]
-        return sorted(replies, key=lambda reply: (reply.cost, len(reply.words)))
+        replies.sort(key=lambda reply: (reply.cost, len(reply.words)))
+        return replies[::-1] if self.is_skewed(subset) else replies
 
     def options(self, subset: Subset) -> dict[str, int]:
         """The guesses worth trying for two words or more, with the weight that holds each."""

@@ -23,6 +23,9 @@ EXACT = 31  # tries every letter
 
 FREE_SHARE = 7 / 8  # of a greedy strategy's loss, what a proof can usually show
 NO_LETTER = -1
+# A set is skewed if its effective size, (Σw)² / Σw², is under this share of it. Its miss then
+# mostly settles a letter, and is searched first. In any other set the hits lose too much for that.
+SKEWED_SHARE = 1 / 4
 
 KEY0, KEY1, WEIGHT, MASK = range(4)  # the columns of `Letters.traits`
 
@@ -31,7 +34,9 @@ PART = record_of(**SET, weight=np.int64, lower=np.int64, upper=np.int64)  # boun
 FRAME = record_of(
     **SET,
     weight=np.int64,
-    lightest=np.int64,  # the least weight of a candidate
+    lightest=np.int64,  # no candidate weighs less
+    skewed=np.int64,  # whether a few candidates have most of the weight
+    squares=np.float64,  # the sum of their weights' squares
     single=np.int64,  # the one letter still in the ranks that one word alone holds, or NO_LETTER
     lives=np.int64,
     limit=np.int64,  # a lower bound this high is answer enough
@@ -67,8 +72,8 @@ class Letters(NamedTuple):
 
     places: Array  # uint8[word, letter]: 1 + the letter's first place, or 0; rows padded to eights
     eights: Array  # int64[word, letter // 8]: the same bytes, to be counted eight at a time
-    hits: Array  # as in `Encoded`, like the next
-    rows: Array
+    hits: Array  # as in `Encoded`
+    distinct: Array  # uint16[word, place]: its letter, or one past the last column for a repeat
     traits: Array  # int64[word, 4]: its key, its weight and the mask of its letters
     lightest: int  # of all the words
     even: bool  # whether each weighs 1
@@ -81,6 +86,7 @@ class Stack(NamedTuple):
     frames: Array  # FRAME[depth]
     words: Array  # uint32[word], which each frame reorders within its own stretch
     ranks: Array  # int64[depth, letter]: held * 256 + 255 - letter, or 0 once it is tried
+    held: Array  # int64[depth, letter + 1]: the weight that holds each, if weights are uneven
     parts: Array  # PART[part]
     strategy: Array  # int32[guess]
     lost: Array  # uint32[word]
@@ -100,7 +106,8 @@ def letters_of(encoded: Encoded) -> Letters:
         places[np.arange(words), encoded.rows[:, place]] = place + 1
     masks = np.bitwise_or.reduce(np.int64(1) << encoded.rows % BITS, axis=1)
     traits = np.column_stack([encoded.keys, np.ones(words, np.int64), masks])
-    return Letters(places, places.view("<i8"), encoded.hits, encoded.rows, traits, 1, True)
+    distinct = np.where(encoded.hits, encoded.rows, np.uint16(places.shape[1]))
+    return Letters(places, places.view("<i8"), encoded.hits, distinct, traits, 1, True)
 
 
 def weighed(letters: Letters, units: Array) -> Letters:
@@ -124,6 +131,7 @@ def new_stack(letters: Letters, hits: int, memo: Array) -> Stack:
         frames=np.zeros(depth, FRAME),
         words=np.zeros(words, np.uint32),
         ranks=np.zeros((depth, columns), np.int64),
+        held=np.zeros((depth, columns + 1), np.int64),
         # Apart from the one being searched at each depth, no two parts have a word in common.
         parts=np.zeros(words + depth, PART),
         strategy=np.zeros(words, np.int32),
