@@ -12,7 +12,7 @@ from wordswarm.base.stopping import StoppedError, heeding
 from wordswarm.chain.bound import DEFAULT_MEGABYTES
 from wordswarm.chain.models import ChainExtension, ChainRequest, ChainResult, Scores
 from wordswarm.chain.rules.scoring import letter_values
-from wordswarm.chain.rules.verify import faults_of, levels_of
+from wordswarm.chain.rules.verify import faults_of, levels_of, verify_chain
 from wordswarm.chain.work import AnyWork, Bound, Found, Outcome, RestartsWork, SolverWork, Work
 from wordswarm.contract.models import Extension, StoppedBy
 from wordswarm.contract.search import Capacity, PuzzleSettings, Report, Search, Slice, Watch
@@ -73,16 +73,13 @@ class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
     extension_type = ChainExtension
     settings_type = ChainSettings
     settings = ChainSettings()  # of this process
+    check = staticmethod(verify_chain)
 
     @classmethod
     def prepare(cls, request: ChainRequest, wordlist: WordList) -> ChainRequest:
         request = request.model_copy(update={"case": request.case or "fold"})
         starts, played, _ = check_all(
-            partial(
-                _normalised, [request.start] if request.start else [], request, wordlist, "start"
-            ),
-            partial(_normalised, request.played, request, wordlist, "played"),
-            partial(_normalised, request.exclude, request, wordlist, "exclude"),
+            *(partial(_normalised, request, wordlist, it) for it in ("start", "played", "exclude"))
         )
         start = next(iter(starts + played), None)
         filled = {
@@ -285,10 +282,9 @@ class ChainSearch(Search[ChainRequest, ChainState, AnyWork, Outcome]):
         return seconds if seconds >= SOLVER_LEAST_SECONDS else 0
 
 
-def _normalised(
-    words: list[str], request: ChainRequest, wordlist: WordList, field: str
-) -> list[str]:
-    return [normalise(word, request, field, wordlist) for word in words]
+def _normalised(request: ChainRequest, wordlist: WordList, field: str) -> list[str]:
+    typed = [request.start] if field == "start" and request.start else getattr(request, field)
+    return [normalise(word, request, field, wordlist) for word in typed or ()]
 
 
 def _check_letters(request: ChainRequest) -> None:
@@ -303,7 +299,7 @@ def _check_given(request: ChainRequest, wordlist: WordList, lexicon: Lexicon) ->
     if given and given[0] != start:
         message = f"the played words begin with {given[0]!r}, not the start {start!r}"
         raise InputError(f"{message}; give the game from its first word", field)
-    excluded = set(_normalised(request.played and request.exclude, request, wordlist, "exclude"))
+    excluded = set(request.played and _normalised(request, wordlist, "exclude"))
     for word in given:
         if len(word) != lexicon.letters:
             message = f"{word!r} has {len(word)} letters and {start!r} has {lexicon.letters}"

@@ -16,7 +16,7 @@ from wordswarm.ladder.models import Puzzle, PuzzleOrder, PuzzleSet
 from wordswarm.ladder.moves import one_way, resizes
 from wordswarm.ladder.network import Network, network_of
 from wordswarm.ladder.pairing import pair_off
-from wordswarm.ladder.shown import familiar_counts
+from wordswarm.ladder.question import familiar_counts
 from wordswarm.lists.lexicon import of_length, select
 from wordswarm.lists.options import ListOptions
 from wordswarm.lists.rude import is_rude

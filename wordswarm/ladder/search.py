@@ -8,6 +8,7 @@ from wordswarm.base.stopping import StoppedError, heeding
 from wordswarm.contract.search import Capacity, Report, Search, Slice, Watch
 from wordswarm.ladder.models import LadderAnswer, LadderRequest, LadderResult
 from wordswarm.ladder.question import prepared
+from wordswarm.ladder.verify import verify_ladder
 from wordswarm.lists.wordlist import WordList
 
 _KEY = "ladder"  # of the slice, and of the fact that holds its answer
@@ -37,10 +38,7 @@ class LadderSearch(Search[LadderRequest, LadderState, LadderWork, Outcome]):
     work_type = TypeAdapter(LadderWork)
     outcome_type = TypeAdapter(Outcome)
     result_type = LadderResult
-
-    @classmethod
-    def prepare(cls, request: LadderRequest, wordlist: WordList) -> LadderRequest:
-        return prepared(request, wordlist)
+    prepare, check = staticmethod(prepared), staticmethod(verify_ladder)
 
     def plan(self, capacity: Capacity) -> list[Slice[LadderWork]]:
         wanted = capacity.slices > 0 and not self.state.answered and _KEY not in capacity.open
@@ -48,11 +46,7 @@ class LadderSearch(Search[LadderRequest, LadderState, LadderWork, Outcome]):
 
     @classmethod
     def run(
-        cls,
-        request: LadderRequest,
-        wordlist: WordList,
-        work: LadderWork,
-        watch: Watch[Outcome],
+        cls, request: LadderRequest, wordlist: WordList, work: LadderWork, watch: Watch[Outcome]
     ) -> Outcome:
         from wordswarm.ladder.answer import answer
         from wordswarm.ladder.network import network_of

@@ -6,9 +6,8 @@ from functools import cache, partial
 
 from wordswarm.errors import IllegalAnswerError, InputError
 from wordswarm.ladder.models import GraphOptions, PuzzleSet
-from wordswarm.ladder.question import in_list_case, with_case
+from wordswarm.ladder.question import familiar_counts, in_list_case, with_case
 from wordswarm.ladder.sheet import Row
-from wordswarm.ladder.shown import familiar_counts
 from wordswarm.ladder.verify import Referee
 from wordswarm.lists.lexicon import folded, normalise, of_length, why_absent
 from wordswarm.lists.rude import is_rude
@@ -55,11 +54,8 @@ def verify_rows(
 ) -> list[str]:
     """Sentences on what was checked, or `IllegalAnswerError` for the first false puzzle."""
     respell, options = options.case is None, with_case(options, wordlist)
-    whole, listed = (
-        options.model_copy(update={"exclude": [], "common": None}),
-        folded(wordlist, options),
-    )
-    referee_of = cache(partial(Referee, wordlist, whole))
+    whole = options.model_copy(update={"exclude": [], "common": None})
+    listed, referee_of = folded(wordlist, options), cache(partial(Referee, wordlist, whole))
 
     def spelt(typed: str) -> str:
         word = normalise(typed, options, None, wordlist)
@@ -77,10 +73,8 @@ def verify_rows(
             referee.check_steps(words, start, end)
             _check_figures(row, len(words), *referee.shortest(start, end), unique=demands.unique)
             for word in (start, end):
-                if word in first_use:
-                    raise IllegalAnswerError(
-                        f"{word!r} is an end of puzzle {first_use[word]:,} too"
-                    )
+                if earlier := first_use.get(word):
+                    raise IllegalAnswerError(f"{word!r} is an end of puzzle {earlier:,} too")
                 first_use[word] = number
         except IllegalAnswerError as error:
             raise IllegalAnswerError(f"puzzle {number:,} ({start} to {end}): {error}") from None

@@ -1,23 +1,27 @@
 """`wordswarm puzzles`: sets of ladder puzzles."""
 
-import sys
 from typing import Annotated
 
 from rich.text import Text
 from typer import Option, Typer
 
 from wordswarm.errors import InputError
-from wordswarm.ladder.models import PuzzleOrder, PuzzleSet
-from wordswarm.ladder.puzzles import make_puzzles
-from wordswarm.ladder.question import with_case
+from wordswarm.ladder.graph import WordGraph
+from wordswarm.ladder.models import PuzzleSet
 from wordswarm.ladder.sheet import write_sheet
-from wordswarm.lists.options import ListOptions
 from wordswarm_cli.kinds.ladder import MovesOption, read_familiar
 from wordswarm_cli.terminal import options
 from wordswarm_cli.terminal.command import command
 from wordswarm_cli.terminal.inputs import given
 from wordswarm_cli.terminal.lists import ListChoice
-from wordswarm_cli.terminal.output import counted, marked_words, notice, print_json, say
+from wordswarm_cli.terminal.output import (
+    counted,
+    marked_words,
+    notice,
+    print_bytes,
+    print_json,
+    say,
+)
 from wordswarm_workers.kernels import announcing_compiles
 
 app = Typer(add_completion=False)
@@ -54,18 +58,15 @@ def puzzles(
     """
     if as_json and as_csv:
         raise InputError("choose this or --json, not both", "as_csv")
-    wanted = given(letters=letters, steps=steps, count=count, unique=unique, seed=seed)
-    order = PuzzleOrder.parse(wanted | given(moves=moves, polite=polite))
-    chosen = ListOptions.parse(words.fields())
-    source, known = words.source().wordlist, read_familiar(familiar, words.encoding)
-    chosen = with_case(chosen, source)
+    graph = WordGraph(words.source().wordlist, **words.fields(), **given(moves=moves))
+    known = read_familiar(familiar, words.encoding)
+    wanted = given(letters=letters, count=count, unique=unique, seed=seed, polite=polite)
     with announcing_compiles():
-        made = make_puzzles(source, chosen, order, known)
+        made = graph.puzzles(steps=steps, familiar=known, **wanted)
     if as_json:
         print_json(made.model_dump(mode="json"))
     elif as_csv:
-        sys.stdout.buffer.write(write_sheet(made))
-        sys.stdout.buffer.flush()
+        print_bytes(write_sheet(made))
     else:
         _show_puzzles(made)
     if made.notice:

@@ -13,7 +13,7 @@ from wordswarm.lists.summary import Summary, summarise
 from wordswarm_cli.terminal import options
 from wordswarm_cli.terminal.command import command
 from wordswarm_cli.terminal.lists import ListChoice
-from wordswarm_cli.terminal.output import out, print_json, print_lines, say, table
+from wordswarm_cli.terminal.output import out, print_bytes, print_json, say, table
 from wordswarm_workers.kernels import announcing_compiles
 
 _SHOWN_SKIPS = 20
@@ -36,17 +36,15 @@ def words(
     chosen, reading = ListOptions.parse(choice.fields()), choice.source().reading
     if as_list:
         listed = _listed(reading, chosen, letters)
-        print_json(listed) if as_json else print_lines(listed)
+        print_json(listed) if as_json else print_bytes("".join(f"{it}\n" for it in listed).encode())
         return
     summary, figures = summarise(reading, chosen), None
     if letters is not None:
-        from wordswarm.ladder.figures import measure  # and with it Numba
-        from wordswarm.ladder.network import Network
+        from wordswarm.ladder.graph import WordGraph  # and with it Numba
 
+        graph = WordGraph(reading.wordlist, **{"case": "fold", **choice.fields()})
         with announcing_compiles():
-            figures = spelt(
-                measure(Network(select(reading.wordlist, chosen, letters))), chosen.case
-            )
+            figures = graph.figures(letters)
     if as_json:
         print_json(summary.model_dump(mode="json") | {"graph": figures and figures.model_dump()})
         return

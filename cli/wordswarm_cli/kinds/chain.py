@@ -11,9 +11,7 @@ from typer import Argument, Option, Typer
 
 from wordswarm.chain.models import ChainResult, Preset, Scoring
 from wordswarm.chain.rules.files import read_rules, read_scoring
-from wordswarm.chain.rules.verify import verify_chain
 from wordswarm.errors import InputError
-from wordswarm.lists.wordlist import WordList
 from wordswarm_cli.running.places import Pool, solve
 from wordswarm_cli.running.surface import Budgets, Check, Display, Surface, show_ending
 from wordswarm_cli.terminal import options
@@ -101,11 +99,6 @@ def _gap(result: ChainResult) -> str:
     return f"No chain can pass {bound}, so it is within {math.ceil(gap * 100) / 100:.2f}%."
 
 
-class ChainCheck(Check):
-    def result(self, result: ChainResult, wordlist: WordList) -> list[str]:
-        return verify_chain(result, wordlist)
-
-
 @dataclass(frozen=True)
 class ChainBudgets(Budgets):
     restarts: Annotated[int | None, Option(metavar="N", help="A chain's restarts to add.")] = None
@@ -119,7 +112,7 @@ def _scoring(value: str) -> object:
     return _name_or_file("scoring", value, get_args(Scoring), read_scoring)
 
 
-SURFACE = Surface(ChainDisplay, ChainCheck, ChainBudgets, {"rules": _rules, "scoring": _scoring})
+SURFACE = Surface(ChainDisplay, Check, ChainBudgets, {"rules": _rules, "scoring": _scoring})
 
 
 @command(

@@ -12,7 +12,6 @@ from wordswarm.base.faults import input_error
 from wordswarm.base.fields import Json
 from wordswarm.errors import InputError
 from wordswarm.ladder.models import GraphOptions, LadderResult, PuzzleSet
-from wordswarm.ladder.verify import verify_ladder
 from wordswarm.lists.wordlist import WordList
 from wordswarm_cli.running.places import Place, solve
 from wordswarm_cli.running.surface import Check, Display, Surface
@@ -90,9 +89,6 @@ class LadderCheck(Check):
     unique: Annotated[bool, _of_sets("--unique", help="Each must have one shortest ladder.")] = (
         False
     )
-
-    def result(self, result: LadderResult, wordlist: WordList) -> list[str]:
-        return verify_ladder(result, wordlist)
 
     def other(self, saved: object, list_options: Json, wordlist: WordList) -> list[str] | None:
         # Only `verify` needs these, and `ladder` starts sooner without them.

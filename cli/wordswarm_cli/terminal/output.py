@@ -38,16 +38,13 @@ def notice(text: str, style: str = "dim") -> None:
 
 
 def print_json(value: object) -> None:
-    """One JSON value, in UTF-8 whatever the locale."""
-    sys.stdout.flush()
-    sys.stdout.buffer.write(_json_line(value))
-    sys.stdout.buffer.flush()
+    print_bytes(_json_line(value))
 
 
-def print_lines(lines: Sequence[str]) -> None:
-    """Plain lines for another program to read, in UTF-8 whatever the locale."""
+def print_bytes(data: bytes) -> None:
+    """For another program to read, and so in UTF-8 whatever the locale."""
     sys.stdout.flush()
-    sys.stdout.buffer.write("".join(f"{line}\n" for line in lines).encode())
+    sys.stdout.buffer.write(data)
     sys.stdout.buffer.flush()
 
 

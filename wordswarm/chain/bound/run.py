@@ -41,12 +41,8 @@ def run_solver(record: Record, work: SolverWork, megabytes: int) -> Outcome:
             if solution and wants_chains:
                 _make_chain(solution, scaled, record)
     if last.failure:
-        log.log(
-            logging.INFO if last.lasting else logging.WARNING,
-            "The solver stopped at stage %d: %s",
-            stage,
-            last.failure,
-        )
+        level = logging.INFO if last.lasting else logging.WARNING
+        log.log(level, "The solver stopped at stage %d: %s", stage, last.failure)
     ending = {"solved": last.solved, "failure": last.failure, "lasting": last.lasting}
     return record.outcome(stage=stage, seconds=record.seconds, **ending)
 

@@ -4,12 +4,10 @@ import math
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wordswarm.contract.jit import inline
 from wordswarm.graph.buckets import Ints as Ints
-
-Longs = NDArray[np.int64]
+from wordswarm.graph.buckets import Longs as Longs
 
 NEW_POSITION, BAN_FIRST, BAN_STOP = range(3)  # the columns of `Graph.rules`
 WORD, POSITION = range(2)  # the columns of a list of moves

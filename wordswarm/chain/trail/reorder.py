@@ -55,9 +55,8 @@ def _reorder(graph: Graph, path: Path, rng: Longs, length: int, index: int, faul
 
     It stays unless the first fault comes earlier. Returns the first fault.
     """
-    kind = steps.random_below(
-        rng, 3
-    )  # reverse up to a later word; pull that word here; push this one there
+    # Reverse up to a later word; pull that word here; push this one there.
+    kind = steps.random_below(rng, 3)
     other = path.indexes[steps.random_move(graph, rng, path.words[index - (kind < 2)])[0]]
     source, target = (other, index) if kind == 1 else (index, other)
     if other <= index:

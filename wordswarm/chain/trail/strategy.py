@@ -150,11 +150,9 @@ def _meet_cap(search: TrailSearch) -> None:
 
 def _sweep(search: TrailSearch, temperature: float) -> None:
     """A move about each missed word, each edge that is not worth its price, and a few others."""
-    random, missed = search.restart.random, search.missed()
+    random, missed, held = search.restart.random, search.missed(), search.trail
     others = random.integers(len(search.problem.words), size=8 + len(missed) // 3, dtype=np.int32)
-    dear = np.flatnonzero(
-        (search.trail.links[:, END_A] >= 0) & (search.trail.worth[:, AS_EDGE] < 0)
-    )
+    dear = np.flatnonzero((held.links[:, END_A] >= 0) & (held.worth[:, AS_EDGE] < 0))
     words = np.concatenate([missed, others, dear, dear]).astype(np.int32)
     search.anneal(random.permutation(words), temperature)
 
