@@ -70,7 +70,7 @@ def run(case: Case, wordlist: Path, seed: int, saved: Path) -> int:
     """Saves the case's result, and gives the peak memory of a worker."""
     arguments = (
         f"chain {case.start} --rules {case.rules} --scoring {case.scoring} --time {case.seconds} "
-        f"{case.more} --seed {seed} --json --wordlist"
+        f"{case.more} --seed {seed} --fresh --json --wordlist"
     )
     environment, peak = os.environ | {"WORDSWARM_HOME": str(saved.parent)}, 0
     with saved.open("wb") as output:

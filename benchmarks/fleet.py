@@ -39,7 +39,7 @@ from wordswarm_workers.settings import SHARED_FLEET
 
 HOUR_LONG: dict[str, Any] = {"kind": "chain", "start": "stone", "time": "1h"}
 FILL_SECONDS = 10
-SMALL: dict[str, Any] = {"kind": "hangman", "words": ["cat", "car", "bar"]}
+SMALL: dict[str, Any] = {"kind": "hangman", "words": ["cat", "car", "bar"], "fresh": True}
 
 
 def timed(step: Callable[[], object]) -> float:
@@ -56,7 +56,7 @@ def embedded(folder: Path) -> None:
     """The same whole command, with the embedded service and with --local."""
 
     def seconds(*options: str) -> float:
-        command = [WORDSWARM, "chain", "moon", "--time", "1", "--json", *options]
+        command = [WORDSWARM, "chain", "moon", "--time", "1", "--json", "--fresh", *options]
         run = lambda: subprocess.check_output(command, env=clean_environment(folder))  # noqa: E731
         return statistics.median(timed(run) for _ in range(3))
 
@@ -84,7 +84,7 @@ def scaling(folder: Path) -> None:
 
 
 def _solve_on(cluster: Cluster, fields: dict[str, Any]) -> None:
-    cluster.client.submit("chain", **fields).wait()
+    cluster.client.submit("chain", fresh=True, **fields).wait()
 
 
 def latency(folder: Path) -> None:

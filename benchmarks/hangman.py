@@ -67,7 +67,7 @@ def solve(path: Path, letters: int, objective: str, *options: str) -> Cell:
     with tempfile.TemporaryDirectory() as name:
         answer, tree = Path(name, "answer.json"), Path(name, "tree.json")
         command = [WORDSWARM, "hangman", f"--wordlist={path}", f"--letters={letters}", "--json"]
-        command += [f"--objective={objective}", f"--tree={tree}", *options]
+        command += [f"--objective={objective}", f"--tree={tree}", "--fresh", *options]
         began = time.perf_counter()
         with answer.open("wb") as output:
             process = subprocess.Popen(command, stdout=output, env=clean_environment(Path(name)))

@@ -33,7 +33,7 @@ def solve(path: Path, letters: int, lives: int, *options: str) -> tuple[HangmanR
     with tempfile.TemporaryDirectory() as name:
         answer, tree = Path(name, "answer.json"), Path(name, "tree.json")
         command = [WORDSWARM, "hangman", f"--wordlist={path}", f"--letters={letters}", "--json"]
-        command += [f"--lives={lives}", f"--tree={tree}", *options]
+        command += [f"--lives={lives}", f"--tree={tree}", "--fresh", *options]
         with answer.open("wb") as output:
             process = subprocess.Popen(command, stdout=output, env=clean_environment(Path(name)))
             peak = peak_megabytes(process)
@@ -92,7 +92,7 @@ def steady(path: Path, letters: int, lives: int, budget: float, upset: float) ->
         pool, words = cluster.add_workers(1, kind="hangman"), read(path).words
         cluster.wait_for_workers(1)
         fields: Json = {"letters": letters, "lives": lives, "time": budget, "words": words}
-        job, shown = cluster.client.submit("hangman", **fields), 0.0
+        job, shown = cluster.client.submit("hangman", fresh=True, **fields), 0.0
         for now in job.progress(1):
             progress = now.progress
             if progress.seconds >= upset:

@@ -102,7 +102,7 @@ def faults(
 def submit_all(client: Client, requests: list[Json]) -> list[RemoteJob]:
     jobs = []
     for fields in requests:
-        jobs.append(client.submit(**fields))
+        jobs.append(client.submit(fresh=True, **fields))
         time.sleep(SUBMIT_SECONDS)
     return jobs
 

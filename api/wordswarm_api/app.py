@@ -21,14 +21,17 @@ from wordswarm_api import (
     dashboard,
     health,
     jobs,
+    metrics,
     play,
     problems,
     wordlists,
 )
+from wordswarm_api.chores import doing_chores
 from wordswarm_api.guards import OwnPagesOnly, token_check
 from wordswarm_api.incoming import Context
 from wordswarm_api.methods import HeadAsGet
 from wordswarm_api.reading import UntilHangUp
+from wordswarm_api.webhooks import Webhooks
 from wordswarm_workers.dispatcher import Dispatcher
 from wordswarm_workers.settings import Settings
 
@@ -53,12 +56,18 @@ class _Api(FastAPI):
 
 
 def create_app(settings: Settings, dispatcher: Dispatcher) -> FastAPI:
-    app = _Api(title="wordswarm", version=VERSION, redoc_url=None, redirect_slashes=False)
-    app.state.context = Context(dispatcher, settings.max_waiting_jobs)
+    app = _Api(
+        title="wordswarm",
+        version=VERSION,
+        redoc_url=None,
+        redirect_slashes=False,
+        lifespan=doing_chores,
+    )
+    app.state.context = Context(dispatcher, settings.max_waiting_jobs, Webhooks(settings))
     token = settings.plain_token
     guards = [Depends(token_check(token, _read_token(settings)))] if token else []
     errors = problems.documented(*[401] * bool(token), 403, 422, 503)
-    for module in (jobs, artefacts, batches, batch_files, play, wordlists, health):
+    for module in (jobs, artefacts, batches, batch_files, play, wordlists, health, metrics):
         app.include_router(module.router, dependencies=guards, responses=errors)
     app.include_router(health.probes)
     if not token:
@@ -100,15 +109,15 @@ def listen(settings: Settings, host: str, port: int) -> socket.socket:
 
 
 class Server(uvicorn.Server):
-    """Serves the API on the sockets given to `run`."""
+    """Serves the API on the sockets given to `run`. A passing command's does no `chores`."""
 
-    def __init__(self, settings: Settings, dispatcher: Dispatcher) -> None:
+    def __init__(self, settings: Settings, dispatcher: Dispatcher, *, chores: bool = False) -> None:
         self._app = create_app(settings, dispatcher)
         config = uvicorn.Config(
             self._app,
             log_config=None,
             access_log=False,
-            lifespan="off",
+            lifespan="on" if chores else "off",
             timeout_graceful_shutdown=5,
         )
         super().__init__(config)

@@ -1,18 +1,19 @@
 """The routes under /v1/batches."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, Any
 
-from fastapi import APIRouter, BackgroundTasks, Depends, Response
+from fastapi import APIRouter, BackgroundTasks, Depends, Query, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field, SkipValidation
 
-from wordswarm.base.fields import Input, Json, Label
+from wordswarm.base.fields import Input, Json, Label, Url
 from wordswarm.base.limits import MAX_BATCH
-from wordswarm.batches.preparing import prepare_all
+from wordswarm.batches.preparing import prepare_all, result_names
 from wordswarm.batches.table import BatchResults
 from wordswarm.contract.models import Priority
-from wordswarm.remote.replies import AnyRequest, Batch, BatchPage
+from wordswarm.remote.replies import AnyExtension, AnyRequest, Batch, BatchPage
 from wordswarm_api import replies
 from wordswarm_api.incoming import (
     Id,
@@ -26,9 +27,15 @@ from wordswarm_api.incoming import (
 )
 from wordswarm_api.problems import documented
 from wordswarm_api.reading import Before, Limit, Wait, known_filters, next_page, until
-from wordswarm_storage import batches
+from wordswarm_storage import batches, reopening
+from wordswarm_storage.tables import JobRow
+from wordswarm_workers import searches
 
 router = APIRouter(prefix="/v1/batches", tags=["batches"])
+
+Fields = Annotated[
+    Sequence[str], Query(description="Fields of the results to add, such as `words,count`.")
+]
 
 
 class BatchRequest(Input):
@@ -41,6 +48,7 @@ class BatchRequest(Input):
     ]
     label: Label | None = Field(None, description="A name for the batch.")
     priority: Priority | None = Field(None, description="Null: the requests' own, or normal.")
+    webhook: Url | None = Field(None, description="Gets a POST when all its jobs have ended.")
 
 
 @router.post(
@@ -62,10 +70,13 @@ def submit_batch(
     key = keyed(idempotency_key, "batch", fields)
     if not (batch_id := batches.submitted_with(database, key)):
         asked = BatchRequest.parse(fields)
+        service.webhooks.check(asked.webhook)
         lists = wordlist_finder(database)
         batch = prepare_all(asked.requests, lists, asked.priority, strict=True)
+        for row, request in enumerate(batch.given, 1):
+            service.webhooks.check(request.webhook, row)
         fleet, most = service.dispatcher.fleet, service.max_waiting_jobs
-        batch_id = batches.submit(database, batch, asked.label, fleet, most, key)
+        batch_id = batches.submit(database, batch, asked.label, fleet, most, key, asked.webhook)
     after.add_task(service.dispatcher.dispatch)
     response.headers["Location"] = f"{router.prefix}/{batch_id}"
     return replies.batch(service, batch_id)
@@ -91,9 +102,18 @@ async def show_batch(service: Service, batch_id: Id, wait: Wait = 0) -> Json:
 
 
 @router.get("/{batch_id}/results", responses=documented(404))
-def results(service: Service, batch_id: Id) -> BatchResults:
+def results(service: Service, batch_id: Id, fields: Fields = ()) -> BatchResults:
     """Where each request stands, in order, at any time."""
-    return BatchResults.of(*batches.standings(service.dispatcher.database, batch_id))
+    database = service.dispatcher.database
+    if not (text := ",".join(fields)):
+        return BatchResults.of(*batches.standings(database, batch_id))
+    names = result_names(text, batches.kinds(database, batch_id))
+
+    def picked(row: JobRow) -> Json:
+        result = replies.result(row, row.seconds) or {}
+        return {name: result.get(name) for name in names}
+
+    return BatchResults.of(*batches.standings(database, batch_id, picked), names)
 
 
 _CSV: dict[int | str, dict[str, Any]] = {
@@ -102,9 +122,9 @@ _CSV: dict[int | str, dict[str, Any]] = {
 
 
 @router.get("/{batch_id}/results.csv", response_class=Response, responses=_CSV | documented(404))
-def results_csv(service: Service, batch_id: Id) -> Response:
+def results_csv(service: Service, batch_id: Id, fields: Fields = ()) -> Response:
     """The same for a spreadsheet. Text that it would misread stands behind an apostrophe."""
-    table = results(service, batch_id).to_csv()
+    table = results(service, batch_id, fields).to_csv()
     saved_as = {"Content-Disposition": f'attachment; filename="{batch_id}.csv"'}
     return Response(table, headers=saved_as, media_type="text/csv")
 
@@ -114,6 +134,41 @@ def cancel_batch(service: Service, batch_id: Id, after: BackgroundTasks) -> Json
     """Stops the unfinished jobs, which keep their best answers."""
     batches.cancel(service.dispatcher.database, batch_id)
     after.add_task(service.dispatcher.dispatch)
+    return replies.batch(service, batch_id)
+
+
+@router.post(
+    "/{batch_id}/extend",
+    response_model=Batch,
+    responses=documented(404, 409, 413),
+    openapi_extra=json_body_of("Extension"),
+)
+def extend_batch(
+    service: Service,
+    batch_id: Id,
+    body: JsonBody,
+    after: BackgroundTasks,
+    idempotency_key: KeyHeader = None,
+) -> Json:
+    """Adds to the budget of every job that can be extended so. The others stay as they are."""
+    dispatcher, more = service.dispatcher, AnyExtension.parse(fields_in(body), strict=True)
+    key, extended = (
+        keyed(idempotency_key, batch_id, more.model_dump()),
+        partial(searches.extended, more),
+    )
+    reopening.extend_batch(dispatcher.database, batch_id, extended, dispatcher.fleet, key)
+    after.add_task(dispatcher.dispatch)
+    return replies.batch(service, batch_id)
+
+
+@router.post("/{batch_id}/retry", response_model=Batch, responses=documented(404, 409))
+def retry_batch(
+    service: Service, batch_id: Id, after: BackgroundTasks, idempotency_key: KeyHeader = None
+) -> Json:
+    """Runs its failed jobs again, each from all that it had found."""
+    dispatcher, key = service.dispatcher, keyed(idempotency_key, "retry", batch_id)
+    reopening.retry_batch(dispatcher.database, batch_id, dispatcher.fleet, key)
+    after.add_task(dispatcher.dispatch)
     return replies.batch(service, batch_id)
 
 

@@ -22,6 +22,7 @@ from wordswarm.errors import InputError, NotFoundError, TooLargeError
 from wordswarm.lists.default import wordlist_of
 from wordswarm.lists.wordlist import WordList
 from wordswarm.runtime.parsing import WordListOf
+from wordswarm_api.webhooks import Webhooks
 from wordswarm_storage import wordlists
 from wordswarm_storage.database import Database
 from wordswarm_storage.jobs import IdempotencyKey
@@ -37,6 +38,7 @@ class Context:
 
     dispatcher: Dispatcher
     max_waiting_jobs: int
+    webhooks: Webhooks
     closing: bool = False  # once set, clients that wait are answered, so that the process can end
     _stall: tuple[float, str] = (0.0, "")  # until when it holds, and the reason
 

@@ -53,7 +53,7 @@ from wordswarm_api.reading import (
     unless_hung_up,
     until,
 )
-from wordswarm_storage import jobs, views
+from wordswarm_storage import jobs, reopening, views
 from wordswarm_workers import searches
 
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"])
@@ -106,13 +106,18 @@ def _store(service: Context, body: bytes, key: str | None, lasting_seconds: floa
     wordlist_of = wordlist_finder(database)
     request = parse(fields_in(body), wordlist_of, strict=True)
     search, wordlist = search_of(request.kind), wordlist_of(request)
+    service.webhooks.check(request.webhook)
+    if request.webhook and lasting_seconds:
+        raise InputError("a job that is not kept answers its own call alone", "webhook")
+    asked = request.model_dump(exclude_unset=True), wordlist.digest
     return jobs.submit(
         database,
         search.prepare(request, wordlist),
         wordlist,
         fleet=service.dispatcher.fleet,
         max_waiting=service.max_waiting_jobs,
-        key=keyed(key, request.model_dump(exclude_unset=True), wordlist.digest),
+        key=keyed(key, *asked, *filter(None, [request.webhook])),
+        given=request,
         lasting_seconds=lasting_seconds,
     )
 
@@ -236,6 +241,17 @@ def extend(
     dispatcher, extension = service.dispatcher, AnyExtension.parse(fields_in(body), strict=True)
     key = keyed(idempotency_key, job_id, extension.model_dump())
     searches.extend(dispatcher.database, job_id, extension, dispatcher.fleet, key)
+    after.add_task(dispatcher.dispatch)
+    return _job(service, job_id)
+
+
+@router.post("/{job_id}/retry", response_model=Job, responses=documented(404, 409))
+def retry(
+    service: Service, job_id: Id, after: BackgroundTasks, idempotency_key: KeyHeader = None
+) -> Json:
+    """Runs a failed job again, from all that it had found."""
+    dispatcher, key = service.dispatcher, keyed(idempotency_key, "retry", job_id)
+    reopening.retry_job(dispatcher.database, job_id, dispatcher.fleet, key)
     after.add_task(dispatcher.dispatch)
     return _job(service, job_id)
 

@@ -10,7 +10,8 @@ from sqlalchemy import bindparam, delete, update
 from sqlalchemy.orm import Session
 
 from wordswarm.batches.table import is_batch_id
-from wordswarm.contract.models import Priority
+from wordswarm.contract.models import Priority, State
+from wordswarm_storage import deliveries
 from wordswarm_storage.engines import Now, upsert
 from wordswarm_storage.tables import BatchRow, ClaimantRow
 
@@ -36,14 +37,15 @@ def join(session: Session, claimant: str, priority: Priority, fleet: str, jobs: 
         session.execute(update(BatchRow).filter_by(id=claimant).values(ended_at=None))
 
 
-def leave(session: Session, claimant: str, jobs: int = 1) -> None:
-    """Counts jobs that have ended. With its last, the claimant goes, and a batch has ended."""
+def leave(session: Session, claimant: str, state: State, jobs: int = 1) -> None:
+    """Counts jobs that ended so. With its last, the claimant goes, and a batch has ended."""
     connection, batch = session.connection(), is_batch_id(claimant)
     if batch and connection.scalar(_FEWER_LEFT, {"claimant": claimant, "ended": jobs}) != 0:
         return
     connection.execute(_REMOVE, {"claimant": claimant})
     if batch:
         connection.execute(update(BatchRow).filter_by(id=claimant).values(ended_at=Now()))
+        deliveries.record_batch(session, claimant, state)
 
 
 def charge(session: Session, claimant: str, new_mark: Callable[[float], float]) -> None:

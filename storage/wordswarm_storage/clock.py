@@ -18,6 +18,8 @@ def seconds_used(job: JobRow, now: float) -> float:
 def tick(job: JobRow, now: float, *, running: bool) -> None:
     """Brings the clock up to now, and leaves it running or stopped."""
     job.seconds = seconds_used(job, now)
+    if running and job.waited is None:
+        job.waited = max(0.0, now - job.queued_at)
     if job.clock_at is not None and not running:
         job.queued_at = now
     job.clock_at = now if running else None

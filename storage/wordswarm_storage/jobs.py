@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from wordswarm.base.fields import Json
 from wordswarm.contract.models import ACTIVE, Priority, Request
 from wordswarm.errors import BusyError, ConflictError, InputError, NotFoundError, TooLargeError
 from wordswarm.lists.wordlist import WordList
-from wordswarm_storage import claimants, hidden, withdrawals, wordlists
+from wordswarm_storage import claimants, hidden, reuse, tallies, withdrawals, wordlists
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now, upsert, wait_for_turn
 from wordswarm_storage.locked import LockedJob, locked_job
@@ -40,12 +40,13 @@ def submit(
     max_waiting: int,
     key: IdempotencyKey | None = None,
     lasting_seconds: float | None = None,
+    given: Request | None = None,
 ) -> str:
-    """Stores a prepared request as a queued job, and returns its id.
+    """Stores a prepared request as a job, and returns its id. `given` is the same as it was asked.
 
     With `lasting_seconds` it is not to be kept: a sweep discards it then, if nobody has before.
     """
-    new = NewJobs([(request, wordlist)], request.priority)
+    new = NewJobs([(request, wordlist)], [given or request], request.priority)
     with database.writing(durable=lasting_seconds is None) as session:
         job_id = new.store(session, fleet, max_waiting, key)
         if lasting_seconds is not None:
@@ -59,17 +60,18 @@ class NewJobs:
     def __init__(
         self,
         jobs: Sequence[tuple[Request, WordList]],
+        given: Sequence[Request],
         priority: Priority,
         batch_id: str | None = None,
     ) -> None:
         lists = {wordlist.digest: wordlist for _, wordlist in jobs}
         self._lists = [wordlists.columns(lists[digest]) for digest in sorted(lists)]
-        self._priority = priority
+        self._given, self._priority = given, priority
         self._rows: list[Json] = [
             {"id": _new_id(), "kind": request.kind, "wordlist_id": wordlist.digest}
             | {"label": request.label, "priority": priority, "batch_id": batch_id}
-            | {"question": request.question_key(wordlist.digest)}
-            | _request_columns(request)
+            | {"webhook": request.webhook}
+            | request_columns(request, wordlist.digest)
             for request, wordlist in jobs
         ]
 
@@ -94,10 +96,11 @@ class NewJobs:
             session.flush()
         first: str = self._rows[0]["id"]
         session.connection().execute(_INSERT, self._rows)
-        claimants.join(
-            session, batch.id if batch else first, self._priority, fleet, len(self._rows)
-        )
-        _claim(session, key, first)
+        claimant = batch.id if batch else first
+        claimants.join(session, claimant, self._priority, fleet, len(self._rows))
+        if reused := reuse.end_proven(session, self._rows, self._given):
+            claimants.leave(session, claimant, "succeeded", reused)
+        claim(session, key, first)
         return first
 
     def _check_room(self, session: Session, most: int) -> None:
@@ -119,10 +122,10 @@ def cancel(database: Database, job_id: str) -> None:
 
 def may_extend(job: LockedJob, key: IdempotencyKey | None) -> bool:
     """False if this extension has been made already, and `ConflictError` if none can be."""
-    if _claim(job.session, key, job.row.id):
+    if claim(job.session, key, job.row.id):
         return False
     if job.row.state == "failed":
-        raise ConflictError(f"job {job.row.id} has failed and cannot go on; submit it again")
+        raise ConflictError(f"job {job.row.id} has failed; retry it first")
     if job.row.stopped_by == "proof":
         raise ConflictError(f"job {job.row.id} has proven its answer, so there is nothing to add")
     return True
@@ -131,17 +134,34 @@ def may_extend(job: LockedJob, key: IdempotencyKey | None) -> bool:
 def extend(job: LockedJob, request: Request, fleet: str) -> None:
     """Stores the request with its larger budget, and queues the job again if it had stopped."""
     row = job.row
-    row.request, row.budget_seconds = _request_columns(request).values()
+    row.request, row.budget_seconds, row.question = request_columns(
+        request, row.wordlist_id
+    ).values()
     if row.state not in ACTIVE:
-        row.state, row.queued_at, row.stopped_by, row.ended_at = "queued", job.now, None, None
-        withdrawals.resume(job.session, row.id)
-        claimants.join(job.session, row.claimant, row.priority, fleet)
+        reopen(job.session, JobRow.id == row.id, row.claimant, row.priority, fleet)
+
+
+def reopen(
+    session: Session, ended: ColumnElement[bool], claimant: str, priority: Priority, fleet: str
+) -> int:
+    """Queues those locked jobs of one claimant again, and counts them."""
+    tallies.release(session, ended, deleting=False)
+    withdrawals.resume(session, ended)
+    again = update(JobRow).where(ended).values(state="queued", queued_at=Now(), tallied=False)
+    again = again.values(ended_at=None, stopped_by=None, error=None, waited=None)
+    if count := session.connection().execute(again).rowcount:
+        claimants.join(session, claimant, priority, fleet, count)
+    return count
 
 
 def discard(database: Database, job_id: str) -> None:
     """Deletes a job that is not to be kept, in whatever state, if it is still there."""
     with suppress(NotFoundError):
-        remove(database, job_id, unkept=True)
+        try:
+            remove(database, job_id, durable=False)
+        except ConflictError:
+            cancel(database, job_id)
+            remove(database, job_id, durable=False)
 
 
 def discard_expired(database: Database) -> None:
@@ -150,16 +170,15 @@ def discard_expired(database: Database) -> None:
         discard(database, expired.id)
 
 
-def remove(database: Database, job_id: str, *, unkept: bool = False) -> None:
+def remove(database: Database, job_id: str, *, durable: bool = True) -> None:
     """Deletes a job that has ended, with all that it stored."""
-    with locked_job(database, job_id, durable=not unkept) as job:
-        if job.row.state in ACTIVE and unkept:
-            job.end("cancelled", "cancel")
+    with locked_job(database, job_id, durable=durable) as job:
         if job.row.state in ACTIVE:
             raise ConflictError(f"job {job_id} is {job.row.state}; cancel it first")
         if job.row.batch_id:
             raise ConflictError(f"job {job_id} is a row of {job.row.batch_id}; delete the batch")
         list_id = job.row.wordlist_id
+        tallies.release(job.session, JobRow.id == job_id, deleting=True)
         job.execute(delete(JobRow).filter_by(id=job_id))
     hidden.prune(database)
     wordlists.release(database, list_id)
@@ -170,11 +189,12 @@ def _new_id() -> str:
     return secrets.choice("abcdef") + secrets.token_hex(8)[1:]
 
 
-def _request_columns(request: Request) -> Json:
-    return {"request": request.model_dump(mode="json"), "budget_seconds": request.budget_seconds}
+def request_columns(request: Request, list_id: str) -> Json:
+    stored = {"request": request.model_dump(mode="json"), "budget_seconds": request.budget_seconds}
+    return stored | {"question": request.question_key(list_id)}
 
 
-def _claim(session: Session, key: IdempotencyKey | None, job_id: str) -> str | None:
+def claim(session: Session, key: IdempotencyKey | None, job_id: str) -> str | None:
     """Takes the key for this job; or gives the job that has it, even from a race just lost."""
     if key is None:
         return None

@@ -26,7 +26,7 @@ from wordswarm.base.fields import Json
 from wordswarm.contract.models import State, StoppedBy
 from wordswarm.errors import NotFoundError
 from wordswarm.version import VERSION
-from wordswarm_storage import claimants, clock, withdrawals
+from wordswarm_storage import claimants, clock, deliveries, withdrawals
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now, is_first, wait_for_turn
 from wordswarm_storage.tables import JobRow, LogRow, SampleRow, SliceRow
@@ -114,7 +114,8 @@ class LockedJob:
             self.execute(_DROP_LOG, job=self.row.id)
             if self.open_slices():
                 self._remove_slices()
-        claimants.leave(self.session, self.row.claimant)
+        deliveries.record_jobs(self.session, [self.row])
+        claimants.leave(self.session, self.row.claimant, state)
 
     def _remove_slices(self, *conditions: ColumnElement[bool]) -> None:
         withdrawals.note(self.session, SliceRow.job_id == self.row.id, *conditions)

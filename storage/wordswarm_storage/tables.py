@@ -2,8 +2,20 @@
 
 from typing import Any, ClassVar
 
-from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, Integer, MetaData, Text, false
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    ColumnElement,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Text,
+    false,
+    select,
+)
+from sqlalchemy.orm import DeclarativeBase, Mapped, column_property, mapped_column
 
 from wordswarm.base.fields import Json
 from wordswarm.contract.models import Priority, State, StoppedBy
@@ -32,7 +44,7 @@ class Row(DeclarativeBase):
     }
 
 
-def _of_job(**options: Any) -> Mapped[str]:
+def _of_job(**options: Any) -> Mapped[Any]:
     return mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), **options)
 
 
@@ -50,6 +62,30 @@ class ListRow(Row):
     created_at: Mapped[float]
 
 
+class DeliveryRow(Row):
+    """A call to a webhook, for one end of a job or a batch."""
+
+    __tablename__ = "deliveries"
+    __table_args__ = (NEVER_REUSE_IDS,)
+
+    number: Mapped[int] = mapped_column(SERIAL, primary_key=True)
+    id: Mapped[str]  # by which a receiver knows a repeat
+    job_id: Mapped[str | None] = _of_job(index=True)
+    batch_id: Mapped[str | None] = mapped_column(
+        ForeignKey("batches.id", ondelete="CASCADE"), index=True
+    )
+    url: Mapped[str]
+    told: Mapped[Json]  # how it ended
+    status: Mapped[Json]  # its `state`, `attempts` and last `error`
+    created_at: Mapped[float]
+    due_at: Mapped[float | None] = mapped_column(index=True)  # null once no attempt is to follow
+
+
+def _latest_delivery(owned: ColumnElement[bool]) -> Any:
+    query = select(DeliveryRow.status).where(owned).order_by(DeliveryRow.number.desc()).limit(1)
+    return column_property(query.correlate_except(DeliveryRow).scalar_subquery())
+
+
 class BatchRow(Row):
     """Many jobs as one piece of work."""
 
@@ -63,6 +99,8 @@ class BatchRow(Row):
     created_at: Mapped[float]
     ended_at: Mapped[float | None]
     varied: Mapped[Json] = mapped_column(deferred=True)  # the fields in which its requests differ
+    webhook: Mapped[str | None]
+    delivery: Mapped[Json | None] = _latest_delivery(DeliveryRow.batch_id == id)
 
 
 class JobRow(Row):
@@ -75,6 +113,7 @@ class JobRow(Row):
         Index(None, "state", "kind", "number"),
         Index(None, "label", "number"),
         Index(None, "batch_id", "state"),
+        Index(None, "tallied", "state"),
         Index(None, "batch_id", "ended_at", "number"),
         NEVER_REUSE_IDS,
     )
@@ -104,6 +143,11 @@ class JobRow(Row):
     question: Mapped[str | None] = mapped_column(index=True)  # `Request.question_key`
     making: Mapped[str | None] = mapped_column(unique=True, index=True)  # a hidden job's key
     expires_at: Mapped[float | None] = mapped_column(index=True)  # if it is not to be kept
+    reused_from: Mapped[str | None]  # the job whose proof it has, which may be gone
+    waited: Mapped[float | None]  # seconds for its first slice, since it was queued by a user
+    tallied: Mapped[bool] = mapped_column(server_default=false())  # see `tallies`
+    webhook: Mapped[str | None]
+    delivery: Mapped[Json | None] = _latest_delivery(DeliveryRow.job_id == id)
 
     @property
     def claimant(self) -> str:
@@ -226,6 +270,15 @@ class ShareRow(Row):
     retries: Mapped[int]
     seconds: Mapped[float]
     counters: Mapped[Json]
+
+
+class TallyRow(Row):
+    """A running total of the metrics."""
+
+    __tablename__ = "tallies"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[float]
 
 
 class KeyRow(Row):

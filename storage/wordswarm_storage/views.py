@@ -97,16 +97,6 @@ def workers(database: Database) -> list[tuple[WorkerRow, SliceView | None]]:
         return [(worker, running.get(worker.id)) for worker in live]
 
 
-def totals(database: Database) -> tuple[dict[str, int], int, int]:
-    """Stored jobs by state, and the slices recorded and retried for them."""
-    with database.reading() as session:
-        by_state = select(JobRow.state, func.count()).where(_SEEN).group_by(JobRow.state)
-        states = session.execute(by_state).all()
-        sums = select(func.sum(ShareRow.slices), func.sum(ShareRow.retries))
-        slices, retries = session.execute(sums.where(~ShareRow.job_id.contains(HIDDEN))).one()
-    return dict(states), int(slices or 0), int(retries or 0)
-
-
 def find(session: Session, job_id: str, *, with_answer: bool = False) -> JobView:
     found = session.execute(_ONE_WITH_ANSWER if with_answer else _ONE, {"job": job_id}).first()
     if found is None:

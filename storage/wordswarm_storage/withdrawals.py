@@ -31,9 +31,9 @@ def stop(session: Session, *conditions: ColumnElement[bool]) -> None:
     connection.execute(update(SliceRow).where(*conditions).values(phase="stopped"))
 
 
-def resume(session: Session, job_id: str) -> None:
+def resume(session: Session, jobs: ColumnElement[bool]) -> None:
     """Makes the outcomes that stopped slices brought due to be merged. Later ones are dropped."""
-    stopped = SliceRow.job_id == job_id, SliceRow.phase == "stopped"
+    stopped = SliceRow.job_id.in_(select(JobRow.id).where(jobs)), SliceRow.phase == "stopped"
     session.connection().execute(delete(SliceRow).where(*stopped, SliceRow.outcome.is_(None)))
     session.connection().execute(update(SliceRow).where(*stopped).values(phase="finished"))
 

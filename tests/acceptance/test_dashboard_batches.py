@@ -85,7 +85,8 @@ def test_a_read_token_sees_the_backlog_and_why_work_waits_but_no_control(context
             tab.open(place)
             expect(tab.page.get_by_text("It cannot move: no worker is").first).to_be_visible()
             assert set(tab.page.locator("main :is(button, .button):visible").all_inner_texts()) <= {
-                "Download CSV"
+                "Download CSV",
+                "Show",
             }
         tab.open(f"play/{job.id}")
         expect(tab.page.locator(".game")).to_contain_text("It cannot move: no worker is")

@@ -13,7 +13,7 @@ from wordswarm.base.stopping import checkpoint
 from wordswarm.contract.making import Making
 from wordswarm.errors import BusyError, ConflictError, NotFoundError, NotReadyError
 from wordswarm_api import replies
-from wordswarm_storage import batches, fleet, hidden, jobs, slices, views, wordlists
+from wordswarm_storage import batches, fleet, hidden, jobs, slices, tallies, views, wordlists
 from wordswarm_storage.tables import ClaimantRow, FactRow, JobRow, SliceRow
 from wordswarm_workers import artefacts, maker, runner, sweeper
 from wordswarm_workers.dispatcher import Dispatcher
@@ -100,7 +100,7 @@ def test_it_goes_with_a_batch(database):
 
 def test_it_is_in_no_list_or_count_of_jobs_but_wants_a_worker(database):
     job = ended_job(database)
-    before, order = views.totals(database), ordered(database, job)
+    before, order = tallies.totals(database), ordered(database, job)
     idle = replies.fleet(database)
     assert (idle.jobs_waiting, idle.jobs_queued, idle.workers_wanted) == (0, 0, 1)
     extra = jobs.submit(database, SleepSearch.request_type(), WORDS, SHARED_FLEET, max_waiting=1)
@@ -113,7 +113,7 @@ def test_it_is_in_no_list_or_count_of_jobs_but_wants_a_worker(database):
     runner.run_slice(dispatcher_of(database), "machine.0", held.slice_id)
     assert order.made(database) == '["dream",1]'
     assert [view.row.id for view in views.page(database, 9)] == [job]
-    assert views.totals(database) == before
+    assert tallies.totals(database) == before | {"ended sleep cancelled": 1}
 
 
 def test_one_that_a_fleet_left_unfinished_is_finished_by_the_next_that_is_asked(database):

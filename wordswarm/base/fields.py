@@ -43,7 +43,7 @@ def _in_seconds(value: object) -> object:
     return seconds
 
 
-def _split_commas(value: object) -> object:
+def split_commas(value: object) -> object:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
@@ -58,9 +58,10 @@ Word = Annotated[str, Field(min_length=1, max_length=4 * MAX_LETTERS)]
 Words = Annotated[
     list[Word],
     Field(max_length=MAX_WORDS, fail_fast=True),
-    BeforeValidator(_split_commas, json_schema_input_type=list[str] | str),
+    BeforeValidator(split_commas, json_schema_input_type=list[str] | str),
 ]
 Label = Annotated[str, Field(max_length=200, pattern=r"^[^\x00-\x1f\x7f]*$")]
+Url = Annotated[str, Field(max_length=2000)]
 
 
 class Input(BaseModel):

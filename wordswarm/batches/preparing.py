@@ -4,15 +4,15 @@ from collections.abc import Iterable, Sequence
 
 from pydantic_core import to_jsonable_python
 
-from wordswarm.base.faults import MAX_FAULTS
+from wordswarm.base.faults import MAX_FAULTS, shown
 from wordswarm.base.limits import MAX_BATCH
 from wordswarm.batches.table import PreparedBatch, Varied
-from wordswarm.contract.models import Priority, Request
+from wordswarm.contract.models import Priority, Request, Result
 from wordswarm.contract.search import echoed
 from wordswarm.errors import Fault, InputError
 from wordswarm.lists.wordlist import WordList
 from wordswarm.runtime.parsing import WordListOf, parse
-from wordswarm.runtime.registry import search_of
+from wordswarm.runtime.registry import PUZZLES, search_of
 
 
 def prepare_all(
@@ -47,7 +47,18 @@ def prepare_all(
     if faults:
         raise InputError.of(faults[:MAX_FAULTS])
     names = dict.fromkeys(name for fields in rows if isinstance(fields, dict) for name in fields)
-    return PreparedBatch(jobs, _varied(names, given, jobs), priority or "normal")
+    return PreparedBatch(jobs, _varied(names, given, jobs), priority or "normal", given)
+
+
+def result_names(text: str, kinds: Iterable[str]) -> list[str]:
+    """The fields that a table is to add, or `InputError` if no result of these kinds has one."""
+    names = list(dict.fromkeys(text.replace(",", " ").split()))
+    types = (search_of(kind).result_type if kind in PUZZLES else Result for kind in kinds)
+    known = sorted({name for result in types for name in result.model_fields})
+    if unknown := [name for name in names if name not in known]:
+        problem = f"{shown(unknown[0])} is in none of these results"
+        raise InputError(f"{problem}; give any of {', '.join(known)}", "fields")
+    return names
 
 
 def _one_priority(priority: Priority | None, request: Request) -> Priority | None:
@@ -68,7 +79,7 @@ def _varied(
         if name in ("wordlist", "words"):
             if len({wordlist.digest for _, wordlist in jobs}) > 1:
                 varied["wordlist"] = [wordlist.digest for _, wordlist in jobs]
-        elif name != "priority":
+        elif name not in ("priority", "webhook"):  # which may hold a secret
             first = getattr(given[0], name, None)
             if any(getattr(request, name, None) != first for request in given):
                 varied[name] = [_as_echoed(job, name) for job, _ in jobs]

@@ -1,7 +1,7 @@
 """Many requests as one piece of work: what a batch holds, and the table of its results."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Sequence
 from typing import Any, NamedTuple, Self
 
 from pydantic import BaseModel, Field
@@ -19,10 +19,16 @@ def is_batch_id(text: str) -> bool:
     return text.startswith(BATCH_PREFIX)
 
 
+def state_at_end(states: Container[State]) -> State:
+    """A batch's, from those of its jobs."""
+    return "cancelled" if "cancelled" in states else "failed" if "failed" in states else "succeeded"
+
+
 class PreparedBatch(NamedTuple):
     jobs: list[tuple[Request, WordList]]  # each with its defaults filled in
     varied: Varied
     priority: Priority
+    given: list[Request]  # each as it was asked
 
 
 class Standing(NamedTuple):
@@ -35,27 +41,30 @@ class Standing(NamedTuple):
     optimal: bool | None = None  # None until there is an answer
     note: str | None = None  # why there is no `best`, or a notice
     error: str | None = None
+    result: Json | None = None  # the fields of it that were asked for
 
 
 class BatchResults(BaseModel):
     """A row for each of a batch's requests, in order."""
 
     fields: list[str] = Field(
-        description="The columns: the fields that differ, then job, state, best, bound, optimal "
-        "and, if any row has one, note."
+        description="The columns: the fields that differ, then job, state, best, bound, optimal, "
+        "the results' fields that were asked for and, if any row has one, note."
     )
     rows: list[Json] = Field(description="Each has those fields, `note` and `error`.")
 
     @classmethod
-    def of(cls, varied: Varied, standings: Iterable[Standing]) -> Self:
-        rows = [
-            {name: values[place] for name, values in varied.items()} | standing._asdict()
-            for place, standing in enumerate(standings)
-        ]
-        for row in rows:
-            row["note"] = row["error"] or row["note"]
+    def of(cls, varied: Varied, standings: Iterable[Standing], added: Sequence[str] = ()) -> Self:
+        """`added` are fields of the results. One whose name is taken has `result.` before it."""
+        fields, rows = [*varied, "job", "state", "best", "bound", "optimal"], []
+        taken = {*fields, *Standing._fields}
+        columns = {f"result.{name}" if name in taken else name: name for name in added}
+        for place, standing in enumerate(standings):
+            row = {name: values[place] for name, values in varied.items()} | standing._asdict()
+            result, row["note"] = row.pop("result") or {}, standing.error or standing.note
+            rows.append(row | {column: result.get(name) for column, name in columns.items()})
         noted = ["note"] if any(row["note"] for row in rows) else []
-        return cls(fields=[*varied, "job", "state", "best", "bound", "optimal", *noted], rows=rows)
+        return cls(fields=[*fields, *columns, *noted], rows=rows)
 
     def to_csv(self) -> bytes:
         cells = ([_cell(row[name]) for name in self.fields] for row in self.rows)

@@ -12,7 +12,7 @@ from wordswarm.base.fields import Json
 from wordswarm.contract.log import Log, MemoryLog
 from wordswarm.contract.models import Request, Result, StoppedBy
 from wordswarm.contract.search import AnySearch, Capacity, Report, result_fields
-from wordswarm.errors import JobFailedError
+from wordswarm.errors import InputError, JobFailedError
 from wordswarm.lists.wordlist import WordList
 
 
@@ -49,6 +49,8 @@ class LocalRun:
         goes on until it has a first answer.
         """
         search = self.search
+        if search.request.webhook is not None:
+            raise InputError("only a service calls one; submit the job there", "webhook")
         search.compile(search.request)
         self._began = time.monotonic()
         report, log = search.report(), MemoryLog()

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from wordswarm.base.fields import Input, Label, Seconds
+from wordswarm.base.fields import Input, Label, Seconds, Url
 from wordswarm.base.limits import MAX_WORDS
 from wordswarm.lists.options import ListOptions
 
@@ -14,7 +14,7 @@ from wordswarm.lists.options import ListOptions
 StoppedBy = str
 State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 Priority = Literal["low", "normal", "high"]
-ACTIVE = ("queued", "running")
+ACTIVE, ENDED = ("queued", "running"), ("succeeded", "failed", "cancelled")
 REPLY = "reply"  # the context in which a client reads a model, and ignores unknown fields
 
 
@@ -24,10 +24,10 @@ def digest_of(*parts: object) -> str:
 
 
 class Request(ListOptions):
-    """One puzzle to solve. `wordlist`, `words`, `label` and `priority` are for the service."""
+    """One puzzle to solve. The fields from `wordlist` on are for the service."""
 
-    # Budgets and labels, which are no part of what it asks.
-    not_asked: ClassVar[set[str]] = {"wordlist", "label", "priority", "time"}
+    # No part of what it asks. A `seed` is matched apart, and only if it was given.
+    not_asked: ClassVar[set[str]] = {"wordlist", "label", "priority", "fresh", "time", "seed"}
 
     kind: str
     wordlist: str | None = Field(
@@ -38,6 +38,10 @@ class Request(ListOptions):
     )
     label: Label | None = Field(None, description="A name for the job.")
     priority: Priority = Field("normal", description="Who takes the next free worker.")
+    fresh: bool = Field(False, description="Search even if a stored job has proven the answer.")
+    webhook: Url | None = Field(
+        None, exclude=True, repr=False, description="Gets a POST at the end. It is never shown."
+    )
 
     @property
     def budget_seconds(self) -> float | None:
@@ -71,3 +75,4 @@ class Result(BaseModel):
     seconds: float
     job: str | None = Field(description="Null when solved in the calling process.")
     stopped_by: StoppedBy | None = Field(description="Null while the search runs.")
+    reused_from: str | None = Field(None, description="The job whose proven answer this is.")

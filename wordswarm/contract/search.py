@@ -26,7 +26,7 @@ WorkT = TypeVar("WorkT", bound=BaseModel)
 OutcomeT = TypeVar("OutcomeT", bound=BaseModel)
 ReportedT = TypeVar("ReportedT", bound=BaseModel, contravariant=True)
 
-_CHOOSE_THE_WORDS = Request.model_fields.keys() - {"label", "priority"}
+_CHOOSE_THE_WORDS = Request.model_fields.keys() - {"label", "priority", "fresh", "webhook"}
 _NEVER_ECHOED = ("respelt",)
 
 
@@ -221,6 +221,7 @@ def result_fields(
     stopped_by: StoppedBy | None,
     job: str | None = None,
     version: str = VERSION,
+    reused_from: str | None = None,
 ) -> Json:
     """A whole result: a search's answer, with what every result has."""
     return {
@@ -232,6 +233,7 @@ def result_fields(
         "seconds": round(seconds, 3),
         "job": job,
         "stopped_by": stopped_by,
+        "reused_from": reused_from,
     }
 
 

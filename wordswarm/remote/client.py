@@ -137,12 +137,14 @@ class Client:
         *,
         label: str | None = None,
         priority: Priority | None = None,
+        webhook: str | None = None,
         idempotency_key: str | None = None,
     ) -> "RemoteBatch":
         """Starts a job for each request, or none. Each has `kind`, and fields as for `submit`."""
 
         def post(sent: list[Json]) -> Batch:
             body = {"requests": sent, "label": label, "priority": priority}
+            body |= {} if webhook is None else {"webhook": webhook}
             return self._connection.post_once(Batch, "batches", body, idempotency_key)
 
         return self.batch(self._with_list_ids(list(requests), post).id)
@@ -237,6 +239,15 @@ class _Remote(Generic[WorkT]):
         """Stops it. A job keeps its best answer."""
         return self._connection.call(self._model, "POST", f"{self._path}/cancel")
 
+    def extend(self, *, time: float | str | None = None, **more: Any) -> WorkT:
+        """Adds time, or `more` of a puzzle's own budgets, to each job that can go on with it."""
+        body = {"time": time, **more}
+        return self._connection.post_once(self._model, f"{self._path}/extend", body)
+
+    def retry(self) -> WorkT:
+        """Runs a failed job again, or a batch's failed jobs. Each keeps what it had found."""
+        return self._connection.post_once(self._model, f"{self._path}/retry", {})
+
     def delete(self) -> None:
         """Removes it, once it has ended."""
         self._connection.fetch("DELETE", self._path)
@@ -273,13 +284,15 @@ class RemoteBatch(_Remote[Batch]):
         """The batch, once all its jobs have ended in whatever way, or `TimeoutError`."""
         return self._ended(timeout)
 
-    def results(self) -> BatchResults:
-        """Where each request stands, in order."""
-        return self._connection.call(BatchResults, "GET", f"{self._path}/results")
+    def results(self, fields: str | Iterable[str] = ()) -> BatchResults:
+        """Where each request stands, in order, with those `fields` of its result."""
+        path = f"{self._path}/results"
+        return self._connection.call(BatchResults, "GET", path, fields=_joined(fields))
 
-    def csv(self) -> bytes:
+    def csv(self, fields: str | Iterable[str] = ()) -> bytes:
         """The same as a file for a spreadsheet."""
-        return self._connection.fetch("GET", f"{self._path}/results.csv").content
+        path = f"{self._path}/results.csv"
+        return self._connection.fetch("GET", path, fields=_joined(fields)).content
 
 
 class RemoteJob(_Remote[Job]):
@@ -293,10 +306,6 @@ class RemoteJob(_Remote[Job]):
         Raises `TimeoutError` if the job is still going, and `JobFailedError` if it failed.
         """
         return _result_of(self._ended(timeout))
-
-    def extend(self, *, time: float | str | None = None, **more: Any) -> Job:
-        """Adds time, or `more` of its puzzle's own budgets. It goes on from where it stopped."""
-        return self._connection.post_once(Job, f"{self._path}/extend", {"time": time, **more})
 
     def history(self) -> History:
         """How the answer and its bound moved, and what each worker did."""
@@ -333,6 +342,10 @@ def _result_of(job: Job) -> StoredResult:
     if job.result is None:
         raise JobFailedError(f"job {job.id} was cancelled before its first answer")
     return job.result
+
+
+def _joined(names: str | Iterable[str]) -> str | None:
+    return (names if isinstance(names, str) else ",".join(names)) or None
 
 
 def _segment(text: str) -> str:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from functools import reduce
 from operator import or_
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field, create_model
 
@@ -62,6 +62,16 @@ class Progress(BaseModel):
     stalled: str | None = Field(description=_STALLED)
 
 
+class Delivery(BaseModel):
+    """How the call to a webhook stands, for the latest end of its job or batch."""
+
+    state: Literal["waiting", "pending", "delivered", "failed"] = Field(
+        "waiting", description="Waiting for the end; pending while it is tried; failed for good."
+    )
+    attempts: int = 0
+    error: str | None = Field(None, description="Why the last attempt failed.")
+
+
 class JobSummary(BaseModel):
     """A job without its result."""
 
@@ -77,6 +87,7 @@ class JobSummary(BaseModel):
     ended_at: datetime | None
     priority: Priority
     batch: str | None = Field(description="The id of the batch that it is in.")
+    webhook: Delivery | None = Field(None, description="Null if it has none.")
 
     @property
     def ended(self) -> bool:
@@ -112,6 +123,10 @@ class BatchSummary(BaseModel):
     size: int = Field(description="How many jobs it has.")
     counts: dict[State, int] = Field(description="Its jobs in each of the five states.")
     stalled: str | None = Field(description=_STALLED)
+    seconds_left: float | None = Field(
+        None, description="An estimate from its pace; null unless it moves and a job has ended."
+    )
+    webhook: Delivery | None = Field(None, description="Null if it has none.")
     created_at: datetime
     ended_at: datetime | None
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from wordswarm.contract.models import ACTIVE, Extension
+from wordswarm.contract.models import ACTIVE, Extension, Request
 from wordswarm.contract.search import AnySearch, Capacity, Report
 from wordswarm.errors import NotFoundError
 from wordswarm.runtime.registry import search_of
@@ -128,8 +128,14 @@ def extend(
     """Adds to the budget, and queues the job again if it had stopped."""
     with locked_job(database, job_id) as job:
         if jobs.may_extend(job, key):
-            search, ended = open_search(job.session, job.row), job.row.state not in ACTIVE
-            jobs.extend(job, search.extended(more, job.seconds_used, ended=ended), fleet)
+            jobs.extend(job, extended(more, job.session, job.row, job.seconds_used), fleet)
+
+
+def extended(more: Extension, session: Session, row: JobRow, seconds_used: float) -> Request:
+    """A job's request with more budget, or `InputError`."""
+    search, ended = open_search(session, row), row.state not in ACTIVE
+    request: Request = search.extended(more, seconds_used, ended=ended)
+    return request
 
 
 def _credit(run: Run, *, counted: bool, added: dict[str, int]) -> shares.Credit:

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Annotated, Self
 
 from platformdirs import user_data_path
-from pydantic import AnyHttpUrl, Field, SecretStr, ValidationError, field_validator
+from pydantic import AnyHttpUrl, BeforeValidator, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from wordswarm.base.faults import input_error, shown
+from wordswarm.base.fields import split_commas
 from wordswarm.contract.search import PuzzleSettings
 from wordswarm.errors import Fault, InputError
 from wordswarm.remote.web import header_text
@@ -20,6 +21,8 @@ from wordswarm_storage.database import LEASE_SECONDS
 PREFIX = "WORDSWARM_"
 SHARED_FLEET = "shared"
 GRACE_SECONDS = 10.0
+
+Texts = Annotated[list[str], NoDecode, BeforeValidator(split_commas)]
 
 
 class Settings(BaseSettings):
@@ -33,7 +36,9 @@ class Settings(BaseSettings):
     url: str | None = None
     token: SecretStr | None = None
     read_token: SecretStr | None = None
-    cors_origins: Annotated[list[str], NoDecode] = []
+    cors_origins: Texts = []
+    webhook_secret: SecretStr | None = None
+    webhook_urls: Texts = Field([], repr=False)
     max_waiting_jobs: int = Field(100_000, ge=1)
     lease_seconds: float = Field(LEASE_SECONDS, ge=1, le=600)
     grace_seconds: float = Field(GRACE_SECONDS, ge=0.5, le=600)
@@ -50,10 +55,9 @@ class Settings(BaseSettings):
     def _fits_a_header(cls, token: SecretStr | None) -> SecretStr | None:
         return token and SecretStr(header_text(token.get_secret_value(), "token"))
 
-    @field_validator("cors_origins", mode="before")
+    @field_validator("cors_origins")
     @classmethod
-    def _origins(cls, value: str | list[str]) -> list[str]:
-        texts = value.replace(",", " ").split() if isinstance(value, str) else value
+    def _origins(cls, texts: list[str]) -> list[str]:
         return [text if text == "*" else _origin(text) for text in texts]
 
     @property

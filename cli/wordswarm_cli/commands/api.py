@@ -25,6 +25,6 @@ def api(
     start_logging()
     settings = Settings.read()
     listener = socket.socket(fileno=descriptor) if descriptor else listen(settings, host, port)
-    server = Server(settings, Dispatcher.checked(settings))
+    server = Server(settings, Dispatcher.checked(settings), chores=True)
     logging.getLogger(__name__).info("the API listens on %s port %d", *listener.getsockname()[:2])
     server.run([listener])

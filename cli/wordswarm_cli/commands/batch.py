@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 import uuid
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
@@ -13,7 +14,8 @@ from typer import Argument, Typer
 
 from wordswarm.base.fields import Json
 from wordswarm.batches.files import Written, is_sweep, read_requests, read_sweep
-from wordswarm.batches.preparing import prepare_all
+from wordswarm.batches.pace import Pace
+from wordswarm.batches.preparing import prepare_all, result_names
 from wordswarm.batches.table import BatchResults, PreparedBatch, Standing
 from wordswarm.contract.local import LocalRun
 from wordswarm.contract.models import Request, Result, State
@@ -62,10 +64,11 @@ def batch(
     place.check()
     display.check(as_json, detached=place.detach)
     Request.parse(words.fields() | given(kind="", label=place.label))  # names a bad option
-    requests = _Requests(terms, words)
+    requests = _Requests(terms, words, place.fresh)
     settings = Settings.read()
     for kind in requests.kinds:
         puzzle_settings(kind)  # refuses a bad one here, and not in a worker
+    added = result_names(display.fields, requests.kinds) if requests.kinds else []
 
     with ExitStack() as stack:
         client, tend = running(settings, place), None
@@ -75,7 +78,8 @@ def batch(
             client, tend = started(stack, settings, place, only_kind)
         if not client:
             warm(requests.kinds)
-            _solve_here(prepared, place, partial(display.show, as_json, names=requests.names))
+            show = partial(display.show, as_json, names=requests.names)
+            _solve_here(prepared, place, added, show)
         elif place.detach:
             made = requests.submitter(client, place)().get()
             print_json(made.model_dump(mode="json")) if as_json else say(made.id)
@@ -95,12 +99,12 @@ def batch(
 class _Requests:
     """What the arguments ask for, with the options' values where a request has none of its own."""
 
-    def __init__(self, terms: Sequence[str], words: ListChoice) -> None:
+    def __init__(self, terms: Sequence[str], words: ListChoice, fresh: bool) -> None:
         self._file = terms[0] if os.path.isfile(terms[0]) or not is_sweep(terms[0]) else None
         self._written = self._read(terms)
         self._sources: dict[str, Source] = {}  # by their lists' digests
         self._loaded: dict[tuple[str, str], object] = {}  # files that requests name
-        self._words, shared = words, words.fields()
+        self._words, shared = words, words.fields() | given(fresh=fresh or None)
         source = words.source()
         own_list = {} if source.data is None else {"wordlist": self._keep(source)}
         self._rows = [
@@ -111,7 +115,11 @@ class _Requests:
         self.names = {digest: source.name or digest for digest, source in self._sources.items()}
 
     def prepared(self, place: Pool) -> PreparedBatch:
+        """For when no service is running."""
         try:
+            for number, row in enumerate(self._rows, 1):
+                if row.get("webhook"):
+                    raise InputError.of([Fault("webhook", "it needs a running service", number)])
             return prepare_all(self._rows, self._wordlist, place.priority, strict=True)
         except InputError as error:
             raise self._placed(error.faults) from error
@@ -125,7 +133,11 @@ class _Requests:
                 self._sources[digest].upload(client)
             try:
                 return client.submit_batch(
-                    self._rows, label=place.label, priority=place.priority, idempotency_key=key
+                    self._rows,
+                    label=place.label,
+                    priority=place.priority,
+                    webhook=place.webhook,
+                    idempotency_key=key,
                 )
             except InputError as error:
                 raise self._placed(error.faults) from error
@@ -196,11 +208,19 @@ class _Requests:
         return InputError.of(told.values())
 
 
-def _solve_here(prepared: PreparedBatch, place: Pool, show: Callable[..., None]) -> None:
+def _solve_here(
+    prepared: PreparedBatch, place: Pool, added: list[str], show: Callable[..., None]
+) -> None:
     """One request after another. Ctrl-C cancels the one under way and the rest."""
     size, run = len(prepared.jobs), None
     standings: list[Standing] = []
     answers: list[Result | None] = []
+
+    def left() -> float | None:
+        pace = Pace(len(standings), last_end - began, time.monotonic() - last_end)
+        return pace.seconds_for(size - pace.jobs) if standings else None
+
+    began = last_end = time.monotonic()
     with (
         on_first_interrupt(lambda: run and run.cancelled.set()) as interrupted,
         ProgressBar() as bar,
@@ -211,10 +231,14 @@ def _solve_here(prepared: PreparedBatch, place: Pool, show: Callable[..., None])
                 run = LocalRun(search_of(request.kind), request, wordlist)
                 if interrupted.is_set():
                     run.cancelled.set()
-                standing, answer = _solved(run, lambda: bar.count(len(standings), size))
-            standings.append(standing)
+                standing, answer = _solved(
+                    run, lambda: bar.count(len(standings), size, left=left())
+                )
+            result = answer.model_dump(mode="json", include={*added}) if answer else None
+            standings.append(standing._replace(result=result))
             answers.append(answer)
-    results = BatchResults.of(prepared.varied, standings)
+            last_end = time.monotonic()
+    results = BatchResults.of(prepared.varied, standings, added)
     show({"label": place.label, "priority": prepared.priority}, results, answers)
     if interrupted.is_set():
         raise KeyboardInterrupt

@@ -55,8 +55,8 @@ class Showing:
         if is_batch_id(work_id):
             for name in self._files():
                 raise InputError(f"a batch has no {name}; name one of its jobs")
-        elif self.table != BatchDisplay():
-            raise InputError("it is for a batch", "as_csv" if self.table.as_csv else "answers")
+        elif field := self.table.first_given:
+            raise InputError("it is for a batch", field)
         return _remote(client, work_id)
 
     def show(self, client: Client, work: Job | Batch) -> None:
@@ -64,6 +64,9 @@ class Showing:
             self.table.fetch(client, work, self.as_json)
         else:
             self._show_job(client, work)
+        if (call := work.webhook) and not self.as_json:
+            tried = f" after {counted(call.attempts, 'attempt')}" if call.attempts else ""
+            notice(f"Webhook: {call.state}{tried}{f'; {call.error}' if call.error else ''}.")
         say_if_stalled(work)
 
     def _files(self) -> dict[str, str]:
@@ -78,7 +81,9 @@ class Showing:
             print_json(job.model_dump(mode="json"))
             return
         priority = f"{job.priority} priority" if job.priority != "normal" else None
-        about = filter(None, [job.kind, job.state, priority, job.batch and f"in {job.batch}"])
+        reused = job.result and job.result.reused_from and f"reused from {job.result.reused_from}"
+        batch = job.batch and f"in {job.batch}"
+        about = filter(None, [job.kind, job.state, priority, batch, reused])
         say(f"Job {job.id}{f' ({job.label})' if job.label else ''}: {', '.join(about)}.")
         if job.error:
             say(f"Cause: {job.error}")
@@ -128,7 +133,7 @@ def list_jobs(
         notice(f"These are the newest {limit}; --limit shows more.")
 
 
-@command(app, "jobs show ID", "jobs show BATCH --csv")
+@command(app, "jobs show ID", "jobs show BATCH --csv --fields words")
 def show(work_id: WorkId, showing: Showing, url: options.Url = None) -> None:
     """Show a job and its best answer so far, or a batch's table."""
     with any_service(url) as client:
@@ -153,27 +158,36 @@ def cancel(work_id: WorkId, showing: Showing, url: options.Url = None) -> None:
 
 @command(app, "jobs extend ID --time 10m")
 def extend(
-    job_id: Annotated[str, Argument(metavar="ID")],
+    work_id: WorkId,
     budgets: Budgets,
     time: options.Time = None,
     as_json: options.AsJson = False,
     url: options.Url = None,
 ) -> None:
-    """Add to a job's budget. It goes on from where it stopped."""
-    if is_batch_id(job_id):
-        raise InputError("a batch has no budget of its own; extend one of its jobs")
+    """Add to a job's budget, or to a batch's unproven jobs'. Each goes on where it stopped."""
     more = {name: value for own in vars(budgets).values() for name, value in vars(own).items()}
     with any_service(url) as client:
-        job = client.job(job_id).extend(time=time, **given(**more))
-        if as_json:
-            print_json(job.model_dump(mode="json"))
-        else:
-            budget = job.request.budget_seconds
-            left = (
-                f", with {duration(max(0, budget - job.progress.seconds))} left" if budget else ""
-            )
-            say(f"Job {job.id} is {job.state}{left}; `wordswarm jobs watch {job.id}` follows it.")
-        say_if_stalled(job)
+        _say_going_on(_remote(client, work_id).extend(time=time, **given(**more)), as_json)
+
+
+@command(app, "jobs retry ID")
+def retry(work_id: WorkId, as_json: options.AsJson = False, url: options.Url = None) -> None:
+    """Run a failed job again, or a batch's failed jobs. Each keeps what it had found."""
+    with any_service(url) as client:
+        _say_going_on(_remote(client, work_id).retry(), as_json)
+
+
+def _say_going_on(work: Job | Batch, as_json: bool) -> None:
+    watching = f"`wordswarm jobs watch {work.id}` follows it."
+    if as_json:
+        print_json(work.model_dump(mode="json"))
+    elif isinstance(work, Batch):
+        say(f"{work.id} now has {tally(work.counts)}; {watching}")
+    else:
+        budget = work.request.budget_seconds
+        left = f", with {duration(max(0, budget - work.progress.seconds))} left" if budget else ""
+        say(f"Job {work.id} is {work.state}{left}; {watching}")
+    say_if_stalled(work)
 
 
 @command(app, "jobs delete ID", "jobs delete --older-than 30d")
@@ -219,7 +233,8 @@ def _ended_before(client: Client, age: str) -> list[str]:
 
 def _cells(work: JobSummary | BatchSummary) -> list[str]:
     if isinstance(work, BatchSummary):
-        return [work.id, work.state, work.priority, tally(work.counts)]
+        left = "" if work.seconds_left is None else f"; about {duration(work.seconds_left)} left"
+        return [work.id, work.state, work.priority, tally(work.counts) + left]
     now = work.progress
     figures = ["" if value is None else number(value) for value in (now.best, now.bound)]
     return [work.id, work.kind, work.state, duration(now.seconds), *figures]

@@ -12,11 +12,11 @@ from rich.text import Text
 from typer import Option
 
 from wordswarm.base.fields import Json
-from wordswarm.batches.table import BatchResults
+from wordswarm.batches.table import BatchResults, state_at_end
 from wordswarm.contract.models import Result, State
 from wordswarm.errors import InputError, JobFailedError
 from wordswarm_cli.terminal.output import counted, notice, print_json, printable, say
-from wordswarm_cli.terminal.progress import number, waiting
+from wordswarm_cli.terminal.progress import duration, number, waiting
 
 if TYPE_CHECKING:
     from wordswarm.remote.client import Client
@@ -33,21 +33,32 @@ class BatchDisplay:
     answers: Annotated[
         bool, Option("--answers", help="With --json, add each of a batch's whole results.")
     ] = False
+    fields: Annotated[
+        str,
+        Option(
+            metavar="A,B",
+            help="Fields of the results to add to a batch's table.",
+            show_default=False,
+        ),
+    ] = ""
+
+    @property
+    def first_given(self) -> str | None:
+        return next((name for name, value in vars(self).items() if value), None)
 
     def check(self, as_json: bool, *, detached: bool = False) -> None:
         if self.as_csv and as_json:
             raise InputError("choose this or --json, not both", "as_csv")
         if self.answers and not as_json:
             raise InputError("it goes with --json", "answers")
-        if detached and (self.as_csv or self.answers):
-            field = "as_csv" if self.as_csv else "answers"
+        if detached and (field := self.first_given):
             raise InputError("with --detach, give it later to `jobs show ID`", field)
 
     def fetch(
         self, client: "Client", batch: "Batch", as_json: bool, names: Mapping[str, str] = {}
     ) -> BatchResults:
         """Shows the results of a batch on a service, and gives them."""
-        results = client.batch(batch.id).results()
+        results = client.batch(batch.id).results(self.fields)
         answers = (
             None if row["optimal"] is None else client.job(row["job"]).get().result
             for row in results.rows
@@ -73,7 +84,7 @@ class BatchDisplay:
                 for row, answer in zip(results.rows, answers, strict=True):
                     row["result"] = answer and answer.model_dump(mode="json")
         if as_json:
-            worst = next((s for s in ("cancelled", "failed") if states[s]), "succeeded")
+            worst = state_at_end(+states)
             here = {"id": None, "state": worst, "size": len(results.rows), "counts": counts}
             print_json(here | batch | results.model_dump())
         elif self.as_csv:
@@ -85,6 +96,8 @@ class BatchDisplay:
                 filter(None, [batch.get("id"), batch["label"] and f"({batch['label']})"])
             )
             say(f"{name}{name and ': '}{counted(len(results.rows), 'request')}, {tally(counts)}.")
+            if (left := batch.get("seconds_left")) is not None:
+                say(f"About {duration(left)} left, at its pace so far.")
         failed = [(place, row) for place, row in enumerate(results.rows, 1) if row["error"]]
         for place, row in failed[:_MOST_CAUSES]:
             notice(f"Row {place} failed: {row['error']}", "red")
@@ -104,7 +117,8 @@ def raise_unless_answered(results: BatchResults) -> None:
 def _print_table(results: BatchResults) -> None:
     """Laid out here, since Rich takes seconds over thousands of rows and folds long cells."""
     fields = [name for name in results.fields if name != "job" or results.rows[0]["job"]]
-    lines = [fields, *([_cell(name, row[name]) for name in fields] for row in results.rows)]
+    whole = fields[fields.index("optimal") :]  # the results' fields and the note are not cut short
+    lines = [fields, *([_cell(n, row[n], n in whole) for n in fields] for row in results.rows)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
 
     def laid_out(line: list[str]) -> str:
@@ -116,12 +130,12 @@ def _print_table(results: BatchResults) -> None:
     print("\n".join(map(laid_out, lines[1:])))
 
 
-def _cell(name: str, value: object) -> str:
+def _cell(name: str, value: object, whole: bool) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int | float):
         return number(value) if name in _FIGURES else str(value).removesuffix(".0")
-    if isinstance(value, dict):
+    if isinstance(value, dict) or (isinstance(value, list) and {*map(type, value)} - {str}):
         value = json.dumps(value, ensure_ascii=False)
     text = printable(" ".join(value) if isinstance(value, list) else str(value or ""))
-    return text if name == "note" or len(text) <= _WIDEST_CELL else text[: _WIDEST_CELL - 1] + "…"
+    return text if whole or len(text) <= _WIDEST_CELL else text[: _WIDEST_CELL - 1] + "…"

@@ -54,8 +54,8 @@ def follow(
 
 def _show(bar: ProgressBar, work: Any) -> None:
     if is_batch_id(work.id):
-        counts = work.counts
-        bar.count(work.size - counts["queued"] - counts["running"], work.size, counts["failed"])
+        ended = work.size - work.counts["queued"] - work.counts["running"]
+        bar.count(ended, work.size, work.counts["failed"], work.seconds_left)
     elif work.state == "running":
         now = work.progress
         bar.update(now.seconds, now.fraction, now.best, now.bound, now.counters)

@@ -59,6 +59,12 @@ class Place:
     priority: Annotated[
         Priority | None, _option(help="High takes the next free worker.", show_default="normal")
     ] = None
+    fresh: Annotated[
+        bool, _option("--fresh", help="Search even if a stored job has proven the answer.")
+    ] = False
+    webhook: Annotated[
+        str | None, _option(metavar="URL", help="Gets a POST at the end. Needs a running service.")
+    ] = None
 
     def check(self) -> None:
         if self.local and (self.url or self.detach):
@@ -84,6 +90,7 @@ def solve(
     settings, search = Settings.read(), search_of(kind)
     puzzle_settings(kind)  # refuses a bad one here, and not in a worker
     fields = fields | words.fields() | given(label=place.label, priority=place.priority)
+    fields |= given(fresh=place.fresh or None, webhook=place.webhook)
     source = words.source()
     request = search.parse(fields, lambda _: source.wordlist)
     run = LocalRun(search, request, source.wordlist)
@@ -94,6 +101,8 @@ def solve(
                 with waiting(f"Making the {name}"):
                     save_json(finished(artefact(name)), file)
         finally:
+            if result.reused_from:
+                notice(f"Job {result.reused_from} had proven this; --fresh searches again.")
             print_json(result.model_dump(mode="json")) if as_json else display.show(result)
 
     with ExitStack() as stack:
@@ -116,8 +125,9 @@ def running(settings: Settings, place: Place) -> "Client | None":
     client = None if place.local else running_service(settings, place.url)
     if client and isinstance(place, Pool) and place.workers:
         notice("--workers is not used: the job runs on a service that has its own.")
-    if place.detach and not client:
-        raise InputError("--detach needs a running service; run `wordswarm up`, or give --url")
+    if (place.detach or place.webhook is not None) and not client:
+        option = "--detach" if place.detach else "--webhook"
+        raise InputError(f"{option} needs a running service; run `wordswarm up`, or give --url")
     return client
 
 
@@ -175,6 +185,7 @@ def _solve_here(run: LocalRun, deliver: Deliver) -> None:
 def _submitter(client: "Client", request: Request, source: Source) -> Callable[[], "RemoteJob"]:
     """Submits the job once, however often it is called."""
     fields: Json = request.model_dump(mode="json", exclude_unset=True) | {"kind": request.kind}
+    fields |= given(webhook=request.webhook)
     if source.data is not None:
         fields["wordlist"] = source.upload(client)
     return partial(client.submit, idempotency_key=uuid.uuid4().hex, **fields)

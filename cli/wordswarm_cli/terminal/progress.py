@@ -81,9 +81,10 @@ class ProgressBar:
         work = [f"{count:,} {name}" for name, count in counters.items()]
         self._show(seconds, fraction, [standing(best, bound), *work])
 
-    def count(self, ended: int, size: int, failed: int = 0) -> None:
+    def count(self, ended: int, size: int, failed: int = 0, left: float | None = None) -> None:
         """For a batch, whose time is that of this bar."""
         notes = [f"{ended:,} of {size:,} ended", *[f"{failed:,} failed"] * bool(failed)]
+        notes += [] if left is None else [f"about {duration(left)} left"]
         self._show(time.monotonic() - self._began, ended / size, notes)
 
     def _show(self, seconds: float, fraction: float | None, notes: list[str]) -> None:

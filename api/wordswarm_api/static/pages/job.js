@@ -50,11 +50,13 @@ function jobView(first, list, changed) {
   const [answer, workers] = [answerCard(puzzle), shares()];
   const plot = puzzle.chart && chart(puzzle.chart);
   const [wordlist, request] = [list ? listName(list) : BUNDLED, h("dl.request")];
+  const source = first.result?.reused_from;
   const about = [
     first.label && puzzle.describe(first.request),
     puzzle.outline(first.request),
     wordlist,
     first.batch && h("a", { href: `#/batches/${first.batch}` }, "in a batch"),
+    source && h("a", { href: `#/jobs/${source}` }, "reused from an earlier job"),
   ];
   const removed = () => returnTo((address) => /^#\/(\?|$)/.test(address), "#/");
   const top = heading(first, about, runAgain(first), changed, removed);

@@ -4,7 +4,9 @@ import { button, h, setText } from "../base/dom.js";
 import { counted } from "../base/format.js";
 import { call, Problem } from "../base/http.js";
 import { keepTyped } from "../parts/drafts.js";
-import { clearErrors, form, holding, lines, nodesOf, priorityField, showBeside, text } from "../parts/fields.js";
+import {
+  clearErrors, form, holding, lines, nodesOf, priorityField, serviceFields, showBeside, text,
+} from "../parts/fields.js";
 import { listPicker } from "../parts/lists.js";
 
 const EXAMPLE = "kind=hangman letters=10..15 objective=guesses,misses";
@@ -74,12 +76,13 @@ export function newBatchPage(signal) {
   const [requests, readAll] = requestsField();
   const { wordlist, encoding } = listPicker(signal);
   const others = [wordlist, text("label", "Name", "For the list of batches.", "optional"), priorityField()];
-  const fields = () => [requests, ...others];
+  const rare = serviceFields();
+  const fields = () => [requests, ...others, ...rare];
 
-  async function submit({ wordlist: list, label, priority }, post) {
+  async function submit({ wordlist: list, label, priority, fresh, webhook }, post) {
     const written = await readAll();
-    const all = written.map((request) => ({ wordlist: list, ...request.fields }));
-    const batch = await post("batches", { requests: all, label, priority }).catch((error) => {
+    const all = written.map((request) => ({ wordlist: list, fresh, ...request.fields }));
+    const batch = await post("batches", { requests: all, label, priority, webhook }).catch((error) => {
       const isFirst = ({ field, detail }, index, faults) =>
         index === faults.findIndex((other) => other.field === field && other.detail === detail);
       error.errors = error.errors.filter(isFirst).map((fault) => placed(fault, written));
@@ -91,7 +94,7 @@ export function newBatchPage(signal) {
   const content = [
     requests.node,
     h("div.fields", {}, nodesOf(others)),
-    h("details", {}, h("summary", {}, "More options"), h("div.fields", {}, encoding.node)),
+    h("details", {}, h("summary", {}, "More options"), h("div.fields", {}, nodesOf([encoding, ...rare]))),
   ];
   const node = form(fields, content, h("button.primary", {}, "Start the batch"), submit);
   keepTyped(node, fields);

@@ -7,7 +7,7 @@ import { remembered } from "../base/visits.js";
 import { attempt } from "../parts/actions.js";
 import { keepTyped } from "../parts/drafts.js";
 import {
-  choice, clearErrors, form, lines, nodesOf, priorityField, text, tick, whole, writeAll,
+  choice, clearErrors, form, lines, nodesOf, priorityField, serviceFields, text, tick, whole, writeAll,
 } from "../parts/fields.js";
 import { listPicker } from "../parts/lists.js";
 import { PUZZLES } from "../puzzles/index.js";
@@ -54,7 +54,7 @@ export function submitPage(signal, query) {
   const typed = {};
   const { wordlist, encoding } = listPicker(signal);
   const label = text("label", "Name", "For the list of jobs.", "optional");
-  const options = [priorityField(), ...listOptions()];
+  const options = [priorityField(), ...listOptions(), ...serviceFields()];
   const [chooser, usual, rare] = [puzzleChooser(choose), h("div.fields"), h("div.fields")];
   const more = h("details", {}, h("summary", {}, "More options"), rare);
   const fields = () => [chooser, ...own.usual, wordlist, label, ...own.rare, ...options];

@@ -1,10 +1,10 @@
-// Cancel, extend, run again and delete, for jobs and batches.
+// Cancel, extend, retry, run again and delete, for jobs and batches.
 
 import { button, h, openDialog, setText } from "../base/dom.js";
 import { counted, duration, secondsIn, sentence } from "../base/format.js";
 import { change } from "../base/http.js";
 import { PUZZLES, puzzleOf } from "../puzzles/index.js";
-import { form, nodesOf } from "./fields.js";
+import { form, holding, nodesOf, text } from "./fields.js";
 import { isActive, isBatch, pathOf, titleOf } from "./standing.js";
 
 /** Runs an action that has no form, and tells of its failure in a dialog. */
@@ -52,6 +52,13 @@ function extend(job, changed) {
   confirmIn("Search for longer", [h("p.hint", {}, titleOf(job)), boxes, left], "Extend", fields, send);
 }
 
+function extendBatch(batch, changed) {
+  const fields = [holding("1m", text("time", "More time", "For each job that is not proven and has not failed."))];
+  const content = [h("p.hint", {}, titleOf(batch)), h("div.fields", {}, nodesOf(fields))];
+  const send = (values, post) => post(`${pathOf(batch)}/extend`, values).then(changed);
+  confirmIn("Search for longer", content, "Extend", fields, send);
+}
+
 function remove(work, removed) {
   const rest = isBatch(work) ? counted(work.size, "job") : "answer";
   const content = h("p", {}, "“", h("bdi", {}, titleOf(work)), `” and its ${rest} will be gone for good.`);
@@ -72,15 +79,18 @@ export function runAgain({ id, kind }) {
 export function actions(changed, removed) {
   let work;
   const stop = () => change("POST", `${pathOf(work)}/cancel`).then(changed);
-  const extending = button("Extend", () => extend(work, changed));
+  const again = () => change("POST", `${pathOf(work)}/retry`).then(changed);
+  const extending = button("Extend", () => (isBatch(work) ? extendBatch : extend)(work, changed));
+  const retrying = button("Retry", () => attempt("It was not retried", again));
   const cancelling = button("Cancel", () => attempt("It was not cancelled", stop));
   const deleting = button("Delete", () => remove(work, removed));
-  const node = h("div.buttons.control", { tabindex: -1 }, extending, cancelling, deleting);
+  const node = h("div.buttons.control", { tabindex: -1 }, extending, retrying, cancelling, deleting);
 
   function update(current) {
     work = current;
     const focused = [...node.children].find((child) => child === document.activeElement);
-    extending.hidden = !canExtend(work);
+    extending.hidden = isBatch(work) ? work.counts.failed === work.size : !canExtend(work);
+    retrying.hidden = isBatch(work) ? !work.counts.failed : work.state !== "failed";
     cancelling.hidden = !isActive(work);
     deleting.hidden = isActive(work) || Boolean(work.batch); // such a job goes with its batch
     if (focused?.hidden) node.focus({ preventScroll: true }); // keeps the keyboard's place

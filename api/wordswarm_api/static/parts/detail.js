@@ -1,20 +1,30 @@
 // What the page of a job and the page of a batch have in common.
 
-import { h, plain } from "../base/dom.js";
-import { dateAndTime, sentence } from "../base/format.js";
+import { h, plain, setText } from "../base/dom.js";
+import { counted, dateAndTime, sentence } from "../base/format.js";
 import { poll } from "../base/poll.js";
 import { actions } from "./actions.js";
 import { priorityOf, stateBadge, titleOf, troubleNote } from "./standing.js";
 
+function webhookNote() {
+  const node = h("p.hint.webhook", { role: "status" });
+  function update({ webhook }) {
+    node.hidden = !webhook;
+    const tried = webhook?.attempts ? ` after ${counted(webhook.attempts, "attempt")}` : "";
+    setText(node, webhook ? `Webhook: ${webhook.state}${tried}${webhook.error ? `; ${webhook.error}` : ""}.` : "");
+  }
+  return { node, update };
+}
+
 /** Its name, state, buttons and any trouble. `about` are the words or nodes under the name. */
 export function heading(first, about, extra, changed, removed) {
   const [badge, buttons] = [stateBadge(), actions(changed, removed)];
-  const trouble = troubleNote("p.error.general");
+  const [trouble, webhook] = [troubleNote("p.error.general"), webhookNote()];
   const notes = [...about, priorityOf(first), dateAndTime(first.created_at)].filter(Boolean);
   const title = h("div.title", {}, h("h1", {}, h("bdi", {}, titleOf(first))), badge.node);
   const subtitle = h("p.hint", {}, notes.map((note, place) => [place && " · ", h("bdi", {}, note)]));
-  const top = h("div.heading", {}, h("div", {}, title, subtitle), h("div.buttons", {}, extra, buttons.node));
-  const update = (work) => [badge, buttons, trouble].forEach((part) => part.update(work));
+  const top = h("div.heading", {}, h("div", {}, title, subtitle, webhook.node), h("div.buttons", {}, extra, buttons.node));
+  const update = (work) => [badge, buttons, trouble, webhook].forEach((part) => part.update(work));
   return { nodes: [top, trouble.node], update };
 }
 

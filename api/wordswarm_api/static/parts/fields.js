@@ -103,6 +103,14 @@ export function politeField() {
   return tick("polite", "Polite", "Use no word known to be rude.");
 }
 
+/** What only a service does for a job, or for a batch. */
+export function serviceFields() {
+  return [
+    tick("fresh", "Search afresh", "Even if a stored job has proven the answer."),
+    text("webhook", "Webhook", "A URL that gets a POST at the end, if the operator allows it."),
+  ];
+}
+
 export function priorityField() {
   const options = { "": "normal", high: "high", low: "low" };
   const made = choice("priority", "Priority", "High work takes the next free worker.", options);
