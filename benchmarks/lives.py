@@ -8,7 +8,8 @@ python -m benchmarks.lives steady LIST --letters N --lives N [--time T] [--upset
 and started again, and the job is extended.
 
 The baseline is run as `PROGRAM LIST LETTERS LIVES SECONDS`, and prints the words, what the
-commonest letter wins, the best found and the most possible.
+commonest letter wins, the best found and the most possible. For a list with counts, each is a
+sum of those, and the host picks by them.
 """
 
 import argparse
@@ -42,13 +43,15 @@ def solve(path: Path, letters: int, lives: int, *options: str) -> tuple[HangmanR
         result = HangmanResult.model_validate_json(answer.read_bytes())
         played = verify_wins(json.loads(tree.read_bytes()), result.request, read(path))
         stored = sum(file.stat().st_size for file in Path(name).rglob("wordswarm.db"))
-    if played.wins != result.lower_bound:
+    if played.wins != result.words_won or not math.isclose(played.share, result.share or 0):
         raise SystemExit(f"the tree wins {played.wins}, unlike {result!r}")
     return result, f"{peak:.0f} MB, {stored / 2**20:.1f} MB"
 
 
 def wins(result: HangmanResult) -> str:
     lower, upper = result.lower_bound, result.upper_bound
+    if result.host != "even":
+        return f"**{lower:.5f}**" if result.optimal else f"{lower:.5f}–{upper:.5f}"
     return f"**{lower:,}**" if result.optimal else f"{lower:,}–{upper:,}"
 
 
@@ -56,7 +59,8 @@ def baseline_seconds(program: Path, path: Path, result: HangmanResult) -> float:
     request, began = result.request, time.perf_counter()
     command = [str(part) for part in (program, path, request.letters, request.lives, 86400)]
     figures = [int(figure) for figure in subprocess.check_output(command).split()[:4]]
-    if not result.lower_bound <= figures[2] == figures[3] <= result.upper_bound:
+    share, most = (figure / figures[0] for figure in figures[2:])
+    if not (result.share or 0) <= share == most <= (result.share_bound or 0):
         raise SystemExit(f"the baseline gives {figures}, unlike {result!r}")
     return time.perf_counter() - began
 
@@ -66,7 +70,12 @@ def table(path: Path, sizes: range, lives: int, budget: str, baseline: Path | No
     header(*names, *["Baseline's seconds", "Ratio"] * bool(baseline))
     for letters in sizes:
         result, room = solve(path, letters, lives, f"--time={budget}", "--workers=2")
-        cells = [f"{result.candidates:,}", f"{result.commonest_wins:,}", wins(result)]
+        greedy = (
+            f"{result.commonest_wins:,}"
+            if result.host == "even"
+            else f"{result.commonest_share:.5f}"
+        )
+        cells = [f"{result.candidates:,}", greedy, wins(result)]
         cells += [result.guess or "", f"{result.seconds:.1f}", room]
         if baseline:
             seconds = baseline_seconds(baseline, path, result)

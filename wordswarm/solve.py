@@ -15,7 +15,7 @@ from wordswarm.contract.local import LocalRun
 from wordswarm.contract.making import finished
 from wordswarm.contract.models import Result
 from wordswarm.hangman.guess.models import GuessResult
-from wordswarm.hangman.models import HangmanResult
+from wordswarm.hangman.models import HangmanResult, WordRow
 from wordswarm.ladder.models import LadderResult
 from wordswarm.ladder.question import exact_for_programs
 from wordswarm.lists.default import wordlist_of
@@ -42,17 +42,28 @@ def solve_chain(start: str | None = None, words: Words = None, **options: Any) -
 
 
 def solve_hangman(
-    words: Words = None, *, tree: bool = False, proof: bool = False, **options: Any
+    words: Words = None,
+    *,
+    tree: bool = False,
+    proof: bool = False,
+    per_word: bool = False,
+    **options: Any,
 ) -> HangmanResult:
     """The value of hangman against a host who cheats, or bounds on it.
 
     With `tree` comes a strategy that achieves the upper bound, and with `proof` the lower's proof.
-    With `lives` the value is the most words won, and the strategy achieves the lower bound.
+    With `lives` the value is the most words won, or the best chance against a `host` with counts.
+    The strategy then achieves the lower bound, and `per_word` says how it fares on each word.
     """
     run = _run("hangman", words, options)
     if proof and run.search.request.lives:
         run.search.artefact("proof", run.wordlist)  # refuses now, and not after the search
+    if per_word and not run.search.request.lives:
+        run.search.artefact("words", run.wordlist)
     result = cast(HangmanResult, run.solve())
+    if per_word:
+        rows = finished(run.search.artefact("words", run.wordlist))
+        result.per_word = [WordRow(**row) for row in rows]
     if tree:
         result.tree = run.search.artefact("tree", run.wordlist)
     if proof:

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BaseModel, Field, model_validator
 
 from wordswarm.base.fields import Json, Letters, Seconds, Word
 from wordswarm.contract.models import Request, Result
@@ -57,6 +57,15 @@ class HangmanRequest(Request):
         return self.time
 
 
+class WordRow(BaseModel):
+    """How the strategy fares on one candidate."""
+
+    word: str
+    chance: float = Field(description="That the host picks it.")
+    won: bool
+    misses: int = Field(description="Until it is identified or lost.")
+
+
 class HangmanResult(Result):
     """Proven bounds on the position's value, and the guess that opens the best strategy.
 
@@ -92,6 +101,12 @@ class HangmanResult(Result):
         repr=False,
         description="The strategy, from `solve_hangman(..., tree=True)` alone.",
     )
+    per_word: list[WordRow] | None = Field(
+        None,
+        exclude_if=lambda rows: rows is None,
+        repr=False,
+        description="From `solve_hangman(..., per_word=True)` alone.",
+    )
     proof: Json | None = Field(
         None,
         exclude_if=lambda proof: proof is None,
@@ -105,5 +120,6 @@ class HangmanResult(Result):
         if self.request.lives and not self.host:
             self.host, self.words_won = "even", int(self.lower_bound)
             self.share_bound = self.upper_bound / max(1, self.candidates)
-            self.request = self.request.model_copy(update={"host": "even"})
+        if self.request.host != self.host:
+            self.request = self.request.model_copy(update={"host": self.request.host or self.host})
         return self

@@ -17,9 +17,10 @@ from wordswarm.hangman.core.strategy import Strategy
 from wordswarm.hangman.game import HangmanGame
 from wordswarm.hangman.lives.game import LivesGame
 from wordswarm.hangman.minimax.game import MinimaxGame
-from wordswarm.hangman.models import HangmanRequest, HangmanResult
+from wordswarm.hangman.models import HangmanRequest, HangmanResult, WordRow
 from wordswarm.hangman.proof.artefact import proof_of
 from wordswarm.hangman.proof.hints import hint_of
+from wordswarm.hangman.verify import word_rows
 from wordswarm.lists.spelling import spelt
 from wordswarm.lists.wordlist import WordList
 
@@ -54,9 +55,10 @@ class HangmanSearch(Search[HangmanRequest, Any, Any, Any]):
         {
             "tree": "A hangman job's strategy, which achieves its answer.",
             "proof": "The proof of a hangman job's lower bound, made when it is asked for.",
+            "words": "For a hangman job with lives, how its strategy fares on each word.",
         }
     )
-    artefact_types = MappingProxyType({"tree": Strategy | str})
+    artefact_types = MappingProxyType({"tree": Strategy | str, "words": list[WordRow]})
 
     slice_steps = 100_000_000  # about half a second
 
@@ -100,7 +102,13 @@ class HangmanSearch(Search[HangmanRequest, Any, Any, Any]):
             raise InputError("a game with lives has a strategy, but no proof")
         if name == "proof":
             return proof_of(self.request, wordlist, self.state.lower)
-        return spelt(self._game.tree(wordlist), self.request.case)
+        if name == "words" and not self.request.lives:
+            raise InputError("a host who cheats picks no word, so only a game with lives has these")
+        request, value = self.request, self._game.tree(wordlist)
+        if name == "words":
+            hosted = request.model_copy(update={"host": request.host or "even"})
+            value = word_rows(value, hosted, wordlist)
+        return spelt(value, request.case)
 
     @classmethod
     def making(

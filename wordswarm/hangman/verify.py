@@ -1,11 +1,13 @@
 """Checks a strategy tree against the rules, with none of the search's code."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from wordswarm.base.fields import Json
 from wordswarm.base.limits import MAX_LETTERS
 from wordswarm.errors import IllegalAnswerError, InputError
-from wordswarm.hangman.core.position import candidates, prepared, replies
+from wordswarm.hangman.core.position import candidates, prepared, replies, weights
 from wordswarm.hangman.models import HangmanRequest
 from wordswarm.lists.spelling import excerpt, fault, unspelt
 from wordswarm.lists.wordlist import WordList
@@ -27,7 +29,8 @@ class Played(NamedTuple):
     """How a strategy fares with some lives."""
 
     wins: int
-    lost: list[str]  # sorted
+    lost: list[str]  # the likeliest first
+    share: float  # the chance of a win
 
 
 def verify_tree(tree: object, request: HangmanRequest, wordlist: WordList) -> tuple[int, int]:
@@ -45,13 +48,23 @@ def verify_tree(tree: object, request: HangmanRequest, wordlist: WordList) -> tu
 
 def verify_wins(tree: object, request: HangmanRequest, wordlist: WordList) -> Played:
     """What a strategy wins with the request's lives, or `IllegalAnswerError` if it is malformed."""
-    wins, lost = 0, list[str]()
-    for end in _ends(tree, request, wordlist, request.lives):
-        if end.tree is None or end.misses == request.lives:
-            lost += end.words
-        else:
-            wins += 1
-    return Played(wins, sorted(lost))
+    rows = word_rows(tree, _prepared(tree, request, wordlist), wordlist)
+    lost = [row["word"] for row in rows if not row["won"]]
+    share = math.fsum(row["chance"] for row in rows if row["won"]) if lost else 1.0
+    return Played(len(rows) - len(lost), lost, share)
+
+
+def word_rows(tree: object, request: HangmanRequest, wordlist: WordList) -> list[Json]:
+    """How a strategy fares on each candidate of a prepared request, the likeliest first."""
+    picked = dict(zip(candidates(request, wordlist), weights(request, wordlist), strict=True))
+    total = math.fsum(picked.values())
+    rows: list[Json] = [
+        {"word": word, "chance": picked[word] / total, "won": won, "misses": end.misses}
+        for end in _ends(tree, request, wordlist, request.lives)
+        for won in [end.tree is not None and end.misses != request.lives]
+        for word in end.words
+    ]
+    return sorted(rows, key=lambda row: (-picked[row["word"]], row["word"]))
 
 
 def lives_in(tree: object) -> int | None:
@@ -70,10 +83,8 @@ def _ends(
     tree: object, request: HangmanRequest, wordlist: WordList, lives: int | None
 ) -> Iterator[_Branch]:
     """Each place where the strategy names the word, gives up or has lost its last life."""
-    if request.letters is None and request.board is None:
-        request = request.model_copy(update={"letters": _word_length(tree)})
-    tree = unspelt(tree, request.case)
-    branches = [_Branch(tree, candidates(prepared(request, wordlist), wordlist))]
+    words = candidates(_prepared(tree, request, wordlist), wordlist)
+    branches = [_Branch(unspelt(tree, request.case), words)]
     while branches:
         branch = branches.pop()
         if branch.tree is None or branch.misses == lives:
@@ -83,6 +94,12 @@ def _ends(
             yield branch
         else:
             branches += _branches(branch)
+
+
+def _prepared(tree: object, request: HangmanRequest, wordlist: WordList) -> HangmanRequest:
+    if request.letters is None and request.board is None:
+        request = request.model_copy(update={"letters": _word_length(tree)})
+    return prepared(request, wordlist)
 
 
 def _word_length(tree: object) -> int:

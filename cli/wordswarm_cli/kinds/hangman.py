@@ -12,8 +12,10 @@ from wordswarm_cli.kinds.hangman_check import (
     NO_PROOF_OF_WINS,
     UNITS,
     HangmanCheck,
+    Host,
     Lives,
     Position,
+    percent,
 )
 from wordswarm_cli.running.places import Pool, solve
 from wordswarm_cli.running.surface import Display, Surface, show_ending
@@ -34,10 +36,13 @@ class HangmanDisplay(Display):
     proof: Annotated[str | None, Option(metavar="FILE", help="Save its lower bound's proof.")] = (
         None
     )
+    per_word: Annotated[
+        str | None, Option(metavar="FILE", help="Save each word's fate, as CSV or .json.")
+    ] = None
 
     @property
     def files(self) -> dict[str, str]:
-        return given(tree=self.tree, proof=self.proof)
+        return given(tree=self.tree, proof=self.proof, words=self.per_word)
 
     def show(self, result: HangmanResult) -> None:
         _show_wins(result) if result.request.lives else _show_cost(result)
@@ -61,20 +66,25 @@ def _show_cost(result: HangmanResult) -> None:
 def _show_wins(result: HangmanResult) -> None:
     lives, words = counted(result.request.lives or 0, "life", "lives"), result.candidates
     who = "the best strategy" if result.optimal else "the best strategy found"
-    won = result.words_won or 0
-    wins = f"{won:,} of {counted(words, 'word')} ({_share(won, words)})"
-    most = "" if result.optimal else f" None wins more than {result.upper_bound:,}."
-    say(Text.assemble(f"With {lives} {who} wins ", (wins, "bold"), f".{most}"))
-    commonest = result.commonest_wins or 0
-    say(f"Always guessing the commonest letter wins {commonest:,} ({_share(commonest, words)}).")
+    won, share = result.words_won or 0, percent(result.share)
+    commonest, its_share = result.commonest_wins or 0, percent(result.commonest_share)
+    wins = f"{won:,} of {counted(words, 'word')}"
+    if result.host == "even":
+        most = "" if result.optimal else f" None wins more than {result.upper_bound:,}."
+        say(Text.assemble(f"With {lives} {who} wins ", (f"{wins} ({share})", "bold"), f".{most}"))
+        say(f"Always guessing the commonest letter wins {commonest:,} ({its_share}).")
+    else:
+        most = f" None wins more than {percent(result.share_bound, up=True)}." * (
+            not result.optimal
+        )
+        say("The host picks words by their counts; with --host even, all are as likely.")
+        say(
+            Text.assemble(f"With {lives} {who} wins ", (share, "bold"), f" of games: {wins}.{most}")
+        )
+        say(f"Always guessing the likeliest letter wins {its_share}.")
     if lost := (result.lost or [])[:SHOWN_WORDS]:
-        more = words - result.lower_bound - len(lost)
+        more = words - won - len(lost)
         say(f"Lost: {' '.join(lost)}" + (f" and {more:,} more" if more else ""))
-
-
-def _share(wins: int, words: int) -> str:
-    """Never rounded up to the whole."""
-    return f"{min(wins / words, 1 if wins == words else 0.999):.1%}"
 
 
 SURFACE = Surface(HangmanDisplay, HangmanCheck)
@@ -84,7 +94,7 @@ SURFACE = Surface(HangmanDisplay, HangmanCheck)
     app,
     "hangman --letters 7 --objective misses --tree tree.json --proof proof.json",
     "hangman --board _a__ --missed eo",
-    "hangman --letters 5 --lives 6",
+    "hangman --letters 4 --lives 6 --per-word words.csv",
 )
 def hangman(
     *,
@@ -94,6 +104,7 @@ def hangman(
         Option(help="Fewest guesses or misses, or most wins.", show_default="guesses"),
     ] = None,
     lives: Lives = None,
+    host: Host = None,
     time: options.Time = None,
     display: HangmanDisplay,
     as_json: options.AsJson = False,
@@ -103,5 +114,7 @@ def hangman(
     """With no budget it stops after 60 s."""
     if lives is not None and display.proof:
         raise InputError(NO_PROOF_OF_WINS, "proof")
-    fields = given(**vars(position), objective=objective, lives=lives, time=time)
+    if lives is None and display.per_word:
+        raise InputError("a host who cheats picks no word; give --lives too", "per_word")
+    fields = given(**vars(position), objective=objective, lives=lives, host=host, time=time)
     solve("hangman", fields, words, place, display, as_json)

@@ -11,7 +11,7 @@ from wordswarm.errors import IllegalAnswerError, InputError, UnprovenError
 from wordswarm.hangman import origin
 from wordswarm.hangman.core.position import BLANK, candidates, prepared
 from wordswarm.hangman.core.state import SHOWN_WORDS
-from wordswarm.hangman.models import HangmanRequest, HangmanResult
+from wordswarm.hangman.models import HangmanRequest, HangmanResult, HostKind
 from wordswarm.hangman.proof.artefact import check_proof, is_proof, read_proof
 from wordswarm.hangman.proof.checker import Proof
 from wordswarm.hangman.verify import Played, lives_in, verify_tree, verify_wins
@@ -35,6 +35,11 @@ NO_PROOF_OF_WINS = "a game with lives has a strategy, but no proof; leave this o
 Lives = Annotated[
     int | None, Option(metavar="N", help="The lives left: the Nth miss from here loses.")
 ]
+Host = Annotated[
+    HostKind | None,
+    Option(help="With lives, how the word is picked.", show_default="counts if the list has them"),
+]
+_CLOSE = 1e-9  # chances are the same if they differ by no more
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,7 @@ class Position:
 class HangmanCheck(Check):
     position: Position  # of a bare tree; a result or a proof holds its own
     lives: Lives = None
+    host: Host = None
     tree: Annotated[str | None, Option(metavar="FILE", help="A hangman result's strategy.")] = None
     proof: Annotated[str | None, Option(metavar="FILE", help="Its lower bound's proof.")] = None
 
@@ -84,7 +90,9 @@ class HangmanCheck(Check):
         fields = given(**vars(self.position)) | list_options
         lives = lives_in(tree) if tree and self.lives is None else self.lives
         if lives is not None:
-            return _check_bare_wins(tree, proof, fields | {"lives": lives}, wordlist)
+            return _check_bare_wins(
+                tree, proof, fields | given(lives=lives, host=self.host), wordlist
+            )
         if proof is None:
             request = HangmanRequest.parse(fields)
             return [*_achieved(tree, request, wordlist, words_known=False)[1], NO_PROOF]
@@ -98,6 +106,12 @@ class HangmanCheck(Check):
             return [*below, NO_TREE]
         cost, above = _achieved(tree, request, wordlist, words_known=False)
         return above + below + _in_full(bound, cost, request)
+
+
+def percent(share: float | None, *, up: bool = False) -> str:
+    """Never rounded up to the whole, unless it is a limit and so rounded `up`."""
+    share = math.ceil((share or 0) * 1000 - 1e-6) / 1000 if up else share or 0
+    return f"{share if share == 1 else min(share, 0.999):.1%}"
 
 
 def _read(file: str | None, otherwise: object) -> object:
@@ -159,7 +173,8 @@ def _check_fields(result: HangmanResult, bound: int, wordlist: WordList) -> None
     if max(lower, bound) > upper:
         raise IllegalAnswerError(f"the upper bound, {upper}, is below {max(lower, bound)}")
     words = candidates(prepared(result.request, wordlist), wordlist)
-    truth = {"optimal": lower == upper, "value": upper if lower == upper else None}
+    met = lower == upper or (result.optimal and upper - lower <= _CLOSE)
+    truth = {"optimal": met, "value": lower if met else None}
     if result.wordlist == wordlist.digest:
         truth |= {"candidates": len(words)}
         if tuple(result.words) != words[: len(result.words)]:
@@ -178,20 +193,31 @@ def _check_wins(
         raise InputError("a hangman result is checked by its strategy; name that file", "tree")
     played = _played(tree, result.request, wordlist, "may be for another game")
     lower, upper = result.lower_bound, result.upper_bound
-    if played.wins != lower and lives_in(tree) not in (None, result.request.lives):
+    even = result.host == "even"
+    wins = played.wins if even else played.share
+    if abs(wins - lower) > _CLOSE and lives_in(tree) not in (None, result.request.lives):
         raise InputError("this strategy is for other lives than the result's", "tree")
-    if not lower <= played.wins <= upper:
-        wins = counted(played.wins, "word")
-        raise IllegalAnswerError(f"the strategy wins {wins}, but the result {lower} to {upper}")
+    if not lower - _CLOSE <= wins <= upper + _CLOSE:
+        won = counted(played.wins, "word") if even else f"with a chance of {wins}"
+        raise IllegalAnswerError(f"the strategy wins {won}, but the result {lower} to {upper}")
     _check_fields(result, 0, wordlist)
-    if not math.isclose(result.share or 0, lower / result.candidates):
-        raise IllegalAnswerError(f"share is given as {result.share}, unlike the words won")
+    _check_shares(result, result.candidates if even else 1)
     lines = [_won(played, result.request), "It achieves the lower bound."]
     lines += _other_guess(tree, result)
-    if result.lost != played.lost[:SHOWN_WORDS]:
+    if result.lost == played.lost[:SHOWN_WORDS] and abs(wins - lower) <= _CLOSE:
+        if result.words_won != played.wins:
+            given_as = f"words_won is given as {result.words_won}"
+            raise IllegalAnswerError(f"{given_as}, but the strategy wins {played.wins}")
+    else:
         lines.append("Not checked: the words lost. This strategy loses others.")
     lines.append("Not checked: what the commonest letter wins.")
     return [*lines, NO_BOUND_ON_WINS if played.lost else "Fully checked: it wins every word."]
+
+
+def _check_shares(result: HangmanResult, whole: int) -> None:
+    for field, bound in ("share", result.lower_bound), ("share_bound", result.upper_bound):
+        if abs(((share := getattr(result, field)) or 0) - bound / whole) > _CLOSE:
+            raise IllegalAnswerError(f"{field} is given as {share}, unlike the bounds")
 
 
 def _check_bare_wins(tree: object, proof: object, fields: Json, wordlist: WordList) -> list[str]:
@@ -199,7 +225,8 @@ def _check_bare_wins(tree: object, proof: object, fields: Json, wordlist: WordLi
         raise InputError(NO_PROOF_OF_WINS, "proof")
     request = HangmanRequest.parse(fields)
     played = _played(tree, request, wordlist, f"may be for other words; {GIVE_ITS_GAME}")
-    return [_won(played, request), NO_BOUND_ON_WINS]
+    host = request.host or ("even" if wordlist.counts is None else "counts")
+    return [_won(played, request.model_copy(update={"host": host})), NO_BOUND_ON_WINS]
 
 
 def _played(tree: object, request: HangmanRequest, wordlist: WordList, doubt: str) -> Played:
@@ -220,7 +247,8 @@ def _other_guess(tree: object, result: HangmanResult) -> list[str]:
 def _won(played: Played, request: HangmanRequest) -> str:
     words = counted(played.wins + len(played.lost), "word")
     lives = counted(request.lives or 0, "life", "lives")
-    return f"With {lives} the strategy wins {played.wins:,} of {words}."
+    share = f" By their counts that is {percent(played.share)} of games." * (request.host != "even")
+    return f"With {lives} the strategy wins {played.wins:,} of {words}.{share}"
 
 
 def _in_full(lower: int, upper: int, request: HangmanRequest) -> list[str]:

@@ -10,12 +10,14 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from wordswarm.errors import WordswarmError
+from wordswarm.lists.sheets import write_csv
 
 out = Console(markup=False, emoji=False, highlight=False)
 err = Console(markup=False, emoji=False, highlight=False, stderr=True)
@@ -49,8 +51,12 @@ def print_bytes(data: bytes) -> None:
 
 
 def save_json(value: object, name: str) -> None:
-    """Writes beside the file and then renames, so that it is either whole or as it was."""
-    data, path = _json_line(value), Path(os.path.realpath(name))
+    """Writes beside the file and then renames, so that it is either whole or as it was.
+
+    A list of rows is written as CSV, unless the name asks for JSON.
+    """
+    is_table = isinstance(value, list) and not name.lower().endswith(".json")
+    data, path = (_csv if is_table else _json_line)(value), Path(os.path.realpath(name))
     draft = path.with_name(f".wordswarm-{secrets.token_hex(4)}.part")
     try:
         if os.path.exists(name) and not (path.is_file() and os.access(path.parent, os.W_OK)):
@@ -68,6 +74,13 @@ def save_json(value: object, name: str) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _csv(rows: Any) -> bytes:
+    def cell(value: object) -> object:
+        return ("yes" if value else "no") if isinstance(value, bool) else value
+
+    return write_csv([rows[0], *(map(cell, row.values()) for row in rows)])
 
 
 def _json_line(value: object) -> bytes:

@@ -15,7 +15,8 @@ LINE_SECONDS = 5.0  # between lines, where there is no terminal for a bar
 
 
 def number(value: float) -> str:
-    return f"{value:,.2f}".removesuffix(".00")
+    """A chance needs more decimals than a score."""
+    return f"{value:.4f}" if 0 < value < 1 else f"{value:,.2f}".removesuffix(".00")
 
 
 def duration(seconds: float) -> str:

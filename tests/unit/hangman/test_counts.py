@@ -6,6 +6,7 @@ from fractions import Fraction
 import pytest
 
 import wordswarm
+from tests.shared import shared_path
 from tests.unit.hangman.fleet import Fleet
 from tests.unit.hangman.reference import best_weight, commonest_won, random_words, won
 from tests.unit.hangman.test_lives import ILLS
@@ -21,7 +22,7 @@ DRAWS = {
 
 
 def solve(counts, lives, **fields):
-    return wordswarm.solve_hangman(counts, lives=lives, tree=True, host="counts", **fields)
+    return wordswarm.solve_hangman(counts, lives=lives, tree=True, **fields)
 
 
 def random_counts(seed, draw, most=50):
@@ -70,7 +71,7 @@ def test_random_lists_agree_with_plain_search(draw):
 def test_split_subtrees_agree_too(draw, no_scouts, tiny_memo):
     for seed in range(6):
         counts, lives = random_counts(seed, draw, 25), 1 + seed % 3
-        fleet = Fleet(counts, 10_000, lives=lives, host="counts")
+        fleet = Fleet(counts, 10_000, lives=lives)
         while not fleet.report.stopped_by:
             fleet.step(3)
         tree = fleet.search.artefact("tree", fleet.wordlist)
@@ -86,6 +87,29 @@ def test_weights_that_no_whole_units_fit_have_true_bounds():
         result = solve({word: -rank for word, rank in ranks.items()}, 2)
         assert result.optimal
         assert value - 1e-14 < result.lower_bound <= value <= result.upper_bound < value + 1e-14
+
+
+def test_each_word_has_its_chance_and_its_fate():
+    result = solve({"cat": 1, "car": 8, "bar": 1}, 2, per_word=True)
+    rows = [row.model_dump() for row in result.per_word]
+    assert [(row["word"], row["chance"], row["won"]) for row in rows] == [
+        ("car", 0.8, True),
+        ("bar", 0.1, True),
+        ("cat", 0.1, True),
+    ]
+    even = solve(dict.fromkeys(ILLS, 1) | {"pill": 9}, 3, host="even", per_word=True)
+    assert (even.value, even.share, even.share_bound, even.words_won) == (3, 3 / 8, 3 / 8, 3)
+    fates = [(row.chance, row.won, row.misses) for row in even.per_word]
+    assert fates == [(1 / 8, place < 3, min(place, 3)) for place in range(8)]
+
+
+@pytest.mark.parametrize(
+    ("letters", "best", "greedy"), [(2, 0.98389, 0.98196), (3, 0.95654, 0.93935)]
+)
+def test_six_lives_by_the_counts_of_a_whole_dictionary(letters, best, greedy):
+    lines = map(str.split, shared_path("lists/enable-counts.txt").read_text().splitlines())
+    result = solve({word: int(count) for word, count in lines if len(word) == letters}, 6)
+    assert (round(result.value, 5), round(result.commonest_share, 5)) == (best, greedy)
 
 
 def test_a_short_search_gives_a_letter_that_achieves_its_share():

@@ -251,8 +251,8 @@ def test_any_strategy_is_judged_by_the_lives_given():
     wordlist = WordList.of(ILLS)
     whole, short = wordswarm.solve_hangman(ILLS, tree=True).tree, solve(ILLS, 3).tree
     assert verify_wins(whole, HangmanRequest(lives=5), wordlist).wins == 5
-    assert verify_wins(short, HangmanRequest(lives=2), wordlist) == (2, ILLS[2:])
-    assert verify_wins(short, HangmanRequest(lives=9), wordlist) == (3, ILLS[3:])
+    assert verify_wins(short, HangmanRequest(lives=2), wordlist) == (2, ILLS[2:], 2 / 8)
+    assert verify_wins(short, HangmanRequest(lives=9), wordlist) == (3, ILLS[3:], 3 / 8)
     with pytest.raises(IllegalAnswerError, match="gives up"):
         verify_tree(short, HangmanRequest(), wordlist)
     short["then"]["b___"] = "dill"

@@ -114,7 +114,7 @@ def _with_host(request: HangmanRequest, wordlist: WordList) -> HangmanRequest:
         return request
     if request.host == "counts":
         require_counts(wordlist, "host")
-    usual = "even"
+    usual = "even" if wordlist.counts is None else "counts"
     return request.model_copy(update={"host": request.host or usual})
 
 

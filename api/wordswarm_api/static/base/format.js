@@ -1,10 +1,11 @@
 // Numbers and times as a person reads them.
 
 const NUMBER = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
+const CHANCE = new Intl.NumberFormat("en", { maximumFractionDigits: 4 });
 const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export function number(value) {
-  return value == null ? "–" : NUMBER.format(value);
+  return value == null ? "–" : (Math.abs(value) < 1 ? CHANCE : NUMBER).format(value);
 }
 
 /** Rounded up to the digits shown, so that a bound stays true as written. */

@@ -23,7 +23,7 @@ function multiples(step, first, last) {
 function valueTicks(samples, finest) {
   const values = samples.flatMap(({ best, bound }) => [best, bound ?? best]);
   const [low, high] = [Math.min(...values), Math.max(...values)];
-  const step = roundStep(Math.max((high - low) / 5, low === high ? 1 : finest));
+  const step = roundStep(Math.max((high - low) / 5, high <= 1 && !Number.isInteger(low) ? 0.001 : low === high ? 1 : finest));
   const room = low === high ? 1 : 0;
   const first = Math.max(low < 0 ? -Infinity : 0, Math.floor(low / step) - room);
   return multiples(step, first, Math.ceil(high / step) + room);

@@ -2,6 +2,7 @@
 
 import { h, setText } from "../base/dom.js";
 import { counted, number } from "../base/format.js";
+import { call } from "../base/http.js";
 import { choice, text, whole } from "../parts/fields.js";
 import { fetchStrategy, game } from "./game.js";
 import { isMidGame } from "./position.js";
@@ -9,19 +10,22 @@ import { proofFile, withReason } from "./proof.js";
 
 const UNITS = { guesses: ["guess", "guesses"], misses: ["miss", "misses"], wins: ["win"] };
 const OBJECTIVES = { guesses: "fewest guesses", misses: "fewest misses", wins: "most wins" };
+const HOSTS = { "": "by counts, if the list has them", even: "evenly", counts: "by counts" };
 const USUAL_LIVES = 6;
 
 /** Lives go with the most wins and with nothing else, so each field sets the other. */
 function objectiveAndLives() {
   const objective = choice("objective", "Objective", "Wins are counted with lives.", OBJECTIVES);
   const lives = whole("lives", "Lives", "How many misses, from now, lose the game.");
+  const host = choice("host", "Host", "With lives, how the word is picked.", HOSTS);
   objective.input.addEventListener("change", () => {
+    if (objective.read() !== "wins") host.input.value = "";
     lives.input.value = objective.read() === "wins" ? (lives.read() ?? USUAL_LIVES) : "";
   });
   lives.input.addEventListener("input", () => {
     objective.input.value = lives.read() === undefined ? "guesses" : "wins";
   });
-  return [objective, lives];
+  return [objective, lives, host];
 }
 
 function fields() {
@@ -48,17 +52,34 @@ function percent(share) {
   return `${(100 * (share < 1 ? Math.min(share, 0.999) : 1)).toFixed(1)}%`;
 }
 
+/** Rounded up, so that a bound stays true as written. */
+function percentAbove(share) {
+  return `${(Math.ceil(1000 * share - 1e-6) / 10).toFixed(1)}%`;
+}
+
 function cost({ lower_bound: lower, upper_bound: upper, optimal, request }) {
   const value = optimal ? number(upper) : `${lower} to ${upper}`;
   const worst = isMidGame(request) ? "more from here, at worst" : "at worst";
   return [[`Fewest ${request.objective}`, value, optimal ? `${worst}, proven` : worst]];
 }
 
+/** Whether the bounds are chances, and not numbers of words. */
+function byChance({ lives, host }) {
+  return Boolean(lives && host && host !== "even");
+}
+
 function wins({ lower_bound: lower, upper_bound: upper, optimal, ...result }) {
-  const most = optimal ? "proven the most" : `none wins over ${number(upper)}`;
+  const chance = byChance(result.request);
+  const most = optimal ? "proven the most" : `none wins over ${chance ? percentAbove(upper) : number(upper)}`;
+  if (!chance) {
+    return [
+      ["Words won", number(lower), `${percent(result.share)}, ${most}`],
+      ["Commonest letter wins", number(result.commonest_wins), percent(result.commonest_share)],
+    ];
+  }
   return [
-    ["Words won", number(lower), `${percent(result.share)}, ${most}`],
-    ["Commonest letter wins", number(result.commonest_wins), percent(result.commonest_share)],
+    ["Games won", percent(lower), `${counted(result.words_won, "word")}, ${most}`],
+    ["Likeliest letter wins", percent(result.commonest_share), counted(result.commonest_wins, "word")],
   ];
 }
 
@@ -66,7 +87,7 @@ function figures(result) {
   const { guess, candidates, request } = result;
   return [
     ...(request.lives ? wins(result) : cost(result)),
-    [isMidGame(request) ? "Next guess" : "First guess", guess ?? "–", guess ? "" : "one word is left"],
+    [isMidGame(request) ? "Next guess" : "First guess", guess ?? "–", candidates > 1 ? "" : "one word is left"],
     ["Candidates", number(candidates), "words fit the position"],
   ];
 }
@@ -77,7 +98,7 @@ function withLost(view) {
   function update(result) {
     view.update(result);
     const lost = result.lost ?? [];
-    const more = result.candidates - result.lower_bound - lost.length;
+    const more = result.candidates - (result.words_won ?? result.lower_bound) - lost.length;
     setText(line, `It loses ${lost.join(", ")}${more ? ` and ${number(more)} more` : ""}.`);
     line.hidden = !lost.length;
   }
@@ -101,13 +122,18 @@ export const hangman = {
   extension,
   describe: ({ board, letters }) =>
     isMidGame({ board }) ? `Hangman from ${board}` : `Hangman with ${counted(letters, "letter")}`,
-  outline: ({ objective, lives, missed }) =>
-    [OBJECTIVES[objective], lives && counted(lives, "life", "lives"), missed && `missed ${missed}`]
-      .filter(Boolean)
-      .join(", "),
-  standing: ({ progress: { best, bound }, request }) => [
-    counted(best, ...UNITS[request.objective]),
-    best === bound ? "proven" : `at ${request.lives ? "most" : "least"} ${number(bound)}`,
+  outline: ({ objective, lives, host, missed }) =>
+    [
+      OBJECTIVES[objective],
+      lives && counted(lives, "life", "lives"),
+      byChance({ lives, host }) && `the host picks ${HOSTS[host]}`,
+      missed && `missed ${missed}`,
+    ].filter(Boolean).join(", "),
+  standing: ({ progress: { best, bound }, request, stopped_by: stoppedBy }) => [
+    byChance(request) ? `${percent(best)} won` : counted(best, ...UNITS[request.objective]),
+    best === bound || stoppedBy === "proof"
+      ? "proven"
+      : `at ${request.lives ? "most" : "least"} ${(byChance(request) ? percentAbove : number)(bound)}`,
   ],
   figures,
   chart: { names: { best: "Best strategy", bound: "Bound" }, finest: 1 },
@@ -116,6 +142,7 @@ export const hangman = {
   files: [
     ["Strategy", "-strategy.json", async ({ job }) => JSON.stringify(await fetchStrategy(job))],
     [...proofFile, ({ request }) => !request.lives],
+    ["Words", "-words.json", async ({ job }) => JSON.stringify(await call(`jobs/${job}/words`)), ({ request }) => Boolean(request.lives)],
     ["Text", ".txt", async ({ job }) => outlineOf(await fetchStrategy(job))],
   ],
 };
