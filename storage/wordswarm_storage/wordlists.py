@@ -25,7 +25,7 @@ def upload(database: Database, wordlist: WordList, name: str | None, *, keep: bo
         return _view(session.get_one(ListRow, wordlist.digest))
 
 
-@cached(16 * MB, key=lambda wordlist: wordlist.digest)
+@cached(16 * MB)
 def columns(wordlist: WordList) -> Json:
     """A list's row. It takes long for a large list, so make it before the transaction begins."""
     return {

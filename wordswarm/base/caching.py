@@ -46,12 +46,16 @@ def bytes_in(value: object) -> int:
     return measure(value)
 
 
+def _by_digests(*args: object, **kwargs: object) -> Hashable:
+    return hashkey(*[getattr(it, "digest", it) for it in args], **kwargs)
+
+
 def cached(
-    max_bytes: int, *, key: Callable[..., Hashable] = hashkey
+    max_bytes: int, *, key: Callable[..., Hashable] = _by_digests
 ) -> Callable[[Callable[P, V]], Callable[P, V]]:
     """Keeps a function's most recently used results, within `max_bytes` by `bytes_in`.
 
-    A key is kept alive too, and so is counted: let `key` give a list's digest, not the list. A
+    A key is kept alive too, and so is counted. The usual one has a list's digest, not the list. A
     result past the bound is kept alone, since the job that needs it will ask again at once.
     """
 

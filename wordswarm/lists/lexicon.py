@@ -1,7 +1,7 @@
 """Chooses the words of one length that a puzzle may use."""
 
 from bisect import bisect_left
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
@@ -219,11 +219,7 @@ def _fold_all(words: Sequence[str], folding: Folding) -> list[str]:
     return plain
 
 
-def _by_digest(wordlist: WordList, *rest: Hashable) -> Hashable:
-    return wordlist.digest, *rest
-
-
-@cached(_CACHE_BYTES, key=_by_digest)
+@cached(_CACHE_BYTES)
 def _folded(wordlist: WordList, folding: Folding) -> WordList | None:
     """None if folding changes nothing, so that the cache does not keep the list alive."""
     words = _fold_all(wordlist.words, folding)
@@ -232,7 +228,7 @@ def _folded(wordlist: WordList, folding: Folding) -> WordList | None:
     return WordList.regather(words, wordlist.counts)
 
 
-@cached(_CACHE_BYTES, key=_by_digest)
+@cached(_CACHE_BYTES)
 def _unbarred(wordlist: WordList, folding: Folding, letters: int) -> Lexicon:
     wordlist = _folded(wordlist, folding) or wordlist
     span = wordlist.span(letters)

@@ -3,7 +3,7 @@
 import pytest
 
 from wordswarm import read_wordlist
-from wordswarm.hangman.core.phrase import words_in
+from wordswarm.hangman.core.position import words_in
 from wordswarm.hangman.core.weights import weights_of
 from wordswarm.lists.default import default_wordlist
 from wordswarm.lists.wordlist import WordList

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import zip_longest
 from weakref import ref
@@ -12,7 +12,6 @@ from weakref import ref
 from wordswarm.base.caching import MB, cached
 from wordswarm.base.limits import MAX_LETTERS
 from wordswarm.errors import InputError, TooLargeError, check_all
-from wordswarm.hangman.core.phrase import words_in
 from wordswarm.hangman.core.weights import weights_of
 from wordswarm.hangman.models import HangmanRequest
 from wordswarm.lists.lexicon import Lexicon, folding_of, require_counts, select, unbarred
@@ -23,6 +22,7 @@ BLANK = "_"
 MAX_ALPHABET = 256  # a strategy is nested as deep as the alphabet is large
 
 _SEPARATOR = re.compile(r"[\s,;]+")
+_BETWEEN_PLACES = re.compile("[,;]")  # as in `_, a, _`
 _TYPED_BLANK = re.compile(r"[?.*-]")
 
 
@@ -35,18 +35,23 @@ def prepared(request: HangmanRequest, wordlist: WordList) -> HangmanRequest:
 
 def _settled(request: HangmanRequest, wordlist: WordList) -> HangmanRequest:
     folding = folding_of(request, wordlist)
-    board, typed = check_all(
-        lambda: _board(request, folding), lambda: typed_letters(request.missed, folding, "missed")
-    )
-    missed = "".join(sorted(set(typed or "")))
-    if both := set(board or "") & set(missed):
-        raise InputError(f"{min(both)!r} is both on the board and missed; remove one", "missed")
+    board, missed = with_missed(partial(_board, request, folding), request.missed, folding)
     letters = select(wordlist, request, len(board) if board else request.letters).letters
     settled = {"case": request.case or "fold", "letters": letters, "board": board, "missed": missed}
     request = request.model_copy(update=settled)
     if not _surely_playable(request, wordlist):
         candidates(request, wordlist)  # says why not
     return request
+
+
+def with_missed(
+    read_board: Callable[[], str | None], typed: str, folding: Folding
+) -> tuple[str | None, str]:
+    """A board and its missed letters, sorted; or an `InputError` with the faults of both."""
+    board, missed = check_all(read_board, lambda: _typed_letters(typed, folding, "missed"))
+    if both := set(board or "") & set(missed or ""):
+        raise InputError(f"{min(both)!r} is both on the board and missed; remove one", "missed")
+    return board, "".join(sorted(set(missed or "")))
 
 
 def _surely_playable(request: HangmanRequest, wordlist: WordList) -> bool:
@@ -134,13 +139,25 @@ def _board(request: HangmanRequest, folding: Folding) -> str | None:
     return board
 
 
+def words_in(board: str) -> list[str]:
+    """The typed board of each word, with nothing between its places.
+
+    A slash parts words. So do spaces, unless every place stands alone, as in `_ a _`.
+    """
+    text = unicodedata.normalize("NFC", visible(_BETWEEN_PLACES.sub("", board)))
+    pieces = text.replace("/", " ").split()
+    if any(len(piece) > 1 for piece in pieces):
+        return pieces
+    return "".join(text.split()).replace("/", " ").split()
+
+
 def typed_board(text: str, folding: Folding) -> str:
     """One word's board as the list would hold it."""
     runs = _TYPED_BLANK.sub(BLANK, text).split(BLANK)
-    return BLANK.join(typed_letters(run, folding, "board") for run in runs)
+    return BLANK.join(_typed_letters(run, folding, "board") for run in runs)
 
 
-def typed_letters(text: str, folding: Folding, field: str) -> str:
+def _typed_letters(text: str, folding: Folding, field: str) -> str:
     """Typed letters as the list would hold them, without what separates them."""
     runs = _SEPARATOR.split(visible(text))
     letters = "".join(fold(unicodedata.normalize("NFC", run), folding) for run in runs)

@@ -29,7 +29,7 @@ def weights_of(counts: Iterable[float], wordlist: WordList) -> tuple[float, ...]
     return tuple(map(_scale(wordlist), heeded(counts)))
 
 
-@cached(MB, key=lambda wordlist: wordlist.digest)
+@cached(MB)
 def _scale(wordlist: WordList) -> Callable[[float], float]:
     counts = wordlist.counts or ()
     distinct = set(heeded(counts))

@@ -3,7 +3,7 @@
 import math
 import sys
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -95,11 +95,7 @@ def likeliest(beliefs: Sequence[Belief], most: int) -> dict[str, float]:
     return dict(zip(phrases, weights.tolist(), strict=True))
 
 
-def _by_digest(wordlist: WordList, *rest: Hashable) -> Hashable:
-    return wordlist.digest, *rest
-
-
-@cached(128 * MB, key=_by_digest)
+@cached(128 * MB)
 def _learnt(wordlist: WordList) -> Spelling:
     return Spelling(wordlist)
 
@@ -111,14 +107,14 @@ def _listed(lexicon: Lexicon, wordlist: WordList, host: str | None) -> _Picks:
     return _Picks(words, code_points("".join(words)).reshape(-1, lexicon.letters), weights)
 
 
-@cached(16 * MB, key=_by_digest)
+@cached(16 * MB)
 def _endings(wordlist: WordList, length: int) -> _Picks:
     ends = Counter(word[-length:] for word in heeded(wordlist.words) if len(word) > length)
     codes = code_points("".join(ends)).reshape(-1, length)
     return _Picks(tuple(ends), codes, np.array([*ends.values()], float))
 
 
-@cached(16 * MB, key=_by_digest)
+@cached(16 * MB)
 def _unlisted(wordlist: WordList, board: str, tried: str) -> tuple[Array, Array]:
     """Fillings of the board, in which a listed word weighs nothing."""
     codes, chances = fillings(_learnt(wordlist), board, tried)

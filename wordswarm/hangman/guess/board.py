@@ -3,9 +3,8 @@
 import re
 
 from wordswarm.base.limits import MAX_LETTERS
-from wordswarm.errors import InputError, check_all
-from wordswarm.hangman.core.phrase import words_in
-from wordswarm.hangman.core.position import BLANK, typed_board, typed_letters
+from wordswarm.errors import InputError
+from wordswarm.hangman.core.position import BLANK, typed_board, with_missed, words_in
 from wordswarm.hangman.guess.models import GuessRequest
 from wordswarm.lists.lexicon import folding_of, of_length, require_counts
 from wordswarm.lists.spelling import Folding
@@ -19,15 +18,10 @@ _PART = re.compile("'[^/']{1,2}(?![^/'])|[^/']+")
 def prepared(request: GuessRequest, wordlist: WordList) -> GuessRequest:
     """The request with its case, host, board and missed letters settled, or `InputError`."""
     folding = folding_of(request, wordlist)
-    board, typed = check_all(
-        lambda: _board(request, folding), lambda: typed_letters(request.missed, folding, "missed")
-    )
+    board, missed = with_missed(lambda: _board(request, folding), request.missed, folding)
     if request.host == "counts":
         require_counts(wordlist, "host")
     of_length(wordlist, request, 1)  # refuses list options that cannot hold
-    missed = "".join(sorted(set(typed or "")))
-    if both := set(board or "") & set(missed):
-        raise InputError(f"{min(both)!r} is both on the board and missed; remove one", "missed")
     host = request.host or ("counts" if wordlist.counts else "even")
     settled = {"case": request.case or "fold", "host": host, "board": board, "missed": missed}
     return request.model_copy(update=settled | {"letters": None})
