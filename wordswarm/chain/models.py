@@ -17,7 +17,7 @@ from pydantic import (
 from wordswarm.base.faults import shown
 from wordswarm.base.fields import Input, Letters, Seconds, Word, Words
 from wordswarm.base.limits import MAX_WORDS
-from wordswarm.contract.models import REPLY, Extension, Request, Result
+from wordswarm.contract import REPLY, Extension, Request, Result
 from wordswarm.errors import Fault, InputError
 from wordswarm.lists.options import PoliteOptions
 

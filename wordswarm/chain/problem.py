@@ -8,16 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordswarm.base.caching import MB, cached
-from wordswarm.base.stopping import checkpoint, heeded
 from wordswarm.chain.models import ChainRequest, Rules
 from wordswarm.chain.rules.scoring import Values, letter_values, unlisted_words
 from wordswarm.chain.rules.steps import BAN_FIRST, BAN_STOP, NEW_POSITION, Graph, Ints, Longs
+from wordswarm.contract import MB, WordList, cached, checkpoint, heeded
 from wordswarm.graph.buckets import Buckets, Flags, bucket_table, code_points, group, shared_buckets
 from wordswarm.graph.kernels import find_sources
 from wordswarm.lists.lexicon import select
 from wordswarm.lists.options import PoliteOptions
-from wordswarm.lists.wordlist import WordList
 
 _LONGEST_OPENING = 200  # words; a beam search cannot choose more of them well
 _CAPPED_SHARE = 0.9  # of the words in reach; a looser cap seldom binds

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Self
 
-from wordswarm.base.stopping import StoppedError, heeding
 from wordswarm.chain.models import ChainRequest
 from wordswarm.chain.problem import Problem, problem_of
 from wordswarm.chain.rules.scoring import notice_of, scores_of
@@ -13,9 +12,7 @@ from wordswarm.chain.rules.steps import Ints
 from wordswarm.chain.rules.verify import check_chain
 from wordswarm.chain.strategies.restart import Find, Restart, Strategy
 from wordswarm.chain.work import Bound, Found, Outcome, Work
-from wordswarm.contract.search import Watch
-from wordswarm.errors import IllegalAnswerError
-from wordswarm.lists.wordlist import WordList
+from wordswarm.contract import IllegalAnswerError, StoppedError, Watch, WordList, heeding
 
 # One pair of restarts in so many begins afresh. A capped chain has many far-apart good routes.
 _AFRESH_EVERY, _AFRESH_EVERY_IF_CAPPED = 8, 2

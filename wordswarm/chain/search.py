@@ -8,17 +8,15 @@ from functools import partial
 from pydantic import BaseModel, Field, TypeAdapter
 
 from wordswarm.base import spans
-from wordswarm.base.stopping import StoppedError, heeding
 from wordswarm.chain.bound import DEFAULT_MEGABYTES
 from wordswarm.chain.models import ChainExtension, ChainRequest, ChainResult, Scores
 from wordswarm.chain.rules.scoring import letter_values
 from wordswarm.chain.rules.verify import faults_of, levels_of, verify_chain
 from wordswarm.chain.work import AnyWork, Bound, Found, Outcome, RestartsWork, SolverWork, Work
-from wordswarm.contract.models import Extension, StoppedBy
+from wordswarm.contract import Extension, StoppedBy, StoppedError, WordList, heeding
 from wordswarm.contract.search import Capacity, PuzzleSettings, Report, Search, Slice, Watch
 from wordswarm.errors import InputError, check_all
 from wordswarm.lists.lexicon import Lexicon, normalise, of_length, select, unbarred, why_absent
-from wordswarm.lists.wordlist import WordList
 
 DEFAULT_SECONDS = 10.0
 SLICE_SECONDS = 0.8  # long beside a transaction, and short enough to share a fleet

@@ -6,10 +6,9 @@ from typing import Any, ClassVar, Generic
 
 from pydantic import TypeAdapter
 
-from wordswarm.contract import search
+from wordswarm.contract import WordList, search
 from wordswarm.contract.search import Capacity, OutcomeT, Report, Slice, StateT, Watch, WorkT
 from wordswarm.hangman.models import HangmanRequest
-from wordswarm.lists.wordlist import WordList
 
 
 class HangmanGame(ABC, Generic[StateT, WorkT, OutcomeT]):

@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from wordswarm.contract.log import Bookmarks
+from wordswarm.contract import Bookmarks
 from wordswarm.errors import InputError, UnavailableError
 
 DEFAULT_MEGABYTES = 128

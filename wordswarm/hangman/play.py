@@ -5,9 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from wordswarm.base.fields import Json
-from wordswarm.contract.making import Making, finished
-from wordswarm.errors import InputError
+from wordswarm.contract import InputError, Json, Making, WordList, finished
 from wordswarm.hangman.core.position import BLANK, candidates, prepared, replies
 from wordswarm.hangman.models import HangmanResult
 from wordswarm.hangman.proof.artefact import read_proof
@@ -16,7 +14,6 @@ from wordswarm.hangman.proof.host import Host
 from wordswarm.hangman.search import HangmanSearch
 from wordswarm.lists.lexicon import folding_of
 from wordswarm.lists.spelling import composed, excerpt, fault, fold, spelt, unspelt
-from wordswarm.lists.wordlist import WordList
 
 _MOST_SEARCHED = 15_000  # words, for a hint: a first answer on more could overrun its time
 

@@ -2,13 +2,12 @@
 
 from itertools import islice
 
-from wordswarm.base.fields import Json
+from wordswarm.contract import Json, WordList
 from wordswarm.errors import TooLargeError
 from wordswarm.ladder.models import MAX_LADDERS, LadderAnswer, LadderRequest
 from wordswarm.ladder.moves import one_way
 from wordswarm.ladder.network import Finder, Network
 from wordswarm.lists.lexicon import of_length, why_absent
-from wordswarm.lists.wordlist import WordList
 
 _MAX_LISTED_WORDS = 1_000_000
 _MAX_COUNT_DIGITS = 4000  # Python reads no longer number from JSON

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, TypeVar
 
+from wordswarm.contract import WordList
 from wordswarm.errors import InputError, check_all
 from wordswarm.graph.kernels import find_places
 from wordswarm.ladder.answer import answer
@@ -29,7 +30,6 @@ from wordswarm.ladder.question import (
 from wordswarm.lists.default import wordlist_of
 from wordswarm.lists.lexicon import folded, normalise, of_length, require_counts, select
 from wordswarm.lists.spelling import spelt
-from wordswarm.lists.wordlist import WordList
 
 T = TypeVar("T")
 

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from wordswarm.base.stopping import checkpoint
+from wordswarm.contract import checkpoint
 from wordswarm.graph.buckets import (
     Buckets,
     Ints,

@@ -11,7 +11,7 @@ from pydantic.json_schema import SkipJsonSchema
 from wordswarm.base.faults import shown
 from wordswarm.base.fields import Input, Letters, Word, Words
 from wordswarm.base.limits import MAX_WORDS
-from wordswarm.contract.models import Request, Result
+from wordswarm.contract import Request, Result
 from wordswarm.ladder.moves import MOVES, USUAL, Move
 from wordswarm.lists.options import PoliteOptions
 

@@ -5,8 +5,7 @@ from itertools import chain, count
 
 import numpy as np
 
-from wordswarm.base.caching import MB, cached
-from wordswarm.base.stopping import heeded
+from wordswarm.contract import MB, WordList, cached, heeded
 from wordswarm.graph.buckets import Buckets, Ints, code_points
 from wordswarm.graph.search import find_places, viewed
 from wordswarm.ladder.links import join
@@ -14,7 +13,6 @@ from wordswarm.ladder.moves import USUAL, Moves, resizes
 from wordswarm.ladder.rungs import Rungs
 from wordswarm.lists.lexicon import Lexicon, folded, of_length
 from wordswarm.lists.options import ListOptions, PoliteOptions
-from wordswarm.lists.wordlist import WordList
 
 Finder = Callable[[Buckets, Buckets, Ints, int], Ints]  # `find_places`, compiled
 

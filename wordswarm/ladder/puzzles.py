@@ -8,7 +8,7 @@ from random import Random
 
 import numpy as np
 
-from wordswarm.errors import InputError
+from wordswarm.contract import InputError, WordList
 from wordswarm.graph.buckets import Buckets, Flags, Ints
 from wordswarm.graph.kernels import find_places
 from wordswarm.ladder import kernels
@@ -21,7 +21,6 @@ from wordswarm.lists.lexicon import of_length, select
 from wordswarm.lists.options import ListOptions
 from wordswarm.lists.rude import is_rude
 from wordswarm.lists.spelling import spelt
-from wordswarm.lists.wordlist import WordList
 
 # Up to a minute of work. It is counted, not timed, so that a seed gives the same set everywhere.
 _BUDGET_LETTERS = 4 * 10**9

@@ -5,9 +5,7 @@ from functools import cache, partial
 from itertools import islice, pairwise
 from typing import TypeVar
 
-from wordswarm.base.caching import MB, cached
-from wordswarm.base.fields import Json
-from wordswarm.base.stopping import heeded
+from wordswarm.contract import MB, Json, WordList, cached, heeded
 from wordswarm.errors import InputError, check_all
 from wordswarm.ladder.models import MAX_PLAYED, LadderRequest
 from wordswarm.ladder.moves import USUAL, Moves, why_no_step
@@ -23,7 +21,6 @@ from wordswarm.lists.lexicon import (
 )
 from wordswarm.lists.options import ListOptions
 from wordswarm.lists.spelling import Folding, fold
-from wordswarm.lists.wordlist import WordList
 
 Options = TypeVar("Options", bound=ListOptions)
 _KEPT, _FOLDED = ListOptions(case="keep"), ListOptions(case="fold")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 
-from wordswarm.base.stopping import checkpoint, heeded
+from wordswarm.contract import checkpoint, heeded
 from wordswarm.graph.buckets import Buckets, Numbers
 
 

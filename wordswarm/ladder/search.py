@@ -4,12 +4,11 @@ from collections.abc import Collection
 
 from pydantic import BaseModel, TypeAdapter
 
-from wordswarm.base.stopping import StoppedError, heeding
+from wordswarm.contract import StoppedError, WordList, heeding
 from wordswarm.contract.search import Capacity, Report, Search, Slice, Watch
 from wordswarm.ladder.models import LadderAnswer, LadderRequest, LadderResult
 from wordswarm.ladder.question import prepared
 from wordswarm.ladder.verify import verify_ladder
-from wordswarm.lists.wordlist import WordList
 
 _KEY = "ladder"  # of the slice, and of the fact that holds its answer
 

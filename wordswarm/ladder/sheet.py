@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
 from wordswarm.base.faults import input_error
-from wordswarm.errors import InputError
+from wordswarm.contract import InputError
 from wordswarm.ladder.models import MoveNames, PuzzleSet
 from wordswarm.ladder.moves import USUAL
 from wordswarm.lists.sheets import Table, tables_in, write_csv

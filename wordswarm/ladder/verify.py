@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from functools import cache, partial
 from itertools import pairwise
 
-from wordswarm.errors import IllegalAnswerError
+from wordswarm.contract import IllegalAnswerError, WordList
 from wordswarm.ladder.models import LadderResult
 from wordswarm.ladder.moves import USUAL, Move, Moves, described, shortened, why_no_step
 from wordswarm.ladder.question import with_case
 from wordswarm.lists.lexicon import normalise, of_length
 from wordswarm.lists.options import ListOptions
-from wordswarm.lists.wordlist import WordList
 
 # What some words have in common, as long as the words that a step through it reaches: `c_ld` for a
 # change, `cod+` for an addition, `cod` for a removal, and sorted letters for an anagram.

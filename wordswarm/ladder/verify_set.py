@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 
-from wordswarm.errors import IllegalAnswerError, InputError
+from wordswarm.contract import IllegalAnswerError, InputError, WordList
 from wordswarm.ladder.models import GraphOptions, PuzzleSet
 from wordswarm.ladder.question import familiar_counts, in_list_case, with_case
 from wordswarm.ladder.sheet import Row
 from wordswarm.ladder.verify import Referee
 from wordswarm.lists.lexicon import folded, normalise, of_length, why_absent
 from wordswarm.lists.rude import is_rude
-from wordswarm.lists.wordlist import WordList
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,7 @@
 
 from collections.abc import Callable
 
-from wordswarm.base.fields import Json
-from wordswarm.contract.models import Request
-from wordswarm.errors import InputError
-from wordswarm.lists.wordlist import WordList
+from wordswarm.contract import InputError, Json, Request, WordList
 from wordswarm.runtime.registry import PUZZLES, search_of, searches
 
 WordListOf = Callable[[Request], WordList]

@@ -11,7 +11,7 @@ from inspect import isabstract
 from keyword import iskeyword
 from typing import TYPE_CHECKING, get_args
 
-from wordswarm.errors import InputError
+from wordswarm.contract import InputError
 
 if TYPE_CHECKING:
     from wordswarm.contract.search import AnySearch

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from wordswarm.base.stopping import StoppedError
 from wordswarm.chain.bound.child import ScaledProblem, solving
 from wordswarm.chain.bound.messages import Update
 from wordswarm.chain.record import Record
@@ -14,6 +13,7 @@ from wordswarm.chain.strategies.polish import polished
 from wordswarm.chain.strategies.restart import Find, Restart
 from wordswarm.chain.trail.strategy import from_solution
 from wordswarm.chain.work import Outcome, SolverWork
+from wordswarm.contract import StoppedError
 
 _REPORT_SECONDS = 0.25  # at least, between two reports of a bound
 

@@ -3,9 +3,8 @@
 import json
 import tomllib
 
-from wordswarm.base.fields import Json
 from wordswarm.chain.models import Rules, checked_letter_values, checked_rules
-from wordswarm.errors import InputError
+from wordswarm.contract import InputError, Json
 
 
 def read_rules(data: bytes) -> Rules:

@@ -6,10 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from wordswarm.base.caching import MB, cached
-from wordswarm.base.stopping import heeded
 from wordswarm.chain.models import ChainRequest, Scores
-from wordswarm.errors import InputError
+from wordswarm.contract import MB, InputError, cached, heeded
 from wordswarm.lists.lexicon import Lexicon, normalise
 from wordswarm.lists.options import ListOptions
 

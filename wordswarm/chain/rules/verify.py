@@ -6,9 +6,8 @@ from itertools import zip_longest
 
 from wordswarm.chain.models import ChainRequest, ChainResult, Rule, Rules, Scores
 from wordswarm.chain.rules.scoring import letter_values, notice_of, scores_of, unlisted_words
-from wordswarm.errors import IllegalAnswerError
+from wordswarm.contract import IllegalAnswerError, WordList
 from wordswarm.lists.lexicon import select
-from wordswarm.lists.wordlist import WordList
 
 
 def verify_chain(result: ChainResult, wordlist: WordList) -> list[str]:

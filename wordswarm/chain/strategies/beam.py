@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordswarm.base.stopping import checkpoint
 from wordswarm.chain.problem import Problem
 from wordswarm.chain.rules import steps
 from wordswarm.chain.rules.steps import POSITION, WORD, WORK, Graph, Ints, Longs, Path
+from wordswarm.contract import checkpoint
 from wordswarm.contract.jit import inline, kernel
 
 PARENT = 2  # the column of `Beam.nodes` after WORD and POSITION

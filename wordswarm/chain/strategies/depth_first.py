@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordswarm.base.stopping import checkpoint
 from wordswarm.chain.rules import steps
 from wordswarm.chain.rules.steps import PAUSE_WORK, POSITION, WORD, WORK, Graph, Ints, Longs, Path
 from wordswarm.chain.strategies.restart import Find, Restart
+from wordswarm.contract import checkpoint
 from wordswarm.contract.jit import inline, kernel
 
 SMALL = 300  # words; with more in reach, only a tight cap lets an exhaustive search end

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordswarm.base.stopping import checkpoint
 from wordswarm.chain.rules import steps
 from wordswarm.chain.rules.steps import WORK, Graph, Ints, Longs, Path
 from wordswarm.chain.strategies.restart import Restart
+from wordswarm.contract import checkpoint
 from wordswarm.contract.jit import inline, kernel
 
 LENGTH, BEST_LENGTH, BEST_SCORE, PRICE = range(4)  # the cells of `Polish.counters`

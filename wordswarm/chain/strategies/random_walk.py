@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordswarm.base.stopping import checkpoint
 from wordswarm.chain.problem import Problem
 from wordswarm.chain.rules import steps
 from wordswarm.chain.rules.steps import POSITION, WORD, WORK, Graph, Ints, Longs, Path
 from wordswarm.chain.strategies.restart import Find
+from wordswarm.contract import checkpoint
 from wordswarm.contract.jit import inline, kernel
 
 # The cells of `Walks.counters`. The walk in hand, and then the best.

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from functools import cache, partial
 
-from wordswarm.base.stopping import StoppedError
 from wordswarm.chain.models import ChainRequest
 from wordswarm.chain.problem import Problem, problem_of
 from wordswarm.chain.record import Record
@@ -15,7 +14,7 @@ from wordswarm.chain.strategies.random_walk import random_restarts
 from wordswarm.chain.strategies.restart import Find, Restart, Strategy
 from wordswarm.chain.trail.strategy import trail
 from wordswarm.chain.work import Outcome, RestartsWork
-from wordswarm.lists.wordlist import WordList
+from wordswarm.contract import StoppedError, WordList
 
 _LONGEST_SECONDS = 1.2  # a slice begins no restart that would likely end later
 _RANDOM_STEPS = 1_000_000  # at most, between two looks at the clock

@@ -1,9 +1,9 @@
 """Makes a run of neighbours obey the rules, by reordering it from left to right."""
 
-from wordswarm.base.stopping import checkpoint
 from wordswarm.chain.rules import steps
 from wordswarm.chain.rules.steps import WORK, Graph, Ints, Longs, Path
 from wordswarm.chain.strategies.restart import Restart
+from wordswarm.contract import checkpoint
 from wordswarm.contract.jit import helper, inline, kernel
 
 _FURTHEST_BACK = 40  # that a change may begin before a fault

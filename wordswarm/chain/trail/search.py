@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordswarm.base.stopping import checkpoint
 from wordswarm.chain.rules.steps import NEW_POSITION, WORD, Graph, Ints, Longs, Path, hash32
 from wordswarm.chain.strategies.restart import Restart
 from wordswarm.chain.trail.links import (
@@ -27,6 +26,7 @@ from wordswarm.chain.trail.links import (
     undo,
 )
 from wordswarm.chain.trail.moves import ANY_LOSS, PAUSE_WORK, anneal, join
+from wordswarm.contract import checkpoint
 from wordswarm.contract.jit import inline, kernel
 
 _FINEST_VALUE = 1 << 20  # the best word, in parts of a unit, so that a price can move finely

@@ -7,13 +7,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from wordswarm.base.stopping import checkpoint
 from wordswarm.chain.rules.steps import Ints, Longs
 from wordswarm.chain.strategies.beam import beam_search
 from wordswarm.chain.strategies.restart import PRIZE_SCALE, Find, Restart
 from wordswarm.chain.trail.links import AS_EDGE, END_A, WORK
 from wordswarm.chain.trail.reorder import reordered
 from wordswarm.chain.trail.search import TrailSearch
+from wordswarm.contract import checkpoint
 from wordswarm.graph.buckets import Flags
 
 _HOT, _WARM, _COLD = 0.2, 0.12, 0.02  # to reshape a new trail, to shake a good one, to settle

@@ -12,9 +12,7 @@ from typing import ClassVar
 
 from pydantic import TypeAdapter
 
-from wordswarm.base.fields import Json
-from wordswarm.base.stopping import StoppedError, heeding
-from wordswarm.contract.search import Capacity, Report, Slice, Watch
+from wordswarm.contract import Capacity, Json, Report, Slice, StoppedError, Watch, WordList, heeding
 from wordswarm.hangman.core.position import candidates, next_letter
 from wordswarm.hangman.core.state import (
     OWN,
@@ -33,7 +31,6 @@ from wordswarm.hangman.core.strategy import unfold
 from wordswarm.hangman.core.subtrees import Subtrees
 from wordswarm.hangman.game import HangmanGame
 from wordswarm.hangman.models import HangmanRequest
-from wordswarm.lists.wordlist import WordList
 
 SCOUTS_SHARE = 1 / 16  # of the subtrees' steps
 _OPENING, _SCOUT, LINES = "opening", "scout", "lines"

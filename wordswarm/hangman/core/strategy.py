@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import BaseModel, Field
 
-from wordswarm.base.fields import Json
+from wordswarm.contract import Json
 from wordswarm.hangman.core.position import BLANK, replies
 
 

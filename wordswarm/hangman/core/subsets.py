@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wordswarm.base.stopping import StoppedError
-from wordswarm.contract.log import Log
+from wordswarm.contract import Log, StoppedError
 from wordswarm.hangman import memo
 from wordswarm.hangman.core import entries
 from wordswarm.hangman.core.state import Outcome, Work

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from heapq import heappop, heappush
 
-from wordswarm.contract.search import Facts
+from wordswarm.contract import Facts
 from wordswarm.hangman.core.state import OWN, Outcome, Subtree, TreeState, Verdict
 
 

@@ -2,10 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from wordswarm.base.caching import MB, cached
-from wordswarm.base.stopping import heeded
+from wordswarm.contract import MB, WordList, cached, heeded
 from wordswarm.lists.default import default_wordlist
-from wordswarm.lists.wordlist import WordList
 
 # The bundled list's counts are tiers. Each weighs as its median word does in English, in a hundred
 # million, by wordfreq 3.1.1.

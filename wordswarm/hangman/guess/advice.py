@@ -4,14 +4,13 @@ import math
 import time
 from collections.abc import Callable, Sequence
 
-from wordswarm.base.fields import Json
 from wordswarm.base.limits import MAX_LETTERS
+from wordswarm.contract import Json, WordList
 from wordswarm.hangman.core.position import BLANK, MAX_ALPHABET
 from wordswarm.hangman.core.state import SHOWN_WORDS
 from wordswarm.hangman.guess.belief import Belief, belief, chances_in, likeliest
 from wordswarm.hangman.guess.board import boards_in, filled
 from wordswarm.hangman.guess.models import GuessRequest
-from wordswarm.lists.wordlist import WordList
 
 _MOST_DOUBT = 0.3  # with more chance of an unlisted word, the best play for listed ones is no guide
 _MOST_SEARCHED = 200_000  # candidates

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordswarm.base.caching import MB, cached
-from wordswarm.base.stopping import checkpoint, heeded
+from wordswarm.contract import MB, WordList, cached, checkpoint, heeded
 from wordswarm.hangman.core.position import BLANK
 from wordswarm.hangman.core.weights import weights_of
 from wordswarm.hangman.guess.fillings import fillings
@@ -18,7 +17,6 @@ from wordswarm.hangman.guess.ngrams import Array
 from wordswarm.hangman.guess.spelling import OTHER, Spelling, code_points
 from wordswarm.lists.lexicon import Lexicon, folded, of_length
 from wordswarm.lists.spelling import fault
-from wordswarm.lists.wordlist import WordList
 
 _BATCH_WORDS = 50_000
 _BLOCK = 128  # code points, which hold one script's letters or fewer

@@ -3,12 +3,11 @@
 import re
 
 from wordswarm.base.limits import MAX_LETTERS
-from wordswarm.errors import InputError
+from wordswarm.contract import InputError, WordList
 from wordswarm.hangman.core.position import BLANK, typed_board, with_missed, words_in
 from wordswarm.hangman.guess.models import GuessRequest
 from wordswarm.lists.lexicon import folding_of, of_length, require_counts
 from wordswarm.lists.spelling import Folding
-from wordswarm.lists.wordlist import WordList
 
 _MAX_PLACES = 4 * MAX_LETTERS  # in a phrase, with what parts its words
 # No list has apostrophes, so one parts words, as in l'eau. The 's of dog's is an ending instead.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordswarm.base.stopping import checkpoint
+from wordswarm.contract import checkpoint
 from wordswarm.hangman.core.position import BLANK
 from wordswarm.hangman.guess.ngrams import EDGE, Array, Ngrams
 from wordswarm.hangman.guess.spelling import OTHER, Spelling

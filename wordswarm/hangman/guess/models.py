@@ -4,8 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from wordswarm.base.fields import Letters, Seconds, Word
-from wordswarm.contract.models import Request, Result
+from wordswarm.contract import Letters, Request, Result, Seconds, Word
 from wordswarm.hangman.models import MAX_LIVES, HostKind
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordswarm.base.stopping import checkpoint
+from wordswarm.contract import checkpoint
 
 Array = NDArray[Any]
 

@@ -5,13 +5,11 @@ from contextlib import suppress
 
 from pydantic import BaseModel, TypeAdapter
 
-from wordswarm.base.fields import Json
-from wordswarm.base.stopping import StoppedError, heeding
+from wordswarm.contract import Json, StoppedError, WordList, heeding
 from wordswarm.contract.search import Capacity, Report, Search, Slice, Watch
 from wordswarm.hangman.guess.board import prepared
 from wordswarm.hangman.guess.models import GuessRequest, GuessResult
 from wordswarm.hangman.search import HangmanSettings
-from wordswarm.lists.wordlist import WordList
 
 _SLICE_SECONDS = 1.0
 _SEARCHED_A_SECOND = 100_000  # candidates, of which a search can have a first answer

@@ -9,10 +9,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wordswarm.base.stopping import heeded
+from wordswarm.contract import WordList, heeded
 from wordswarm.hangman.guess import ngrams
 from wordswarm.hangman.guess.ngrams import EDGE, Array
-from wordswarm.lists.wordlist import WordList
 
 OTHER = "?"  # stands for any letter that has no symbol of its own
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from wordswarm.base.stopping import StoppedError
+from wordswarm.contract import StoppedError
 from wordswarm.hangman import memo
 from wordswarm.hangman.core.state import NO_LIMIT
 from wordswarm.hangman.lives.subsets import LossSearch

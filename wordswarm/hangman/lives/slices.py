@@ -1,7 +1,6 @@
 """The three kinds of slice of a job with lives: the opening, a scout and a subtree."""
 
-from wordswarm.base.caching import MB, cached
-from wordswarm.contract.search import Watch
+from wordswarm.contract import MB, Watch, WordList, cached
 from wordswarm.hangman import memo
 from wordswarm.hangman.core.position import candidates, weights
 from wordswarm.hangman.core.state import (
@@ -19,7 +18,6 @@ from wordswarm.hangman.lives.subsets import LossSearch
 from wordswarm.hangman.lives.tables import COMMONEST, EXACT, GREEDY
 from wordswarm.hangman.lives.units import units_of
 from wordswarm.hangman.models import HangmanRequest
-from wordswarm.lists.wordlist import WordList
 
 _WRITING_WIDTH = 2  # at which a scout mends what the memo has dropped of its strategy
 

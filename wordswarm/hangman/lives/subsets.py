@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from wordswarm.base.caching import MB, cached
-from wordswarm.base.stopping import StoppedError
+from wordswarm.contract import MB, StoppedError, cached
 from wordswarm.hangman.core.state import NO_LIMIT, SHOWN_WORDS, Verdict
 from wordswarm.hangman.core.subsets import STEPS_BETWEEN_LOOKS, Subset, SubsetSearch
 from wordswarm.hangman.core.tables import MISS, Array, encode

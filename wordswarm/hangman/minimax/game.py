@@ -1,7 +1,6 @@
 """The game of fewest guesses or misses. The root asks whether the lower bound can be met."""
 
-from wordswarm.base.fields import Json
-from wordswarm.contract.search import Capacity, Slice
+from wordswarm.contract import Capacity, Json, Slice
 from wordswarm.hangman.core.game import LINES, SCOUTS_SHARE, TreeGame
 from wordswarm.hangman.core.state import NO_LIMIT, OpeningWork, Subtree, Work
 

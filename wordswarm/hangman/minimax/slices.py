@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from wordswarm.contract.search import Watch
+from wordswarm.contract import Watch, WordList
 from wordswarm.hangman import memo
 from wordswarm.hangman.core.position import candidates
 from wordswarm.hangman.core.state import (
@@ -18,7 +18,6 @@ from wordswarm.hangman.core.subsets import Subset
 from wordswarm.hangman.minimax.reason import reason_for
 from wordswarm.hangman.minimax.subsets import CostSearch, Failure, KeptGame, Strategy, kept_game
 from wordswarm.hangman.models import HangmanRequest
-from wordswarm.lists.wordlist import WordList
 
 _MAX_PARTS = 32
 _MAX_WIDTH = 255

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordswarm.base.caching import MB, bytes_in, cached
-from wordswarm.contract.log import Log
+from wordswarm.contract import Log
 from wordswarm.hangman.core.subsets import STEPS_BETWEEN_LOOKS, Subset, SubsetSearch
 from wordswarm.hangman.core.tables import BITS, MISS, Array
 from wordswarm.hangman.minimax import costs, tables

@@ -2,14 +2,12 @@
 
 from typing import Any
 
-from wordswarm.base.fields import Json
-from wordswarm.contract.making import Making
+from wordswarm.contract import Json, Making, WordList
 from wordswarm.errors import InputError, TooLargeError, UnprovenError
 from wordswarm.hangman.core.position import BLANK, candidates
 from wordswarm.hangman.models import HangmanRequest
 from wordswarm.hangman.proof import checker
 from wordswarm.lists.lexicon import of_length
-from wordswarm.lists.wordlist import WordList
 
 MAX_CHECKING_SECONDS = 600
 

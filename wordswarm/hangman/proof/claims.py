@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from wordswarm.base.fields import Json
+from wordswarm.contract import Json
 from wordswarm.hangman.proof.checker import Line, Spelling, Words, ones
 
 

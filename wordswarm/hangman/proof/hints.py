@@ -2,13 +2,9 @@
 
 from typing import Any
 
-from wordswarm.base.fields import Json
-from wordswarm.contract.local import LocalRun
-from wordswarm.contract.making import Making
-from wordswarm.contract.search import AnySearch
+from wordswarm.contract import AnySearch, Json, LocalRun, Making, WordList
 from wordswarm.hangman.core.position import candidates
 from wordswarm.hangman.models import HangmanRequest
-from wordswarm.lists.wordlist import WordList
 
 _SECONDS = 0.25
 

@@ -11,8 +11,7 @@ from itertools import combinations
 
 import numpy as np
 
-from wordswarm.base.fields import Json
-from wordswarm.base.stopping import checkpoint
+from wordswarm.contract import Json, checkpoint
 from wordswarm.errors import ConflictError
 from wordswarm.hangman import memo
 from wordswarm.hangman.core.subsets import Subset
