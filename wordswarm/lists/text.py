@@ -5,7 +5,6 @@ import gzip
 import io
 import re
 import zlib
-from pathlib import PurePosixPath
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from wordswarm.base.limits import MAX_LIST_BYTES
@@ -15,12 +14,14 @@ from wordswarm.lists.spelling import excerpt
 ZIP = b"PK\x03\x04"
 _OF_WORKBOOKS = {"_rels/.rels", "xl/workbook.xml", "mimetype"}
 _BESIDE_A_LIST = re.compile(
-    r"(?i)(\..*|icon\r|thumbs\.db|desktop\.ini|(read_?me|licen[cs]e|copying)(\.\w+)?)"
+    r"(?i)__MACOSX/|(^|[/\\])"
+    r"(\.[^/\\]*|icon\r|thumbs\.db|desktop\.ini|(read_?me|licen[cs]e|copying)(\.\w+)*|)\Z"
 )
 _NAMES = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 # Python's codecs that no file is saved in. Some take quadratic time.
 _NOT_FOR_FILES = {"idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined"}
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,40}encoding=["']((?!(?i:utf))[\w-]{1,40})""")
+_NEVER_ALONE = re.compile("[ªµºƒˆÂÃÐÞðþÿŸšŠžŽ]")  # as a file's only letter of Windows-1252
 _BINARY = [*map(chr, range(9)), *map(chr, range(14, 26))]
 
 
@@ -45,8 +46,7 @@ def _only_file(archive: ZipFile, whole: bytes) -> bytes:
     check_bytes(sum(member.file_size for member in archive.filelist))
     if _OF_WORKBOOKS.intersection(archive.namelist()):
         return whole
-    files = [it for it in archive.filelist if not it.filename.endswith("/")]
-    files = [it for it in files if not _BESIDE_A_LIST.fullmatch(PurePosixPath(it.filename).name)]
+    files = [it for it in archive.filelist if not _BESIDE_A_LIST.search(it.filename)]
     if len(files) != 1:
         names = excerpt(", ".join(it.filename for it in files)) or "no file"
         raise InputError(f"the zip holds {names}; unpack it, and give one file")
@@ -82,8 +82,9 @@ def _detected(data: bytes, way_out: str) -> tuple[str, str | None]:
     if match is None or match.encoding == "cp1252":
         text = data.decode(errors="replace")
         strays, accents = text.count("\ufffd"), len(text) - len(text.encode("ascii", "ignore"))
+        lone = strays == 1 and _NEVER_ALONE.search(str(match))
         # Windows-1252 explains a file only if nine in ten of its accents are not UTF-8.
-        if match is None or 10 * strays < 9 * accents:
+        if match is None or 10 * strays < 9 * accents or lone:
             raise _damaged(text, text.find("\ufffd"), way_out)
     name = _NAMES.get(match.encoding, match.encoding)
     return str(match), None if name == "UTF-8" else name

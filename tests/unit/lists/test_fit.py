@@ -71,7 +71,7 @@ PLISTS = {
     "meanings": lambda words: dict.fromkeys(words, "a fruit"),
 }
 MARKS = [":", ": ", " : ", "=", " = ", "~", " - ", " – ", "—", " -- ", "::", " => ", " -> ", "→"]
-MARKS += ["#", "*", "^", "@", "|", ";", "\t", " / ", "§", "：", "    ", "%%"]
+MARKS += ["#", "*", "^", "@", "|", ";", "\t", " / ", "§", "：", "    ", "%%", "_", "&"]
 ORDINARY = {
     **{f"parted by {mark!r}": lined(f"{{w}}{mark}{{m}}") for mark in MARKS},
     **{f"plist, {n}": plist(make, plistlib.FMT_XML) for n, make in PLISTS.items()},
@@ -88,6 +88,35 @@ ORDINARY = {
     "a meaning in brackets": lined("{w} ({m})"),
     "a word game's dictionary": lined("{w} {m} [n -S]"),
     "under headings": lambda words: halves(lambda ws, c: rows("{w}", f"{c}:\n", "\n", ws), words),
+    "synonyms": lined("{w}: un{w}, re{w}"),
+    "synonyms after a tab": lined("{w}\tun{w}; re{w}; de{w}"),
+    "terse meanings": lined("{w} = un{w} re{w} de{w}"),
+    **{
+        f"under capitals: {form!r}": lambda words, form=form, between=between: halves(
+            lambda some, name: form.format(name, between.join(some)), words
+        )
+        for form, between in [
+            ("{}\n{}\n\n", "\n"),
+            ("{}\n- {}\n", "\n- "),
+            ("{}\n----\n{}\n", "\n"),
+            ("{}\n{}\n\n", ", "),
+        ]
+    },
+    "settings above": lined("{i}={w}", "[General]\nname=Fruit\n[Words]\n"),
+    "tags above": lined("  - {w}", "tags:\n  - daily\nwords:\n"),
+    "keys": lined('<entry key="{w}">{m}</entry>', "<properties>", "</properties>"),
+    "a body": lined("<entry><orth>{w}</orth></entry>", "<TEI><body>", "</body></TEI>"),
+    "one element": lined("{w}", "<words>\n", "</words>"),
+    "android, beside settings": lined(
+        "<item>{w}</item>",
+        ANDROID,
+        "".join(
+            f'</string-array><string-array name="{name}"><item>Dark</item><item>Quit</item>'
+            for name in ("pref_theme", "sound_values", "menu", "levels", "word_types")
+        )
+        + "</string-array></resources>",
+    ),
+    "a zip made by Windows": lambda words: zipped({"a\\": "", "a\\b.txt": "\n".join(words)}),
     "elements": lined("<word>{w}</word>", "<words><title>Fruit</title>", "</words>"),
     "a pasted piece": lined("<item>{w}</item>"),
     "attributes": lined('<e level="{k}" id="w{i}" word="{w}" hint="{m}"/>', "<a>", "</a>"),
@@ -154,6 +183,21 @@ DOUBTFUL = {
     "fields over lines": lined("word: {w}\nhint: {m}\n"),
     "numbered fields": lined("word{i}={w}\nlevel{i}={k}"),
     "a web page": lined("<li>{w}</li>", "<html><li>Home</li><li>About</li><ul>", "</ul></html>"),
+    "a web page's table": lined("<tr><td>{w}</td></tr>", "<t><tr><th>Name</th></tr>", "</t>"),
+    "a shell script": lined("  {w}", "words=(\n", ")\nfor w in x\ndo\ndone\n"),
+    "a program with numbers": lambda words: "size = (800, 600)\ndef play():\n    pass\n",
+    "SQL Server": lined("INSERT [dbo].[W] ([Word]) VALUES (N'{w}')\nGO"),
+    "named fields": lined("- name: {w}\n  clue: un{w}"),
+    "bare fields": lined("{w}\nit is {m}\n{k}"),
+    "a word with more in its cell": lined("to {w}\tun{w}"),
+    "a sentence": lambda words: f"The {' and the '.join(words)}.",
+    "classes in brackets": lambda words: halves(lambda ws, c: f"{c} ({', '.join(ws)})\n", words),
+    "classes in attributes": lambda words: "<a>{}</a>".format(
+        halves(lambda ws, c: f'<set name="{c}">{",".join(ws)}</set>', words)
+    ),
+    "many small classes": lambda words: "".join(
+        f"{a}ers: {a} {b}\n" for a, b in zip(words[::2], words[1::2], strict=True)
+    ),
     "cut short": lined("<w>{w}</w>", "<a>"),
     "two lists in a zip": lambda words: zipped({"a.txt": "\n".join(words), "b.txt": "other"}),
     **{
@@ -185,7 +229,8 @@ def test_known_words_in_any_form_and_with_noise_give_those_words_or_a_refusal(se
         content = write(sorted(words) if rng.random() < 0.5 else words)
         if noisy := isinstance(content, str) and rng.random() < 0.5:
             lines = content.splitlines()
-            for noise in rng.sample(["", " ", "# mine", "-----", "?!", *PHRASES], 3):
+            phrases = PHRASES[:-1] if "," in lines[0] else PHRASES  # the last is a row of CSV
+            for noise in rng.sample(["", " ", "# mine", "-----", "?!", *phrases], 3):
                 lines.insert(rng.randrange(len(lines) + 1), noise)
             content = rng.choice(["\n", "\r\n"]).join(lines).encode(rng.choice(["utf-8", "utf-16"]))
         try:
@@ -277,10 +322,21 @@ def test_a_damaged_byte_is_refused_by_its_line(stray, above):
         read(above + "fête\nplum\ncaf".encode() + stray + b"\npear\n")
 
 
+@pytest.mark.parametrize("stray", [b"\xff", b"\xc3", b"\xba"])
+def test_a_lone_byte_is_windows_1252_only_as_a_likely_letter(stray):
+    with pytest.raises(InputError, match="line 2 has a byte"):
+        read(b"fig\nplum" + stray + b"\npear\n")
+    assert read(b"fig\ncaf\xe9\n").in_order == ["fig", "café"]
+
+
 def test_every_hard_list_gives_what_its_readme_says():
     folder = shared_path("hard-lists")
     trees = {"acorn", "birch", "cedar", "larch", "maple", "olive", "rowan", "thorn"}
-    causes = {"calls.java": "by a call", "categories.txt": "a class", "inserts.sql": "SQL"}
+    causes = {
+        "calls.java": "by a call",
+        "categories.txt": "Broadleaf: .* a class",
+        "inserts.sql": "SQL",
+    }
     causes["stray-byte.txt"] = "line 9"
     paths = [path for path in folder.iterdir() if path.name != "README.md"]
     assert len(paths) >= 14

@@ -22,7 +22,7 @@ Record = dict[str, str]
 _OPENING = re.compile(r"\s*+(<\?xml\s[^>]*>)?\s*+(?=<[\w!?])")
 _INLINE = {"b", "i", "u", "em", "strong", "span", "font", "g"}
 _CELLS = {"field", "column", "col", "cell", "td"}  # of one record, although they repeat
-_OWN_NAMES = ("name", "value", "text")  # attributes that say what an element is
+_OWN_NAMES = ("name", "value", "text", "key")  # attributes that say what an element is
 
 
 def read(file: File, findings: Findings) -> str | None:
@@ -32,14 +32,15 @@ def read(file: File, findings: Findings) -> str | None:
     text = "\n" * opening[0].count("\n") + file.text[opening.end() :]  # it is decoded already
     if re.search(r"<plist\b", text[:1000]):
         return read_plist(f'<?xml version="1.0"?>{text}'.encode(errors="replace"), findings)
-    if re.search(r"(?i)<(html|body|svg|workbook)\b", text[:1000]):
+    if re.search(r"(?i)<(html|svg|workbook|th)\b|^\s*<body", text[:1000]):
         raise InputError(f"the file is a web page or another document; {ONE_ON_EACH_LINE}")
     root = _parsed(text if "<!DOCTYPE" in text else f"<list>{text}</list>")  # it may be a piece
     if android := bool(re.search("<resources|<string-array", text[:5000])):
         found = (it for it in root.iter() if it.tag in ("string-array", "array"))
         arrays = arrays_in([(it.get("name", ""), list(map(_text, it))) for it in found], None)
     else:
-        arrays = list(_arrays(root))
+        whole = [(it.tag, _text(it).split("\n")) for it in root.iter("words")]
+        arrays = list(_arrays(root)) or arrays_in(whole, None)
     if not arrays:
         raise InputError(f"the XML has no array, and no element that repeats; {ONE_ON_EACH_LINE}")
     read_arrays(arrays, findings)

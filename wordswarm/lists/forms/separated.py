@@ -8,9 +8,11 @@ from itertools import repeat
 
 from wordswarm.errors import InputError, TooLargeError
 from wordswarm.lists.findings import HEADING, PLAIN, SIGNS, Findings, check_size
+from wordswarm.lists.forms import sections
 from wordswarm.lists.forms.file import File
 from wordswarm.lists.tables.cells import csv_rows
 from wordswarm.lists.tables.labels import is_known
+from wordswarm.lists.tables.layout import EVERY_COLUMN
 from wordswarm.lists.tables.rows import read_table
 from wordswarm.lists.tables.shape import CSV_MARKS, QUOTE, Cells, spread, trimmed, unquoted
 
@@ -19,6 +21,7 @@ _NAMES = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars", " ": "spa
 _QUOTED_CELL = re.compile(r'(?<![^\t,;\n])"[^"]*"(?=[\t,;\n]|$)')
 _DASHES = re.compile(r"[–—]+| -++(?!>)|(?<!-)--++(?!>)|- ")
 _MARK = re.compile(rf"(?P<dash>{_DASHES.pattern})|[,;|]| / |(?!(?<=\d):\d\d\b)-?[{SIGNS}]+")
+_OWN_MARK = re.compile(r"[^\W_]++([_&!?·`]++)(?=\S+ )")  # but `ice_cream` is one entry
 _NUMBER = re.compile(r"(?<!\S)[-+]?\d[\d.,:/%eE+-]*+(?<=[\d%])(?!\S)")
 _BESIDE_NUMBER = re.compile(r"(?<=[\d%]) ++(?![\d-])|(?<=[^\d\s]) ++(?=-?\d)")
 # An entry whose meaning is set off by its capitals, a bracket, or a part of speech.
@@ -33,10 +36,20 @@ _HEADWORD = re.compile(
 def read(file: File, findings: Findings) -> str:
     """Reads by the first of the likeliest marks that explains the file, or raises `InputError`."""
     lines, errors = file.lines(findings), []
+    headings = [] if findings.chosen else sections.headings(file)
+    if not findings.chosen:
+        sections.check_records(file)
+        for place in (*headings, *sections.settings(file)):
+            if lines[place].strip():
+                findings.pass_over(place + 1, lines[place].strip(), "is a heading or a setting")
+                lines[place] = ""
     sample = [lines[place].strip()[:1000] for place in spread(lines, str.strip)]
     for mark in _likeliest_marks(sample):
+        trial = deepcopy(findings)
+        if headings and mark == ",":  # a class's members
+            trial.chosen = EVERY_COLUMN
         try:
-            _read_parted(lines, mark, sample, trial := deepcopy(findings))
+            _read_parted(lines, mark, sample, trial)
             trial.check_fit()
         except TooLargeError:
             raise
@@ -71,6 +84,8 @@ def _mark_in(line: str) -> str:
     mark, rest = _MARK.search(line), _NUMBER.sub("", line)
     if rest != line and " " in line and not _MARK.search(rest):
         return _COUNTED if rest.strip() else " "
+    if (own := _OWN_MARK.match(line)) and not (mark and mark.start() < own.end()):
+        return own[1]
     if (headword := _HEADWORD.match(line)) and not (mark and mark.start() < headword.end()):
         return _GLOSSED
     if mark and "  " not in line[: mark.start()].strip():

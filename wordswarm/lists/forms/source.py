@@ -11,7 +11,7 @@ from wordswarm.lists.forms.arrays import arrays_in, read_arrays
 from wordswarm.lists.forms.file import File
 from wordswarm.lists.forms.literals import literals_in
 from wordswarm.lists.tables.rows import read_table
-from wordswarm.lists.tables.shape import mostly, unquoted
+from wordswarm.lists.tables.shape import WIDE, mostly, unquoted
 
 _DECLARED = r"[\w$@][\w$.:<>\[\]&*;|?, ]{0,100}?"  # such as `export const WORDS: string[] `
 _BEFORE = (
@@ -27,8 +27,12 @@ _ASSIGNMENT = re.compile(rf"{_DECLARED}=")
 _PROGRAM = re.compile(
     r"(def|function|func?|fn|int|void) \w+\(|from [\w.]+ import |(export )?(const|let|var) \w+ ="
     r"|<\?php|(import|using|package) [\w.*]+;|(public |final )*class \w+ ?[{:]"
+    r"|\w+ ?= ?(%w[\[(]|\($)|cat <<|Dim \S+ As "
 )
-_SQL = re.compile(r"(?i)(insert( \w+){0,2} into|create table( if not exists)?) \S+ *(\(|values\b)")
+_SQL = re.compile(
+    r"(?i)(insert( \w+){0,2} into|create table( if not exists)?) \S+ *(\(|values\b)"
+    r"|insert \[\w+\]\.\["
+)
 # `words.add("cold")`, `words[0] = "cold"` or `new Word("cold", 3)`
 _ADDING = r"(?<!classList)\.(?i:add|append|push|insert|put)\w*+\(|\[\d++\] ?= ?|Word\("
 _BUILT = re.compile(rf"""({_ADDING})["']\w\w++["']""")
@@ -92,7 +96,7 @@ def read_code(file: File, findings: Findings) -> str | None:
     # Arrays with no name come last, since most are such as in `if reply in ("y", "yes")`.
     for candidates in ([pair for pair in literals if pair[0]], literals):
         arrays = arrays_in(candidates, findings.chosen)
-        if any(array.holds_words(or_numbers=True) for array in arrays):
+        if any(it.holds_words(or_numbers=not is_program or len(it.items) > WIDE) for it in arrays):
             read_arrays(arrays, findings)
             for number, line in calls.items():
                 findings.skip(number, line.strip(), "adds a word by code, which is not run")

@@ -20,8 +20,9 @@ _TEXTS = """name text value key front back english french german spanish italian
     englisch français anglais español inglés source target"""
 _KNOWN = {*SURENESS, *f"{_COUNTS}|rank|rang|{_REMARKS}".split("|"), *_TEXTS.split()}
 _NOT_TO_PLAY = {"guessed", "used", "wrong", "bad", "banned", "excluded", "invalid", "stopwords"}
-_ASIDE = """(?ix) ^(columns|headers|__all__)$ | (hints|clues|definitions|synonyms|difficult(y|ies)
-    |_levels|categories|themes|languages|options|labels|messages)$"""
+_ASIDE = """(?ix) ^(columns|headers|__all__)$ | ^(prefs?|settings?|menu|nav)(_|$)
+    | (hints|clues|definitions|synonyms|difficult(y|ies)|levels|categories|themes|languages|options
+    |labels|messages|modes|titles|word_?types|(?<!word)_(entries|values))(_?(array|list|names))?$"""
 _LIST = r"(?i)word(?<!sword)|answer|solution|guess|valid|allowed|dict(?!at)|vocab|\b(items|list)$"
 
 names_list = re.compile(_LIST).search  # an array or sheet such as `VALID_GUESSES`

@@ -9,11 +9,14 @@ from wordswarm.errors import InputError
 from wordswarm.lists.findings import Column
 from wordswarm.lists.spelling import excerpt
 from wordswarm.lists.tables import labels
-from wordswarm.lists.tables.shape import Cells, Shape, cell_at, is_prose, mostly, word_share
+from wordswarm.lists.tables.shape import WIDE, Cells, Shape, cell_at, is_prose, mostly, word_share
 
 EVERY_COLUMN = "all"
 _MAX_CHOICES = 50
 _MAX_CLASSES = 12  # a column with so few values, each repeated, sorts the words into classes
+_MOST_CLASS_LINES = 200  # more lines than this, each with its own name, are a dictionary
+_CLASS = "may be a class and its words"
+_SHORT_TEXT = re.compile(r"[^\d\s]+( [^\d\s]+)?(?<!\.(?:png|jpg|gif|wav|ogg))")
 
 
 class Layout(NamedTuple):
@@ -32,8 +35,9 @@ def find_layout(header: Cells, shape: Shape, chosen: str | None) -> Layout:
     texts = [i for i in columns if i not in numbers]
     word = _chosen(chosen, header, rows) if chosen else _named(header, columns)
     if not (named := word is not None):
-        if not chosen and mark not in ("", " ") and _are_classes_and_words(rows):
-            return Layout(None, doubt="may be a class and its words")
+        few = len(rows) < _MOST_CLASS_LINES
+        if not chosen and few and mark not in ("", " ") and _are_classes_and_words(rows):
+            return Layout(None, doubt=_CLASS)
         labelled = not mark or (len(header) > 1 and all(map(labels.is_known, header)))
         mixed = numbers and texts and (len(rows) > 1 or len(columns) < 3)
         if chosen or (not labelled and not mixed and shape.is_grid):
@@ -106,8 +110,17 @@ def _doubt(word: int, header: Cells, shape: Shape) -> str | None:
     if len(set(own)) <= min(_MAX_CLASSES, (len(own) + 1) // 3):
         return "has no column of different words"
     for keys in (_classes(columns[i]) for i in columns if i < word):
-        if len(keys) > 1 and any(labels.names_words(key.strip("- ")) for key in keys):
+        names = [key.strip("- ") for key in keys]
+        if names[1:] and (any(map(labels.names_words, names)) or all(map(labels.is_known, names))):
             return "is one field of a record that runs over several lines"
+    for i, cells in columns.items():
+        if i == word or _classes(cells) or labels.names_remarks(label := cell_at(header, i)):
+            continue
+        if i < word and not label and mostly(map(_SHORT_TEXT.fullmatch, cells)):
+            return f"may hold its word in column {i + 1}, with something else"
+        pairs = [[name, cell] for name, cell in zip(own, cells, strict=False) if "," in cell]
+        if label and len(own) == len(pairs) <= _MAX_CLASSES and _are_classes_and_words(pairs):
+            return _CLASS
     beside = [cells for i, cells in columns.items() if abs(i - word) == 1 and _is_wordy(cells)]
     tagged = shape.numbers and all(_classes(it) or len(it) > 10 * len(set(it)) for it in beside)
     cut = (
@@ -119,18 +132,24 @@ def _doubt(word: int, header: Cells, shape: Shape) -> str | None:
 
 
 def _are_classes_and_words(rows: Sequence[Cells]) -> bool:
-    """Whether the rows are such as `Trees: ash, elm`, which look like a word and its synonyms."""
+    """Whether the rows may be such as `Trees: ash, elm`, and not a word and its synonyms.
+
+    Classes are few for their members, or have capitals, or are named in the plural.
+    """
     lines, rows = len(rows), [row for row in rows if len(row) > 1]
-    members = re.findall(
-        r"[^,;/|\s]+(?: [^,;/|\s]+)*", ",".join(it for row in rows for it in row[1:])
-    )
+    rest = ",".join(cell for row in rows for cell in row[1:])
+    members = re.findall(r"[^,;/|()\[\]\s]+(?: [^,;/|()\[\]\s]+)*", rest)
+    titled = 2 * sum(row[0][:1].isupper() for row in rows) > len(rows)
     if max(map(len, rows), default=0) > 2:
-        titled = len(rows) > 1 and 2 * sum(row[0].istitle() for row in rows) > len(rows)
-        found = titled and "".join(members).islower()
+        found = titled and len(rows) > 1 and rest.islower() and not rows[-1][0].isupper()
         found = found or any(re.match(r"[^\d:]+(: ?| - | ?= ?)\w", row[0]) for row in rows)
-    elif not (found := len(members) >= 1.75 * len(rows)):
-        members = " ".join(members).split()
-        found = len(members) >= 3 * len(rows) and not is_prose(members)
+    else:
+        if not (listed := len(members) >= 1.75 * len(rows)):
+            members = " ".join(members).split()
+        each = len(members) / (len(rows) or 1) if listed or not is_prose(members) else 0
+        plural = 2.5 * sum(bool(re.search("[^isu]s$", row[0].lower())) for row in rows) >= len(rows)
+        few = len(rows) < 6 or (each > 3.5 and listed) or each >= WIDE
+        found = each >= (1.75 if listed or plural else 3) and (few or titled or plural)
     distinct = len(set(members)) > max(lines, 0.9 * len(members))
     return found and distinct and word_share(members) > 0.7
 

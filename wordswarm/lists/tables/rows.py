@@ -28,8 +28,12 @@ def read_table(
     sample = [(place + 1, cells_of(items[place])[:SAMPLE]) for place in spread(items, cells_of)]
     heading = sample[: heading_rows(sample, separator, name) if keys is None else 0]
     for line, cells in heading:  # one that outweighs its table has to be explained too
-        leave = findings.skip if 3 * len(heading) > 2 * len(sample) + 1 else findings.pass_over
-        leave(line, (separator if len(separator) == 1 else " ").join(cells), "is a title or header")
+        text = (separator if len(separator) == 1 else " ").join(cells)
+        wordy = separator == " " and 3 * len(cells) > 2 * sum(len(row) for _, row in sample)
+        if wordy or 3 * len(heading) > 2 * len(sample) + 1:
+            findings.skip(line, text, "is a title or header", fits=wordy)
+        else:
+            findings.pass_over(line, text)
     if not (body := sample[len(heading) :]):
         return
     shape = Shape([cells for _, cells in body], "" if keys else separator)
@@ -39,7 +43,8 @@ def read_table(
     layout = find_layout(header, shape, chosen)
     line, cells = max(body, key=lambda row: len(row[1]) > 1)
     if layout.doubt:
-        raise InputError(f"line {line:,} ({excerpt(' '.join(cells))}) {layout.doubt}; {WAY_OUT}")
+        written = item if isinstance(item := items[line - 1], str) else " ".join(cells)
+        raise InputError(f"line {line:,} ({excerpt(written)}) {layout.doubt}; {WAY_OUT}")
     if len(cells) > 1 and (header or len(body) > 1):
         flowing = not header and (layout.word is None or separator == " ")  # so no real columns
         findings.columns += choices(header, shape.rows)[: 3 if flowing else None]

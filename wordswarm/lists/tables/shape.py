@@ -40,7 +40,8 @@ class Shape:
         """Whether every cell is a word, and not only those of one column."""
         rows, spaced = self.rows, self.separator == " "
         if len(rows) in (1, len(cells := [cell for row in rows for cell in row if cell])):
-            return True
+            told = len(set(cells)) < 0.8 * len(cells) or "".join(cells).endswith((".", "!", "?"))
+            return not (spaced and told and is_prose(cells))
         words = [cell for cell in cells if not fault(composed(cell))]
         widths, distinct = Counter(map(len, rows)), len(set(words)) / (len(words) or 1)
         wide = widths.most_common(1)[0][0] >= WIDE and not is_sorted([row[0] for row in rows[:50]])
