@@ -266,6 +266,10 @@ def test_a_chosen_column_is_obeyed():
     assert read(ORDINARY["android"](WORDS), "difficulty_levels").in_order == ["Easy", "Hard"]
 
 
+def test_a_part_of_speech_is_no_member_of_a_class():
+    assert read("bold\tdaring [adj]\nhole\tgap (n)\n").in_order == ["bold", "hole"]
+
+
 def test_capitals_set_a_word_off_from_its_meaning():
     assert read(rows("{W} {m}")).in_order == [word.upper() for word in WORDS]
 

@@ -137,8 +137,8 @@ def _are_classes_and_words(rows: Sequence[Cells]) -> bool:
     Classes are few for their members, or have capitals, or are named in the plural.
     """
     lines, rows = len(rows), [row for row in rows if len(row) > 1]
-    rest = ",".join(cell for row in rows for cell in row[1:])
-    members = re.findall(r"[^,;/|()\[\]\s]+(?: [^,;/|()\[\]\s]+)*", rest)
+    rest = ",".join(cell.strip("()[]") for row in rows for cell in row[1:])
+    members = re.findall(r"[^,;/|\s]+(?: [^,;/|\s]+)*", rest)
     titled = 2 * sum(row[0][:1].isupper() for row in rows) > len(rows)
     if max(map(len, rows), default=0) > 2:
         found = titled and len(rows) > 1 and rest.islower() and not rows[-1][0].isupper()
