@@ -27,7 +27,7 @@ from wordswarm.contract.local import LocalRun
 from wordswarm.lists.default import default_wordlist
 from wordswarm.lists.wordlist import WordList
 from wordswarm.runtime.registry import search_of
-from wordswarm_storage.database import LEASE_SECONDS
+from wordswarm_storage import LEASE_SECONDS
 
 STUCK_SECONDS = 120  # after the last fault
 SUBMIT_SECONDS = 0.5  # between jobs, so that there is work in hand for every fault

@@ -83,7 +83,7 @@ class Cluster:
         self.client.close()
 
     def add_workers(self, count: int, program: Sequence[str] = (), kind: str = "") -> Process:
-        """One more `wordswarm worker`, without waiting for it. With a `kind`, it warms no other."""
+        """One more `wordswarm worker`, without waiting for it. With a `kind`, it runs no other."""
         command = [*(program or self.program), "worker", "--concurrency", str(count)]
         command += ["--kind", kind] if kind else []
         self.pools.append(self._start(f"worker-{len(self.pools)}", command))

@@ -26,7 +26,7 @@ async def until_made(service: Context, order: Order, seconds: float) -> None:
         return
     name = order.making.name
     if view.no_worker:
-        why = await run_in_threadpool(service.why_stalled)
+        why = await run_in_threadpool(service.why_stalled, view.row.kind)
         raise UnavailableError(f"the {name} waits for a worker: {why}")
     raise NotReadyError(f"the {name} has had a worker for {view.seconds:.0f} s so far; ask again")
 

@@ -23,7 +23,7 @@ from wordswarm.lists.default import wordlist_of
 from wordswarm.lists.wordlist import WordList
 from wordswarm.runtime.parsing import WordListOf
 from wordswarm_api.webhooks import Webhooks
-from wordswarm_storage import wordlists
+from wordswarm_storage import fleet, wordlists
 from wordswarm_storage.database import Database
 from wordswarm_storage.jobs import IdempotencyKey
 from wordswarm_workers.dispatcher import Dispatcher
@@ -40,14 +40,19 @@ class Context:
     max_waiting_jobs: int
     webhooks: Webhooks
     closing: bool = False  # once set, clients that wait are answered, so that the process can end
-    _stall: tuple[float, str] = (0.0, "")  # until when it holds, and the reason
+    _stall: tuple[float, str | None, set[str]] | None = None  # its end, Redis, the kinds
 
-    def why_stalled(self) -> str:
-        """Why a fleet has no worker that can take work. Many clients may ask, so it is kept."""
-        if time.monotonic() > self._stall[0]:
-            reason = self.dispatcher.sender.problem() or NO_WORKER
-            self._stall = time.monotonic() + STALL_KEPT_SECONDS, reason
-        return self._stall[1]
+    def why_stalled(self, kind: str | None = None) -> str:
+        """Why no worker can take a job of that kind, or a batch. Many may ask, so it is kept."""
+        database, name = self.dispatcher.database, self.dispatcher.fleet
+        if not self._stall or time.monotonic() > self._stall[0]:
+            kinds = fleet.kinds_in(database, name) if fleet.has_workers(database, name) else set()
+            problem = self.dispatcher.sender.problem()
+            self._stall = time.monotonic() + STALL_KEPT_SECONDS, problem, kinds
+        _, problem, kinds = self._stall
+        if problem or not kinds or kind in kinds:
+            return problem or NO_WORKER
+        return f"no running worker has the puzzle {repr(kind) if kind else 'of any unfinished job'}"
 
 
 async def _context(request: Request) -> Context:

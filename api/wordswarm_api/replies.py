@@ -15,7 +15,7 @@ from wordswarm_storage.tables import BatchRow, JobRow
 from wordswarm_workers import scheduler
 
 
-def summary(view: views.JobView, why_stalled: Callable[[], str] = lambda: NO_WORKER) -> Json:
+def summary(view: views.JobView, why_stalled: Callable[[str], str] = lambda _: NO_WORKER) -> Json:
     """The job without its result."""
     row, seconds, no_worker = view
     fraction = budget_fraction(seconds, row.budget_seconds, row.progress.get("fraction"))
@@ -29,12 +29,12 @@ def summary(view: views.JobView, why_stalled: Callable[[], str] = lambda: NO_WOR
         "progress": {"best": None, "bound": None, "counters": {}, **row.progress}
         | {"seconds": round(seconds, 3), "slices": row.slices_recorded}
         | {"fraction": 1.0 if row.state == "succeeded" else fraction}
-        | {"stalled": why_stalled() if no_worker else None},
+        | {"stalled": why_stalled(row.kind) if no_worker else None},
     }
 
 
 def job(
-    database: Database, job_id: str, why_stalled: Callable[[], str] = lambda: NO_WORKER
+    database: Database, job_id: str, why_stalled: Callable[[str], str] = lambda _: NO_WORKER
 ) -> Json:
     """The job with its best answer so far."""
     row, seconds, _ = view = views.job(database, job_id, with_answer=True)
@@ -82,7 +82,7 @@ def batch(service: Context, batch_id: str) -> Json:
 def fleet(database: Database, backlog: demand.Backlog | None = None) -> Fleet:
     backlog = backlog or demand.backlog(database)
     workers = [
-        {**vars(row), "slice": running._asdict() if running else None}
+        {**vars(row), "kinds": row.kinds.split(), "slice": running._asdict() if running else None}
         for row, running in views.workers(database)
     ]
     figures = {

@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -50,7 +50,7 @@ def start_workers(
 
 @contextmanager
 def embedded_service(
-    settings: Settings, workers: int | None, kind: str, request: Request | None = None
+    settings: Settings, workers: int | None, kinds: Collection[str], request: Request | None = None
 ) -> Iterator[tuple["Client", Callable[[], None]]]:
     """A client, and a function to call often, which restarts any process that has died.
 
@@ -63,10 +63,13 @@ def embedded_service(
         if settings.redis_url:
             from wordswarm_workers.broker import Sender
 
-            if problem := Sender(settings.redis_url, settings.fleet).problem():
+            if problem := Sender(settings.redis_url, settings.fleet, lambda _: {}).problem():
                 raise CannotStartError(problem.rstrip("."))
         settings, children = with_redis(settings, stack)
-        folder, options = stack.enter_context(socket_folder()), ["--quiet", f"--kind={kind}"]
+        folder, options = (
+            stack.enter_context(socket_folder()),
+            ["--quiet", *(f"--kind={it}" for it in kinds)],
+        )
         if request:  # so that the workers load its kernels alone
             (folder / "request").write_text(request.model_dump_json(), encoding="utf-8")
             options.append(f"--request={folder / 'request'}")

@@ -9,10 +9,8 @@ from sqlalchemy import URL, Executable, Row, exc
 from sqlalchemy.orm import Session as Session
 
 from wordswarm.errors import UnavailableError
-from wordswarm_storage import schema
+from wordswarm_storage import LEASE_SECONDS, schema
 from wordswarm_storage.engines import file_identity, hold_snapshot, open_engine
-
-LEASE_SECONDS = 10.0
 
 
 class Database:

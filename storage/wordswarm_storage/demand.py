@@ -1,5 +1,6 @@
 """What a fleet has and what is asked of it: the figures that the scheduler decides by."""
 
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from sqlalchemy import BigInteger, Text, bindparam, case, exists, func, select, union
@@ -9,7 +10,7 @@ from wordswarm.batches.table import BATCH_PREFIX
 from wordswarm.contract.models import ACTIVE
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now
-from wordswarm_storage.fleet import IS_LIVE, live_workers
+from wordswarm_storage.fleet import IS_LIVE, live_workers, runs
 from wordswarm_storage.locked import LockedJob
 from wordswarm_storage.tables import (
     HIDDEN,
@@ -29,7 +30,10 @@ class Window(NamedTuple):
 
 
 class Load(NamedTuple):
-    """A fleet, as one of its jobs sees it. Its rivals are the other claimants."""
+    """A fleet, as one of its jobs sees it. Its rivals are the other claimants.
+
+    It sees only the workers that have its kind, and only the slices that those are left to run.
+    """
 
     workers: int
     open_slices: int
@@ -90,7 +94,12 @@ _UNSERVED = _RIVALS.where(
     ClaimantRow.rank == _OWN.rank, ClaimantRow.usage_mark == 0, _ITS_OPEN == 0
 )
 _OLDER = SliceRow.id < bindparam("before", type_=BigInteger)
+_KIND = bindparam("of_kind", type_=Text)
+_UNABLE = live_workers(_OWN.fleet, ~runs(_KIND))
+_OF_KIND = _OPEN.join(JobRow, JobRow.id == SliceRow.job_id).where(_BESIDE, JobRow.kind == _KIND)
 _LOAD = select(
+    _UNABLE,
+    case((_UNABLE > 0, _OF_KIND.scalar_subquery()), else_=0),
     live_workers(_OWN.fleet),
     _OPEN.where(_BESIDE).scalar_subquery(),
     _RIVALS.exists(),
@@ -101,6 +110,15 @@ _LOAD = select(
     _OWN.jobs,
     _OWN.id.contains(HIDDEN),
 ).where(_OWN.id == bindparam("claimant"))
+
+
+_ABLE = exists().where(WorkerRow.id == bindparam("holder"), runs(JobRow.kind))
+_LACKED = exists().where(WorkerRow.fleet == ClaimantRow.fleet, IS_LIVE, ~runs(JobRow.kind))
+_AWAITED = (
+    _OPEN.join(JobRow, JobRow.id == SliceRow.job_id)
+    .where(SliceRow.worker.is_(None), SliceRow.since < Now() - bindparam("seconds"))
+    .where(_ABLE, _LACKED)
+)
 
 
 def _foremost(*order: Any) -> Any:
@@ -125,7 +143,14 @@ def window(database: Database, fleet: str) -> Window:
 
 def load_around(job: LockedJob, before: int = 2**63 - 1) -> Load:
     """For an unfinished job, and if `before` is given, for that long slice of its."""
-    return Load(*job.execute(_LOAD, claimant=job.row.claimant, before=before).one())
+    found = job.execute(_LOAD, claimant=job.row.claimant, before=before, of_kind=job.row.kind)
+    unable, of_kind, workers, open_slices, *rest = found.one()
+    return Load(workers - unable, max(of_kind, open_slices - unable), *rest)
+
+
+def is_awaited(job: LockedJob, worker: str, seconds: float) -> bool:
+    """Whether a slice has waited so long that this worker could run, and some other could not."""
+    return bool(job.execute(_AWAITED, holder=worker, seconds=seconds).scalar())
 
 
 def claimants(database: Database, fleet: str, most: int) -> list[Claimant]:
@@ -135,10 +160,11 @@ def claimants(database: Database, fleet: str, most: int) -> list[Claimant]:
         return list(map(Claimant._make, rows))
 
 
-def first_jobs(database: Database, batch_id: str, most: int) -> list[str]:
+def first_jobs(database: Database, batch_id: str, most: int, kinds: Collection[str]) -> list[str]:
     """Of a batch's first unfinished jobs, those with the fewest open slices first."""
     count = select(func.count()).where(SliceRow.job_id == JobRow.id).scalar_subquery()
     query = select(JobRow.id, count).filter_by(batch_id=batch_id, ended_at=None)
+    query = query.where(JobRow.kind.in_(kinds))
     with database.reading() as session:
         counts = dict(session.execute(query.order_by(JobRow.number).limit(most)).all())
     return sorted(counts, key=counts.__getitem__)

@@ -38,7 +38,7 @@ _SAVE = update(JobRow).where(JobRow.id == bindparam("job"))
 _LOCK = _WHOLE.where(JobRow.id == bindparam("job")).with_for_update(key_share=True)
 _LOCK_NEXT = (
     _WHOLE.where(JobRow.batch_id == bindparam("batch"), JobRow.ended_at.is_(None))
-    .where(~exists().where(SliceRow.job_id == JobRow.id))
+    .where(JobRow.kind.in_(bindparam("kinds")), ~exists().where(SliceRow.job_id == JobRow.id))
     .order_by(JobRow.ended_at, JobRow.number)  # the order of an index
     .limit(1)
     .with_for_update(key_share=True, skip_locked=True)
@@ -140,10 +140,11 @@ def job_if_free(database: Database, job_id: str, *, durable: bool = False) -> It
 
 
 @contextmanager
-def next_in_batch(database: Database, batch_id: str) -> Iterator[LockedJob]:
-    """The same for a batch's first unfinished job that has no open slice and that nobody holds."""
+def next_in_batch(database: Database, batch_id: str, kinds: Collection[str]) -> Iterator[LockedJob]:
+    """The same for a batch's first unfinished job of those kinds with no slice and no holder."""
     with database.writing(durable=False) as session:
-        found = session.connection().execute(_LOCK_NEXT, {"batch": batch_id}).first()
+        wanted = {"batch": batch_id, "kinds": sorted(kinds)}
+        found = session.connection().execute(_LOCK_NEXT, wanted).first()
         if found is None:
             raise NotFoundError(f"no job of {batch_id} waits for a slice")
         yield from _saving(database, session, *found)

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, inspect, text
 
 from wordswarm.errors import UnavailableError
 
-REVISION = "0007"  # the newest migration; a constant, so that a usual start need not load Alembic
+REVISION = "0008"  # the newest migration; a constant, so that a usual start need not load Alembic
 MIGRATIONS = Path(__file__).with_name("migrations")
 _POSTGRES_LOCK = int.from_bytes(b"wordswrm", "big")
 _SELECT_REVISION = text("SELECT version_num FROM alembic_version")

@@ -47,6 +47,7 @@ _LEASE = (
 _CLOCK = JobRow.answer_version, JobRow.budget_seconds, JobRow.seconds, JobRow.clock_at
 _THE_JOB = JobRow.id == bindparam("job")
 _TERMS = select(*_CLOCK, Now().label("now"), JobRow.request, JobRow.wordlist_id).where(_THE_JOB)
+_KINDS = select(SliceRow.id, JobRow.kind).join(JobRow).where(SliceRow.id.in_(bindparam("slices")))
 _IS_HELD = select(SliceRow.id).where(_HELD)
 _LEAVING = exists().where(WorkerRow.id == bindparam("holder"), WorkerRow.leaving)
 _RUN = (
@@ -169,6 +170,12 @@ def claim_unsent(database: Database, fleet: str) -> list[int]:
     claim = update(SliceRow).where(SliceRow.id.in_(unlocked)).values(due_at=resend_at)
     with database.writing(durable=False) as session:
         return sorted(session.scalars(claim.returning(SliceRow.id), {"in_fleet": fleet}))
+
+
+def kinds_of(database: Database, slice_ids: Sequence[int]) -> dict[int, str]:
+    """Of those slices that are still there."""
+    with database.reading() as session:
+        return dict(session.connection().execute(_KINDS, {"slices": slice_ids}).all())
 
 
 def lease(database: Database, slice_id: int, worker: str) -> Assignment | None:

@@ -301,6 +301,7 @@ class WorkerRow(Row):
     fleet: Mapped[str]
     host: Mapped[str]
     pid: Mapped[int]
+    kinds: Mapped[str] = mapped_column(server_default="")  # that it runs, each between spaces
     leaving: Mapped[bool]  # takes no new slice: it is stopping, or cut off from Redis
     started_at: Mapped[float]
     live_until: Mapped[float]  # after which it is taken to be gone

@@ -10,7 +10,7 @@ from wordswarm.contract.models import ACTIVE
 from wordswarm_storage import clock
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now
-from wordswarm_storage.fleet import IS_LIVE, has_no_worker
+from wordswarm_storage.fleet import IS_LIVE, has_no_worker, runs
 from wordswarm_storage.locked import no_such_job
 from wordswarm_storage.tables import (
     HIDDEN,
@@ -39,7 +39,9 @@ class SliceView(NamedTuple):
     withdrawn: bool
 
 
-VIEW = select(JobRow, Now(), has_no_worker(func.coalesce(JobRow.batch_id, JobRow.id)))
+VIEW = select(
+    JobRow, Now(), has_no_worker(func.coalesce(JobRow.batch_id, JobRow.id), runs(JobRow.kind))
+)
 _SEEN = ~JobRow.id.contains(HIDDEN)
 _ONE = VIEW.where(JobRow.id == bindparam("job"))
 _ENDED_AT = select(JobRow.ended_at).filter_by(id=bindparam("job"))

@@ -65,7 +65,7 @@ def test_a_cluster_runs_jobs_on_the_shard_with_the_queue_and_another_shard_is_re
 
 def test_a_redis_that_takes_no_writes_is_not_well(redis):
     port, client = redis()
-    sender = Sender(f"redis://127.0.0.1:{port}", "fleet")
+    sender = Sender(f"redis://127.0.0.1:{port}", "fleet", dict)
     assert sender.problem() is None
     client.replicaof("127.0.0.1", redis()[0])
     assert "read only replica" in sender.problem()

@@ -9,7 +9,8 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from rig.cluster import ROOT, Cluster
+from rig.cluster import ROOT, WORDSWARM, Cluster, Process
+from rig.waiting import until
 from tests.acceptance.browser import Tab
 from tests.acceptance.shell import SEVEN, Shell
 from tests.shared import shared_words
@@ -90,6 +91,7 @@ def plugged(site, tmp_path_factory):
     folder = tmp_path_factory.mktemp("plugged")
     with Cluster(f"sqlite:///{folder}/jobs.db", folder, PYTHONPATH=str(site)) as cluster:
         cluster.add_workers(1, kind="richest")
+        cluster.wait_for_workers(1)
         cluster.wordswarm = Shell(folder)
         cluster.wordswarm.env |= {"PYTHONPATH": str(site), "WORDSWARM_URL": cluster.url}
         cluster.wordswarm.write("words.txt", SEVEN)
@@ -174,6 +176,40 @@ def test_its_jobs_are_listed_shown_and_deleted_after_it_is_removed(plugged, word
         assert tab.errors == []
         tab.page.close()
     assert wordswarm.json("jobs", "delete", job.id) == {"deleted": [job.id]}
+
+
+def test_a_worker_takes_only_its_kinds_and_other_jobs_say_why_they_wait(plugged, site, tmp_path):
+    client, ends = plugged.client, {"start": "hope", "end": "cold", "words": SEVEN}
+    assert [worker.kinds for worker in client.fleet().workers] == [["richest"]]
+    lone = client.submit("ladder", priority="high", **ends)
+    batch = client.submit_batch(
+        [{"kind": "ladder", **ends}, {"kind": "richest", "letter": "o", "words": SEVEN}]
+    )
+    assert client.job(batch.get().jobs[1]).wait(60).score == 1
+    until(lambda: batch.get().stalled == "no running worker has the puzzle of any unfinished job")
+    assert (lone.get().state, lone.get().stalled) == (
+        "queued",
+        "no running worker has the puzzle 'ladder'",
+    )
+
+    # The next machine has the plug-in too, but it fails there.
+    site = shutil.copytree(site, tmp_path / "site")
+    with (site / "rich_words.py").open("a") as module:
+        module.write("    compile = classmethod(lambda *_: 1 / 0)")
+    env, log = plugged.env | {"PYTHONPATH": str(site)}, tmp_path / "log"
+    plugged.pools.append(pool := Process([WORDSWARM, "worker", "--concurrency=1"], env, log))
+    assert (lone.wait(100).length, batch.wait(60).counts["succeeded"]) == (4, 2)
+    assert ["richest" in worker.kinds for worker in client.fleet().workers].count(False) == 1
+    assert log.read_text().count("the puzzle 'richest' cannot be compiled (ZeroDivisionError") == 1
+    assert "Traceback" not in log.read_text()
+    pool.kill()
+
+
+def test_a_command_loads_its_own_puzzle_alone(site, wordswarm):
+    done = wordswarm("ladder", "cold", "warm", PYTHONPATH=str(site), PYTHONVERBOSE="1")
+    loaded = set(re.findall(r"^import '([\w.]+)'", done.stderr, re.MULTILINE))
+    assert "wordswarm.ladder.search" in loaded
+    assert not loaded & {"rich_words", "wordswarm.chain", "wordswarm.hangman", "sqlalchemy"}
 
 
 def test_each_unusable_plug_in_gets_one_line_and_the_rest_work(site, wordswarm):

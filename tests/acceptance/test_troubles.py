@@ -16,7 +16,7 @@ from wordswarm_embedded.redis_server import find_redis
 from wordswarm_workers.broker import Sender
 
 PASSWORD = "p;ss@w/rd"
-QUEUE = "{wordswarm}wordswarm.fleet"
+QUEUE = "{wordswarm}wordswarm.fleet.chain"
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +61,7 @@ def test_a_redis_url_means_what_it_means_to_redis_py(redis, url):
     url = url.format(**redis)
     with Redis.from_url(url) as client:
         client.flushall()
-        Sender(url, "fleet").send([7])
+        Sender(url, "fleet", lambda _: {7: "chain"}).send([7])
         assert (client.llen(QUEUE), list(client.info("keyspace"))) == (1, ["db3"])
 
 

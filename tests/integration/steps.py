@@ -3,6 +3,7 @@
 from sqlalchemy import func, select, update
 
 from rig.sleep import Nap
+from wordswarm.runtime.registry import PUZZLES
 from wordswarm_api import replies
 from wordswarm_storage import fleet, slices
 from wordswarm_storage.fleet import Parent
@@ -13,8 +14,8 @@ from wordswarm_workers.planner import Planner
 from wordswarm_workers.settings import SHARED_FLEET
 
 
-def hire(database, count, name="machine", in_fleet=SHARED_FLEET, leaving=False):
-    fleet.register(database, Parent(name, "host", in_fleet), range(count), leaving=leaving)
+def hire(database, count, name="machine", in_fleet=SHARED_FLEET, leaving=False, kinds=PUZZLES):
+    fleet.register(database, Parent(name, "host", in_fleet), range(count), kinds, leaving=leaving)
 
 
 def plan(database, in_fleet=SHARED_FLEET):
@@ -47,7 +48,7 @@ def store(database, assignment, **fields):
 
 
 def merge(database, job_id):
-    Planner(database).of_job(job_id, 0)
+    Planner(database, PUZZLES).of_job(job_id, 0)
 
 
 def finish(database, assignment, **fields):

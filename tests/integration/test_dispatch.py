@@ -6,8 +6,7 @@ from rig.sleep import SleepSearch
 from rig.sleepers import submit_sleep
 from rig.waiting import free_port, until
 from tests.integration.steps import backdate, finish, hire, plan, state, take
-from wordswarm_storage import demand, fleet, jobs, slices, views
-from wordswarm_storage.database import LEASE_SECONDS
+from wordswarm_storage import LEASE_SECONDS, demand, fleet, jobs, slices, views
 from wordswarm_storage.tables import ClaimantRow, JobRow, SliceRow, WorkerRow
 from wordswarm_workers import searches
 from wordswarm_workers.broker import Sender
@@ -102,7 +101,7 @@ def test_a_parent_that_is_cut_off_from_redis_leaves_the_slices_to_others(databas
     submit_sleep(database)
     planned = plan(database)
     backdate(database, SliceRow.due_at, 60)
-    sender = Sender(f"redis://127.0.0.1:{free_port()}", SHARED_FLEET)
+    sender = Sender(f"redis://127.0.0.1:{free_port()}", SHARED_FLEET, dict)
     dispatcher = Dispatcher(database, sender, SHARED_FLEET)
     sweeper = Sweeper(dispatcher, fleet.Parent("cut-off", "host", SHARED_FLEET), lambda: {1: False})
     sweeper.start()

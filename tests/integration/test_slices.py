@@ -14,8 +14,8 @@ from rig.waiting import until
 from tests.integration.steps import backdate, finish, hire, lease, plan, rows, state, take, waiting
 from wordswarm.errors import InputError
 from wordswarm_api import replies
-from wordswarm_storage import clock, demand, fleet, jobs, slices, views, withdrawals
-from wordswarm_storage.database import LEASE_SECONDS, Database
+from wordswarm_storage import LEASE_SECONDS, clock, demand, fleet, jobs, slices, views, withdrawals
+from wordswarm_storage.database import Database
 from wordswarm_storage.tables import JobRow, SliceRow, WithdrawalRow, WorkerRow
 from wordswarm_workers import runner, searches, sweeper
 from wordswarm_workers.dispatcher import Dispatcher

@@ -205,6 +205,7 @@ class Worker(BaseModel):
     host: str
     pid: int
     started_at: datetime
+    kinds: list[str] = Field(description="The puzzles that it runs.")
     leaving: bool = Field(description="It takes no new slice: it is stopping, or has no Redis.")
     slice: RunningSlice | None
 

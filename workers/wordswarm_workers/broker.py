@@ -4,7 +4,7 @@ import inspect
 import logging
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 from urllib.parse import quote, urlsplit
 
@@ -33,7 +33,7 @@ _OUTAGES = (KombuError, RedisError, OSError)
 
 
 def celery_app(redis_url: str, fleet: str, **transport_options: object) -> Celery:
-    """An app on the fleet's own queue. It reads JSON alone, and keeps no results."""
+    """An app that reads JSON alone, and keeps no results."""
     for name in [name for name in os.environ if name.startswith("CELERY_")]:
         del os.environ[name]  # meant for another program, and Celery lets them beat our settings
     app = Celery("wordswarm", set_as_current=False, fixups=[])
@@ -45,6 +45,11 @@ def celery_app(redis_url: str, fleet: str, **transport_options: object) -> Celer
         task_ignore_result=True,
     )
     return app
+
+
+def queue_of(fleet: str, kind: str) -> str:
+    """A worker listens to those of its own kinds alone."""
+    return f"wordswarm.{fleet}.{kind}"
 
 
 def _broker_settings(url: str, transport_options: dict[str, object]) -> dict[str, object]:
@@ -83,7 +88,10 @@ def _broker_settings(url: str, transport_options: dict[str, object]) -> dict[str
 class Sender:
     """Publishes slice ids, and never waits long for Redis: the sweeper sends what is lost."""
 
-    def __init__(self, redis_url: str, fleet: str) -> None:
+    def __init__(
+        self, redis_url: str, fleet: str, kinds_of: Callable[[Sequence[int]], Mapping[int, str]]
+    ) -> None:
+        self._fleet, self._kinds_of = fleet, kinds_of
         self._app = celery_app(
             redis_url,
             fleet,
@@ -95,8 +103,10 @@ class Sender:
 
     def send(self, slice_ids: Sequence[int]) -> None:
         try:
-            for slice_id in slice_ids:
-                self._app.send_task(TASK, args=(slice_id,), ignore_result=True)
+            kinds = self._kinds_of(slice_ids) if slice_ids else {}
+            for slice_id in filter(kinds.__contains__, slice_ids):
+                queue = queue_of(self._fleet, kinds[slice_id])
+                self._app.send_task(TASK, args=(slice_id,), queue=queue, ignore_result=True)
         except _OUTAGES as error:
             log.warning("slices=%s will be sent again; Redis said: %s", list(slice_ids), error)
 

@@ -2,14 +2,15 @@
 
 import logging
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
 from typing import Protocol, Self
 
 from wordswarm.batches.table import is_batch_id
 from wordswarm.errors import InputError, UnavailableError
+from wordswarm.runtime.registry import searches
 from wordswarm_storage import demand, slices
 from wordswarm_storage.database import Database
 from wordswarm_storage.schema import SchemaError
@@ -52,18 +53,22 @@ class Dispatcher:
     # For a slice to stop in, once it is told to. It is summed from the pauses of whoever watches
     # the slice, since a clock would also count a time in which their machine was frozen or cut off.
     grace_seconds: float = GRACE_SECONDS
+    kinds: Collection[str] = field(default_factory=searches)  # that it can plan and merge
     _passing: scheduler.Passing | None = None
 
     @classmethod
-    def open(cls, settings: Settings) -> Self:
+    def open(cls, settings: Settings, kinds: Collection[str] = ()) -> Self:
         """Checks the URLs, and connects to nothing yet."""
-        sender = Sender(settings.redis_url, settings.fleet) if settings.redis_url else _NoRedis()
-        return cls(open_database(settings), sender, settings.fleet, settings.grace_seconds)
+        database, url = open_database(settings), settings.redis_url
+        sender = (
+            Sender(url, settings.fleet, partial(slices.kinds_of, database)) if url else _NoRedis()
+        )
+        return cls(database, sender, settings.fleet, settings.grace_seconds, kinds or searches())
 
     @classmethod
-    def checked(cls, settings: Settings) -> Self:
+    def checked(cls, settings: Settings, kinds: Collection[str] = ()) -> Self:
         """For a role as it starts: a wrong schema or Redis ends it, but an absent one may come."""
-        dispatcher = cls.open(settings)
+        dispatcher = cls.open(settings, kinds)
         if (problem := dispatcher.sender.problem() or "").startswith(SHARDED):
             raise InputError(problem)
         try:
@@ -79,7 +84,9 @@ class Dispatcher:
         window = demand.window(self.database, self.fleet)
         if not (free := scheduler.due(window)):
             return []
-        plan = partial(self._plan_for, planner or Planner(self.database))
+        planner = planner or Planner(self.database, self.kinds)
+        planner.with_room = set(self.kinds)
+        plan = partial(self._plan_for, planner)
         if window.alone:
             self._passing = None
             return plan(window.alone, free)
@@ -91,7 +98,9 @@ class Dispatcher:
     def _plan_for(self, planner: Planner, claimant: str, most: int) -> list[int]:
         if not is_batch_id(claimant):
             return planner.of_job(claimant, most)
-        first_jobs = partial(demand.first_jobs, self.database, claimant, 2 * most + 8)
+        first_jobs = partial(
+            demand.first_jobs, self.database, claimant, 2 * most + 8, planner.with_room
+        )
         next_job = partial(planner.of_next_job, claimant)
         return scheduler.fill_from_batch(most, next_job, first_jobs, planner.of_job)
 
@@ -105,7 +114,7 @@ class Dispatcher:
         """
         if isinstance(self.sender, _NoRedis):
             return None
-        planner = Planner(self.database, worker)
+        planner = Planner(self.database, self.kinds, worker)
         until = time.monotonic() + (0 if brief else self.database.lease_seconds / 5)
         try:
             for again in count():

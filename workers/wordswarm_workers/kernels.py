@@ -6,10 +6,15 @@ from contextlib import contextmanager
 from functools import cache
 
 from wordswarm.contract import Request, Search
-from wordswarm.runtime.registry import search_of
+from wordswarm.errors import WordswarmError
+from wordswarm.runtime.registry import PUZZLES, is_ours, search_of
 from wordswarm_workers.settings import puzzle_settings
 
 _COMPILING = "Compiling the search kernels. This happens once, and can take a minute."
+
+
+class CannotCompileError(WordswarmError):
+    """A plug-in's own hook failed."""
 
 
 @cache
@@ -39,4 +44,12 @@ def warm(kinds: Collection[str], request: Request | None = None) -> None:
         puzzle_settings(kind).apply()
         if (search := search_of(kind)).compile.__code__ is not Search.compile.__code__:
             with announcing_compiles():  # which loads Numba
-                search.compile(request)
+                try:
+                    search.compile(request)
+                except Exception as error:
+                    if is_ours(PUZZLES[kind]):
+                        raise
+                    cause = " ".join(f"{type(error).__name__}: {error}".split())[:300]
+                    raise CannotCompileError(
+                        f"the puzzle {kind!r} cannot be compiled ({cause})"
+                    ) from error

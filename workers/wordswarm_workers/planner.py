@@ -1,6 +1,7 @@
 """Merges the outcomes that wait and opens slices, for one dispatch. It waits for no job's lock."""
 
 import logging
+from collections.abc import Collection
 from contextlib import AbstractContextManager, suppress
 
 from wordswarm.contract.models import ACTIVE
@@ -16,8 +17,11 @@ log = logging.getLogger(__name__)
 class Planner:
     """If a `worker` does this, and is free, the first slice is `taken` for it, with no message."""
 
-    def __init__(self, database: Database, worker: str | None = None) -> None:
-        self._database, self._worker = database, worker
+    def __init__(
+        self, database: Database, kinds: Collection[str], worker: str | None = None
+    ) -> None:
+        self._database, self._kinds, self._worker = database, kinds, worker
+        self.with_room = set(kinds)  # those whose workers have not been found all taken
         self._satisfied: set[str] = set()
         self.taken: slices.Assignment | None = None
         self.held: list[str] = []  # the unfinished jobs whose locks others may have tried
@@ -34,8 +38,12 @@ class Planner:
         return self._under(job_if_free(self._database, job_id), most, tried=True)
 
     def of_next_job(self, batch_id: str) -> list[int]:
-        lock = next_in_batch(self._database, batch_id)
-        return [] if self.blocked else self._under(lock, 1, tried=False)
+        """A kind that has no room holds up no row of another."""
+        while not self.blocked and (kinds := set(self.with_room)):
+            ids = self._under(next_in_batch(self._database, batch_id, kinds), 1, tried=False)
+            if kinds == self.with_room:
+                return ids
+        return []
 
     def _under(
         self, lock: AbstractContextManager[LockedJob], most: int | None, *, tried: bool
@@ -43,7 +51,7 @@ class Planner:
         job_id, runs = None, []
         try:
             with lock as job:
-                if job.row.state not in ACTIVE:
+                if job.row.state not in ACTIVE or job.row.kind not in self._kinds:
                     return []
                 job_id, runs = job.row.id, slices.take_finished(job) if tried else []
                 (steps := Steps(job)).merge(runs)
@@ -65,6 +73,8 @@ class Planner:
             self.held.append(job_id)
         if not steps.wants_more:
             self._satisfied.add(job_id)
+        elif not (ids or tried):
+            self.with_room.discard(job.row.kind)
         self.taken = self.taken or taken
         return ids
 

@@ -16,7 +16,7 @@ from celery.worker.state import maybe_shutdown, requests
 from kombu import Connection
 
 from wordswarm_storage.fleet import Parent
-from wordswarm_workers.broker import TASK, celery_app
+from wordswarm_workers.broker import TASK, celery_app, queue_of
 from wordswarm_workers.dispatcher import Dispatcher
 from wordswarm_workers.runner import run_slice
 from wordswarm_workers.settings import Settings
@@ -51,9 +51,9 @@ class _EagerConsumer(Consumer):
 @cache
 def _set_up_worker() -> tuple[Dispatcher, str]:
     """A worker that is spawned, not forked, inherits only the app's settings."""
-    settings, parent, prepare = current_app.conf["wordswarm_worker"]
+    settings, kinds, parent, prepare = current_app.conf["wordswarm_worker"]
     prepare()
-    return Dispatcher.open(settings), parent.worker_id(os.getpid())
+    return Dispatcher.open(settings, kinds), parent.worker_id(os.getpid())
 
 
 signals.setup_logging.connect(lambda **_: None, weak=False)  # ours stays as it is
@@ -65,7 +65,9 @@ def slice_task(slice_id: int) -> None:
     run_slice(*_set_up_worker(), slice_id)
 
 
-def serve(settings: Settings, concurrency: int, prepare: Callable[[], None]) -> int:
+def serve(
+    settings: Settings, concurrency: int, kinds: list[str], prepare: Callable[[], None]
+) -> int:
     """Runs workers until SIGTERM or Ctrl-C, lets their slices finish, and gives an exit status.
 
     `prepare` is called here and, pickled if need be, in each worker. It must leave the kernels
@@ -75,11 +77,12 @@ def serve(settings: Settings, concurrency: int, prepare: Callable[[], None]) -> 
     host = socket.gethostname()
     parent = Parent(f"{host}-{secrets.token_hex(3)}", host, settings.fleet)
     app = _worker_app(settings.redis_url or "", settings.fleet)
-    app.conf.update(include=[__name__], wordswarm_worker=(settings, parent, prepare))
+    app.conf.update(include=[__name__], wordswarm_worker=(settings, kinds, parent, prepare))
     warnings.filterwarnings("ignore", "(?s).*(superuser privileges|late acknowledgement enabled)")
     worker: Any = app.Worker(
         hostname=parent.id,
         concurrency=concurrency,
+        queues=[queue_of(settings.fleet, kind) for kind in kinds],
         consumer_cls=_EagerConsumer,
         quiet=True,
         redirect_stdouts=False,
@@ -87,8 +90,8 @@ def serve(settings: Settings, concurrency: int, prepare: Callable[[], None]) -> 
         without_mingle=True,
         without_heartbeat=True,
     )
-    sweeper = _sweeper_for(worker, Dispatcher.open(settings), parent)
-    log.info("starting %d workers as %s", concurrency, parent.id)
+    sweeper = _sweeper_for(worker, Dispatcher.open(settings, kinds), parent)
+    log.info("starting %d workers as %s, for %s", concurrency, parent.id, ", ".join(kinds))
     try:
         worker.start()
     finally:

@@ -10,8 +10,7 @@ from contextlib import suppress
 from pydantic import BaseModel
 
 from wordswarm.errors import InputError, UnavailableError
-from wordswarm_storage import fleet, slices, withdrawals, wordlists
-from wordswarm_storage.database import LEASE_SECONDS
+from wordswarm_storage import LEASE_SECONDS, fleet, slices, withdrawals, wordlists
 from wordswarm_storage.locked import LockedError
 from wordswarm_storage.logs import StoredLog
 from wordswarm_storage.slices import Assignment

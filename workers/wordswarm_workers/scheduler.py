@@ -19,6 +19,7 @@ PASSED_OVER_SECONDS = 5.0  # after which the order is set aside
 RELIEF_SECONDS = 0.5  # for one slice, or for as many as begin in this time
 RELIEF_SHARE = 1 / 6  # of the places that are free then
 PATIENCE_SECONDS = 0.5  # a newcomer that waits longer takes a worker from a long slice
+AWAITED_SECONDS = 1.0  # so does a slice that not every worker can run
 # Each slice costs the database about 2 ms. So past this many workers, slices lengthen as the fleet
 # grows, up to a limit.
 UNCROWDED_WORKERS, MOST_STRETCH = 50, 10.0

@@ -108,7 +108,8 @@ def renew(database: Database, held: Lease, outcome: str | None = None) -> float:
         gives_way = run.long and scheduler.gives_way(
             demand.load_around(job, held.slice_id),
             run.workers,
-            leaving=slices.is_leaving(job, held),
+            leaving=slices.is_leaving(job, held)
+            or demand.is_awaited(job, held.worker, scheduler.AWAITED_SECONDS),
         )
         if outcome:
             slices.note_credited(job, held)

@@ -16,7 +16,7 @@ from wordswarm.contract.search import PuzzleSettings
 from wordswarm.errors import Fault, InputError
 from wordswarm.remote.web import header_text
 from wordswarm.runtime.registry import search_of
-from wordswarm_storage.database import LEASE_SECONDS
+from wordswarm_storage import LEASE_SECONDS
 
 PREFIX = "WORDSWARM_"
 SHARED_FLEET = "shared"

@@ -89,7 +89,7 @@ class Sweeper:
                 with suppress(ProcessLookupError):
                     os.kill(at_work[worker], signal.SIGKILL)
                 withdrawals.clear(database, worker, slice_id)
-        fleet.register(database, self._parent, pids, leaving=leaving)
+        fleet.register(database, self._parent, pids, self._dispatcher.kinds, leaving=leaving)
         jobs.discard_expired(database)
         for lease in slices.expire(database):
             log.warning("%s has a lease that ran out, and is sent again", lease)
@@ -97,8 +97,11 @@ class Sweeper:
     def _dispatch(self) -> None:
         """Sends the slices whose messages were lost, merges what was left, and plans."""
         database, name = self._database, self._parent.fleet
-        for claimant in fleet.adopt(database, name) if name == SHARED_FLEET else ():
-            log.info("job=%s is adopted from a command that has gone", claimant)
+        if name == SHARED_FLEET:
+            for claimant in fleet.adopt(database, name):
+                log.info("job=%s is adopted from a command that has gone", claimant)
+            for claimant in fleet.set_aside(database, name, self._dispatcher.kinds):
+                log.warning("job=%s waits for a worker that has its puzzle", claimant)
         self._dispatcher.sender.send(slices.claim_unsent(database, name))
         self._dispatcher.dispatch(merging=slices.unmerged_in(database, name), brief=True)
 

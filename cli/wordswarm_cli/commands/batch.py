@@ -74,8 +74,7 @@ def batch(
         client, tend = running(settings, place), None
         if not client:  # bad input is refused before any service is started
             prepared = requests.prepared(place)
-            only_kind = requests.kinds[0] if len(requests.kinds) == 1 else ""
-            client, tend = started(stack, settings, place, only_kind)
+            client, tend = started(stack, settings, place, requests.kinds)
         if not client:
             warm(requests.kinds)
             show = partial(display.show, as_json, names=requests.names)

@@ -5,7 +5,7 @@ from typer import Typer
 from wordswarm.ladder.graph import compile_kernels
 from wordswarm.runtime.registry import searches
 from wordswarm_cli.terminal.command import command
-from wordswarm_workers.kernels import announcing_compiles
+from wordswarm_workers.kernels import announcing_compiles, warm
 
 app = Typer(add_completion=False)
 
@@ -13,6 +13,5 @@ app = Typer(add_completion=False)
 @command(app, "compile")
 def compile() -> None:
     with announcing_compiles():
-        for search in searches().values():
-            search.compile()
         compile_kernels()
+    warm(searches())

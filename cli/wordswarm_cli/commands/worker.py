@@ -14,33 +14,48 @@ from wordswarm_cli.terminal.output import start_logging
 from wordswarm_embedded.home import address_of_up, end_with_up
 from wordswarm_embedded.service import cores
 from wordswarm_workers.dispatcher import Dispatcher
-from wordswarm_workers.kernels import warm
+from wordswarm_workers.kernels import CannotCompileError, warm
 from wordswarm_workers.pool import serve
 from wordswarm_workers.settings import Settings, puzzle_settings
 
 app = Typer(add_completion=False)
 
 
-@command(app, "worker --concurrency 8")
+@command(app, "worker --concurrency 8", "worker --kind ladder --kind guess")
 def worker(
     concurrency: Annotated[
         int | None,
         Option(metavar="N", min=1, max=1024, help="How many workers.", show_default="one a core"),
     ] = None,
+    kind: Annotated[
+        list[str] | None,
+        Option(
+            "--kind",
+            metavar="KIND",
+            help="Run only this puzzle; give it again for more.",
+            show_default="all that are installed",
+        ),
+    ] = None,
     quiet: Annotated[bool, Option("--quiet", help="Log errors alone.")] = False,
     embedded: Annotated[bool, Option(hidden=True)] = False,
-    kind: Annotated[str | None, Option(hidden=True)] = None,
     request: Annotated[Path | None, Option(hidden=True, help="The one that it is for.")] = None,
 ) -> None:
     """SIGTERM lets running slices finish."""
     start_logging(level := logging.ERROR if quiet else logging.INFO)
     settings = Settings.read() if embedded else _with_both_urls(Settings.read())
-    Dispatcher.checked(settings).database.close()
-    kinds, concurrency = [kind] if kind else list(searches()), concurrency or cores()
-    for name in kinds:
-        puzzle_settings(name).share(concurrency)
+    kinds, concurrency = list(dict.fromkeys(kind or searches())), concurrency or cores()
+    Dispatcher.checked(settings, kinds).database.close()
     text = request.read_bytes() if request else None
-    raise Exit(serve(settings, concurrency, partial(_prepare, level, kinds, text)))
+    for name in tuple(kinds):
+        puzzle_settings(name).share(concurrency)
+        try:
+            _prepare(level, [name], text)
+        except CannotCompileError as error:
+            if kind:
+                raise
+            logging.getLogger(__name__).error("%s", error)
+            kinds.remove(name)
+    raise Exit(serve(settings, concurrency, kinds, partial(_prepare, level, kinds, text)))
 
 
 def _prepare(level: int, kinds: list[str], request: bytes | None) -> None:

@@ -108,7 +108,7 @@ def solve(
     with ExitStack() as stack:
         client, tend = running(settings, place), None
         if not client:
-            client, tend = started(stack, settings, place, kind, run.search.request)
+            client, tend = started(stack, settings, place, [kind], run.search.request)
         if not client:
             warm([kind], run.search.request)
             _solve_here(run, deliver)
@@ -132,12 +132,16 @@ def running(settings: Settings, place: Place) -> "Client | None":
 
 
 def started(
-    stack: ExitStack, settings: Settings, place: Place, kind: str, request: Request | None = None
+    stack: ExitStack,
+    settings: Settings,
+    place: Place,
+    kinds: list[str],
+    request: Request | None = None,
 ) -> "tuple[Client, Tend] | tuple[None, None]":
-    """The embedded service, if the work is to have it and it can start. No `kind` means any."""
+    """The embedded service, if the work is to have it and it can start."""
     if isinstance(place, Pool) and not place.local:
         try:
-            return stack.enter_context(embedded_service(settings, place.workers, kind, request))
+            return stack.enter_context(embedded_service(settings, place.workers, kinds, request))
         except CannotStartError as error:
             notice(f"The embedded service cannot start: {error}. Solving as with --local.")
     return None, None

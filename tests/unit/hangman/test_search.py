@@ -17,6 +17,7 @@ from wordswarm.hangman.models import HangmanRequest
 from wordswarm.hangman.search import HangmanSearch
 from wordswarm.lists.default import default_wordlist
 from wordswarm.lists.wordlist import WordList
+from wordswarm.testing import check_puzzle
 
 ALPHABET = [chr(0x4E00 + index) for index in range(256)]
 
@@ -31,8 +32,8 @@ def english(letters):
     return [word for word in default_wordlist().words if len(word) == letters]
 
 
-def check_answer(fleet, words, objective):
-    report, tree = fleet.report, fleet.search.artefact("tree", fleet.wordlist)
+def check_answer(search, words, objective):
+    report, tree = search.report(), search.artefact("tree", WordList.of(words))
     assert report.bound <= minimax(frozenset(words), objective) <= report.best
     assert tree_cost(tree, words, objective) == report.best
     assert tree["guess"] == report.answer["guess"]
@@ -71,31 +72,26 @@ def test_random_lists_agree_with_plain_minimax(objective):
 @pytest.mark.parametrize("steps", [0, 3000])
 @pytest.mark.parametrize("scouts", [True, False])
 def test_answers_hold_when_slices_split_vanish_repeat_and_come_late(
-    objective, steps, scouts, tiny_memo, request
+    objective, steps, scouts, tiny_memo, request, monkeypatch
 ):
     if not scouts:
         request.getfixturevalue("no_scouts")
-    most_subtrees, lucks = 0, []
-    for seed in range(25):
-        rng, words, outcomes = random.Random(seed), random_words(seed, 70), []
-        fleet = Fleet(words, steps, objective=objective)
-        while not fleet.report.stopped_by:
-            fleet.plan(max(len(fleet.open), rng.choice([1, 2, 6])))
-            key, luck = rng.choice(list(fleet.open)), rng.random()
-            lucks.append(luck)
-            outcomes.append((key, fleet.run(key, rng.randrange(4) if luck < 0.1 else 10**9)))
-            if luck > 0.9:
-                del fleet.open[key]
-            else:
-                fleet.merge(*(rng.choice(outcomes) if luck > 0.7 else outcomes[-1]))
-            if fleet.report.answer and rng.random() < 0.1:
-                check_answer(fleet, words, objective)
-        check_answer(fleet, words, objective)
-        assert fleet.report.answer["value"] == minimax(frozenset(words), objective)
-        assert not fleet.open
-        most_subtrees = max(most_subtrees, fleet.report.counters["subtrees"])
-    assert {0, 8, 9} <= {int(10 * luck) for luck in lucks}  # stopped, late or repeated, and lost
-    assert most_subtrees > (0 if scouts else 10)
+    monkeypatch.setattr(HangmanSearch, "slice_steps", steps)
+    subtrees, rng = [], random.Random(1)
+
+    def look(search):
+        report = search.report()
+        if report.stopped_by or (report.answer and rng.random() < 0.1):
+            check_answer(search, words, objective)
+        if report.stopped_by:
+            subtrees.append(report.counters["subtrees"])
+            memo.table()[:] = 0  # or the next day would have nothing to learn
+
+    for seed in range(15):
+        words, asked = random_words(seed, 70), [{"objective": objective, "time": 600}]
+        results = check_puzzle(HangmanSearch, asked, words, days=1, seed=seed, on_merge=look)
+        assert {result.value for result in results} == {minimax(frozenset(words), objective)}
+    assert max(subtrees[1::2]) > (0 if scouts else 10)  # on the bad days
 
 
 def test_a_hard_job_gives_sixteen_workers_sixteen_subtrees(no_scouts, tiny_memo):

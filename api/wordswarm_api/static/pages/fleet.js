@@ -8,9 +8,9 @@ import { figures } from "../parts/standing.js";
 
 const COLUMNS = [["Worker"], ["State"], ["Running"], ["Started"]];
 
-function workerRow({ id, host, pid }) {
+function workerRow({ id, host, pid, kinds }) {
   const [badge, job, detail, started] = [h("span.badge"), h("a"), h("small"), h("td")];
-  const name = [h("span.code", {}, id), h("small", {}, `process ${pid} on ${host}`)];
+  const name = [h("span.code", {}, id), h("small", {}, `process ${pid} on ${host}, for ${kinds.join(", ")}`)];
   const cells = [name, badge, [job, detail]].map((cell) => h("td", {}, cell));
 
   function update({ slice, leaving, started_at }) {
