@@ -28,7 +28,7 @@ WORKERS = 2
 def ladders(count: int) -> list[Json]:
     words, rng = [word for word in default_wordlist().words if len(word) == 4], random.Random(1)
     pairs = (rng.sample(words, 2) for _ in range(count))
-    return [{"kind": "ladder", "start": start, "end": end} for start, end in pairs]
+    return [{"kind": "ladder", "start": start, "end": end, "fresh": True} for start, end in pairs]
 
 
 def drain(cluster: Cluster, requests: list[Json]) -> tuple[float, float]:

@@ -108,7 +108,8 @@ function batchView(first, added, changed) {
   function update(batch, current, query) {
     if (query !== drawnFor) holder.replaceChildren((rows = resultTable(current)).node);
     drawnFor = query;
-    for (const part of [top, bar]) part.update(batch);
+    const settled = current.rows.every(({ optimal, state }) => optimal || state === "failed");
+    for (const part of [top, bar]) part.update({ ...batch, settled });
     headline.update(batchFigures(batch));
     rows.update(current);
   }
