@@ -1,6 +1,6 @@
 """What the service costs, and how it scales. Each figure is beside its peer from the same run.
 
-python -m benchmarks.fleet [embedded] [scaling] [latency] [crowd] [busy] [polling]
+python -m benchmarks.fleet [embedded] [scaling] [latency] [crowd] [busy] [costs] [polling]
 """
 
 import json
@@ -10,8 +10,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -31,15 +32,20 @@ from wordswarm.base.fields import Json
 from wordswarm.chain.models import ChainRequest
 from wordswarm.chain.search import SLICE_SECONDS, ChainSearch
 from wordswarm.contract.local import LocalRun, MemoryFacts
+from wordswarm.contract.log import Bookmarks
 from wordswarm.lists.default import default_wordlist
-from wordswarm_storage import fleet, views
+from wordswarm_storage import fleet, slices, views
 from wordswarm_storage.database import Database
+from wordswarm_storage.logs import StoredLog
 from wordswarm_storage.tables import JobRow
+from wordswarm_workers import scheduler
+from wordswarm_workers.planner import Planner
 from wordswarm_workers.settings import SHARED_FLEET
 
 HOUR_LONG: dict[str, Any] = {"kind": "chain", "start": "stone", "time": "1h"}
 FILL_SECONDS = 10
 SMALL: dict[str, Any] = {"kind": "hangman", "words": ["cat", "car", "bar"], "fresh": True}
+_ENTRIES = dict.fromkeys(range(3), bytes(2048))
 
 
 def timed(step: Callable[[], object]) -> float:
@@ -185,7 +191,8 @@ def busy(_: Path, workers: int = 500, seconds: int = 75) -> None:
         f"{workers} workers on one job of {seconds} s, {size:.0f} kB a slice each way",
         f"{statistics.mean(samples):.1%} busy after {FILL_SECONDS} s, and "
         f"{asleep / workers / life:.1%} over all its {life:.0f} s; "
-        f"{ended.slices_recorded / life:.0f} slices a second, "
+        f"{ended.slices_recorded / life:.0f} slices a second, of at most "
+        f"{SLICE_SECONDS * scheduler.stretch(workers):.0f} s, "
         f"{retries} retried; {used:.1f} cores in use",
     )
 
@@ -204,6 +211,31 @@ def _counting_naps() -> Any:
 
     sleep.SleepSearch.run = counted  # type: ignore[method-assign, assignment]
     return count
+
+
+def costs(_: Path, workers: int = 100) -> None:
+    """Each step's time on PostgreSQL, for a search that does next to nothing itself. Medians."""
+    with Postgres(fsync=True) as postgres, closing(Database(postgres.new_database(), 600)) as base:
+        fleet.register(base, fleet.Parent("machine", "host", SHARED_FLEET), range(workers))
+        job, times = sleepers.submit_sleep(base, slices=10**9), defaultdict(list)
+        planner, log, bookmarks = Planner(base), StoredLog(base, job), Bookmarks()
+        waiting = planner.merge(job) + planner.merge(job)
+
+        def timing(name: str, step: Callable[[], Any]) -> Any:
+            began, value = time.perf_counter(), step()
+            times[name].append(time.perf_counter() - began)
+            return value
+
+        for count in (1, 10, 50) * 15:
+            for _worker in range(count):
+                taken = timing("Lease a slice", partial(slices.lease, base, waiting.pop(0), "w"))
+                outcome = json.dumps({"number": taken.work["number"]})
+                timing("Store its outcome", partial(slices.finish, base, taken.lease, outcome))
+                timing("Append 3 entries of 2 kB", partial(log.append, _ENTRIES))
+            waiting += timing(f"Merge and plan {count}", partial(planner.merge, job))
+            timing(f"Read {3 * count} entries", partial(list, log.unread(bookmarks)))
+    for name, seconds in sorted(times.items()):
+        row(name, f"{statistics.median(seconds) * 1000:.1f} ms")
 
 
 def polling(folder: Path) -> None:
@@ -239,10 +271,9 @@ def _copy_job(database: Database, job_id: str, numbers: range) -> None:
 
 
 def main() -> None:
-    parts: list[Callable[[Path], None]] = [embedded, scaling, latency, crowd, busy, polling]
     row("Measure", "Figure")
     row("---", "---")
-    for part in parts:
+    for part in (embedded, scaling, latency, crowd, busy, costs, polling):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             with tempfile.TemporaryDirectory() as folder:
                 part(Path(folder))
