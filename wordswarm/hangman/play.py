@@ -53,12 +53,8 @@ class Play:
         self._words = candidates(request, wordlist)
         self._board = request.board or BLANK * len(self._words[0])
         self._alphabet = "".join(sorted(set("".join(self._words))))
-        proof = read_proof(result.proof)
-        self._host = Host(proof)
-        # Roughly. A claim has two numbers, each with a bit for every place and letter.
-        bits = len(self._board) * len(self._alphabet)
-        self.nbytes = 400 * len(self._words) + (500 + bits // 3) * len(proof.claims)
-        self.nbytes += 400 * sum(line.everything.bit_length() for line in proof.lines)
+        self._host = Host(read_proof(result.proof))
+        self.nbytes = 400 * len(self._words) + self._host.nbytes  # roughly, with the tree
 
     def at(self, board: str | None = None, missed: str = "", lives: int | None = None) -> Turn:
         """The game at a position, or at its start. `lives` are those that it began with."""
