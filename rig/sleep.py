@@ -23,10 +23,6 @@ class SleepRequest(Request):
     long: bool = False
     improve_every: int = 1  # slices, between changes of the answer
 
-    @property
-    def budget_seconds(self) -> float | None:
-        return self.time
-
 
 class SleepResult(Result):
     kind: Literal["sleep"] = "sleep"

@@ -169,10 +169,6 @@ class ChainRequest(PoliteOptions, Request):
         raise ValueError(f"{shown(value)} is not a file of letter values or one of {names}")
 
     @property
-    def budget_seconds(self) -> float | None:
-        return self.time
-
-    @property
     def rule_set(self) -> Rules:
         """The rules, with a preset spelt out."""
         return PRESETS[self.rules] if isinstance(self.rules, str) else self.rules
@@ -184,7 +180,7 @@ class ChainRequest(PoliteOptions, Request):
 
 
 class ChainExtension(Extension):
-    restarts: int | None = Field(None, ge=1, le=MAX_RESTARTS)
+    restarts: int | None = Field(None, ge=1, le=MAX_RESTARTS, description="A chain's, to add.")
 
 
 class Scores(BaseModel):

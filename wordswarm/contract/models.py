@@ -45,8 +45,8 @@ class Request(ListOptions):
 
     @property
     def budget_seconds(self) -> float | None:
-        """How long the search may run; None if only the search itself can end it."""
-        return None
+        """The field `time`; None if it has none, and so only the search itself can end it."""
+        return getattr(self, "time", None)
 
     def question_key(self, wordlist_digest: str) -> str:
         """The same for all prepared requests that ask the same of the same words."""

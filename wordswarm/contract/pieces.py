@@ -24,10 +24,6 @@ _GROWTH = 100  # times the pieces tried so far, at most, in a slice: the first f
 class PieceRequest(Request, defer_build=True):
     time: Seconds = Field(60.0, description="Seconds, or a duration such as 10m.")
 
-    @property
-    def budget_seconds(self) -> float:
-        return self.time
-
 
 class PieceResult(Result, defer_build=True):
     score: int | float = Field(description="Of the best piece tried.")

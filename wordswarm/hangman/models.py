@@ -52,10 +52,6 @@ class HangmanRequest(Request):
     def game(self) -> str:
         return "lives" if self.lives else "minimax"
 
-    @property
-    def budget_seconds(self) -> float:
-        return self.time
-
 
 class WordRow(BaseModel):
     """How the strategy fares on one candidate."""

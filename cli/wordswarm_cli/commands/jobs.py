@@ -3,11 +3,12 @@
 import re
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, make_dataclass
 from datetime import UTC, datetime
 from itertools import islice
-from typing import Annotated, get_args
+from typing import Annotated, Any, get_args
 
+from rich.markup import escape
 from typer import Argument, Option, Typer
 
 from wordswarm.base.fields import parse_duration
@@ -15,8 +16,8 @@ from wordswarm.batches.table import is_batch_id
 from wordswarm.contract.models import State
 from wordswarm.errors import InputError
 from wordswarm.remote.client import Client, RemoteBatch, RemoteJob
-from wordswarm.remote.replies import Batch, BatchSummary, Job, JobSummary, OtherResult
-from wordswarm_cli.kinds.surfaces import Budgets, Displays
+from wordswarm.remote.replies import AnyExtension, Batch, BatchSummary, Job, JobSummary, OtherResult
+from wordswarm_cli.kinds.surfaces import Displays
 from wordswarm_cli.running.batches import BatchDisplay, tally
 from wordswarm_cli.running.following import follow, raise_if_failed, say_if_stalled
 from wordswarm_cli.running.surface import Display
@@ -39,6 +40,12 @@ from wordswarm_embedded.service import any_service
 app = Typer(cls=Group, no_args_is_help=True, add_completion=False)
 
 WorkId = Annotated[str, Argument(metavar="ID", help="Of a job or a batch.")]
+_OWN_BUDGETS = [
+    (name, Annotated[int | None, Option(metavar="N", help=escape(it.description or "More."))], None)
+    for name, it in AnyExtension.model_fields.items()
+    if name != "time"
+]
+Budgets: Any = make_dataclass("Budgets", _OWN_BUDGETS)
 
 
 @dataclass(frozen=True)
@@ -165,9 +172,9 @@ def extend(
     url: options.Url = None,
 ) -> None:
     """Add to a job's budget, or to a batch's unproven jobs'. Each goes on where it stopped."""
-    more = {name: value for own in vars(budgets).values() for name, value in vars(own).items()}
+    more = given(**vars(budgets))
     with any_service(url) as client:
-        _say_going_on(_remote(client, work_id).extend(time=time, **given(**more)), as_json)
+        _say_going_on(_remote(client, work_id).extend(time=time, **more), as_json)
 
 
 @command(app, "jobs retry ID")

@@ -13,7 +13,7 @@ from wordswarm.chain.models import ChainResult, Preset, Scoring
 from wordswarm.chain.rules.files import read_rules, read_scoring
 from wordswarm.errors import InputError
 from wordswarm_cli.running.places import Pool, solve
-from wordswarm_cli.running.surface import Budgets, Check, Display, Surface, show_ending
+from wordswarm_cli.running.surface import Display, Surface, show_ending
 from wordswarm_cli.terminal import options
 from wordswarm_cli.terminal.command import command
 from wordswarm_cli.terminal.inputs import given, read_file, read_words
@@ -99,11 +99,6 @@ def _gap(result: ChainResult) -> str:
     return f"No chain can pass {bound}, so it is within {math.ceil(gap * 100) / 100:.2f}%."
 
 
-@dataclass(frozen=True)
-class ChainBudgets(Budgets):
-    restarts: Annotated[int | None, Option(metavar="N", help="A chain's restarts to add.")] = None
-
-
 def _rules(value: str) -> object:
     return _name_or_file("rules", value, get_args(Preset), read_rules)
 
@@ -112,7 +107,7 @@ def _scoring(value: str) -> object:
     return _name_or_file("scoring", value, get_args(Scoring), read_scoring)
 
 
-SURFACE = Surface(ChainDisplay, Check, ChainBudgets, {"rules": _rules, "scoring": _scoring})
+SURFACE = Surface(ChainDisplay, readers={"rules": _rules, "scoring": _scoring})
 
 
 @command(
@@ -165,7 +160,7 @@ def chain(
         time=time,
         restarts=restarts,
         seed=seed,
-        polite=polite or None,
+        polite=polite,
     )
     solve("chain", fields, words, place, display, as_json)
 

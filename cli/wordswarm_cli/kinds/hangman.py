@@ -40,10 +40,6 @@ class HangmanDisplay(Display):
         str | None, Option(metavar="FILE", help="Save each word's fate, as CSV or .json.")
     ] = None
 
-    @property
-    def files(self) -> dict[str, str]:
-        return given(tree=self.tree, proof=self.proof, words=self.per_word)
-
     def show(self, result: HangmanResult) -> None:
         _show_wins(result) if result.request.lives else _show_cost(result)
         if result.candidates <= SHOWN_WORDS:

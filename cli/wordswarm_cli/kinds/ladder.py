@@ -137,5 +137,5 @@ def ladder(
     place: Place,
 ) -> None:
     fields = given(start=start, end=end, all=all, prefer=prefer, moves=moves)
-    fields |= given(played=read_words(played), polite=polite or None)
+    fields |= given(played=read_words(played), polite=polite)
     solve("ladder", fields, words, place, LadderDisplay(), as_json)

@@ -11,7 +11,7 @@ from wordswarm.batches.files import typed
 from wordswarm.runtime.parsing import own_schema
 from wordswarm.runtime.registry import search_of
 from wordswarm_cli.running.places import Pool, solve
-from wordswarm_cli.running.surface import Budgets, Display, Surface
+from wordswarm_cli.running.surface import Display, Surface
 from wordswarm_cli.terminal import options
 from wordswarm_cli.terminal.command import command, parameters
 from wordswarm_cli.terminal.inputs import given
@@ -21,21 +21,11 @@ _TAKEN = {*parameters(ListChoice), *parameters(Pool), "as_json", "json", "help",
 
 
 def surface_of(kind: str) -> Surface:
-    search = search_of(kind)
     saved = [
         (name, Annotated[str | None, Option(metavar="FILE", help=escape(about))], None)
-        for name, about in search.artefacts.items()
+        for name, about in search_of(kind).artefacts.items()
     ]
-    files = {"files": property(lambda display: given(**vars(display)))}
-    budgets = [
-        (name, Annotated[int | None, Option(metavar="N", help=f"More for {kind}.")], None)
-        for name in search.extension_type.model_fields
-        if name != "time"
-    ]
-    return Surface(
-        make_dataclass("Display", saved, bases=(Display,), namespace=files, frozen=True),
-        budgets=make_dataclass("Budgets", budgets, bases=(Budgets,), frozen=True),
-    )
+    return Surface(make_dataclass("Display", saved, bases=(Display,), frozen=True))
 
 
 def app_of(kind: str) -> Typer:

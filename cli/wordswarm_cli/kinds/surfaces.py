@@ -26,6 +26,5 @@ def _by_kind(part: str) -> Any:
 if TYPE_CHECKING:
     Displays = Any
     Checks = Any
-    Budgets = Any
 else:
-    Displays, Checks, Budgets = _by_kind("display"), _by_kind("check"), _by_kind("budgets")
+    Displays, Checks = _by_kind("display"), _by_kind("check")

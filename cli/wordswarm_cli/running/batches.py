@@ -1,7 +1,6 @@
 """Shows a batch's results: as a table, as CSV, or as JSON."""
 
 import json
-import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from wordswarm.base.fields import Json
 from wordswarm.batches.table import BatchResults, state_at_end
 from wordswarm.contract.models import Result, State
 from wordswarm.errors import InputError, JobFailedError
-from wordswarm_cli.terminal.output import counted, notice, print_json, printable, say
+from wordswarm_cli.terminal.output import counted, notice, print_bytes, print_json, printable, say
 from wordswarm_cli.terminal.progress import duration, number, waiting
 
 if TYPE_CHECKING:
@@ -35,11 +34,7 @@ class BatchDisplay:
     ] = False
     fields: Annotated[
         str,
-        Option(
-            metavar="A,B",
-            help="Fields of the results to add to a batch's table.",
-            show_default=False,
-        ),
+        Option(metavar="A,B", help="Result fields to add to a batch's table.", show_default=False),
     ] = ""
 
     @property
@@ -88,8 +83,7 @@ class BatchDisplay:
             here = {"id": None, "state": worst, "size": len(results.rows), "counts": counts}
             print_json(here | batch | results.model_dump())
         elif self.as_csv:
-            sys.stdout.flush()
-            sys.stdout.buffer.write(results.to_csv())
+            print_bytes(results.to_csv())
         else:
             _print_table(results)
             name = " ".join(

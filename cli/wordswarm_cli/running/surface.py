@@ -24,8 +24,8 @@ class Display:
 
     @property
     def files(self) -> dict[str, str]:
-        """The file to write for each artefact that is wanted."""
-        return {}
+        """The file to write for each artefact that is wanted. No other option is text."""
+        return {name: file for name, file in vars(self).items() if isinstance(file, str)}
 
     def show(self, result: Any) -> None:
         """As the puzzle's search would have it, or else a field a line."""
@@ -58,15 +58,9 @@ class Check:
 
 
 @dataclass(frozen=True)
-class Budgets:
-    """What `jobs extend` can add beside time."""
-
-
-@dataclass(frozen=True)
 class Surface:
     display: type[Display] = Display
     check: type[Check] = Check
-    budgets: type[Budgets] = Budgets
     # For each field that may name a file, what turns a batch's text into the request's value.
     readers: Mapping[str, Callable[[str], object]] = field(default_factory=dict)
 

@@ -26,10 +26,6 @@ class GuessRequest(Request):
     )
     time: Seconds = Field(0.15, description="For the search: seconds, or a duration such as 10m.")
 
-    @property
-    def budget_seconds(self) -> float:
-        return self.time
-
 
 class Part(BaseModel):
     """One word of a board."""
