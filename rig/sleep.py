@@ -20,6 +20,7 @@ class SleepRequest(Request):
     slices: int = 3
     slice_seconds: float = 0.0
     time: float | None = None
+    seed: int | None = None
     long: bool = False
     improve_every: int = 1  # slices, between changes of the answer
 

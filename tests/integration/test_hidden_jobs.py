@@ -89,6 +89,11 @@ def test_it_is_made_once_for_a_question_and_goes_with_the_last_job_that_asks_it(
         wordlists.describe(database, WORDS.digest)
 
 
+def test_jobs_with_other_seeds_do_not_share_one(database):
+    asked = [artefacts.artefact(database, ended_job(database, seed=n), "dream") for n in (1, 1, 2)]
+    assert asked[0].key == asked[1].key != asked[2].key
+
+
 def test_it_goes_with_a_batch(database):
     hire(database, 1)
     batch = submit_sleeps(database, [{"slices": 1}])

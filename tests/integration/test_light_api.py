@@ -23,6 +23,7 @@ WORDS = "bills dills fills gills hills other ether".split()
 REQUESTS = [
     {"kind": "ladder", "start": "bills", "end": "hills"},
     {"kind": "chain", "start": "bills", "restarts": 1, "strategy": "random"},
+    {"kind": "guess", "board": "_ills", "lives": 2},
     {"kind": "hangman", "lives": 2},
     {"kind": "hangman"},
 ]

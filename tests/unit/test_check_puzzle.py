@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Literal
 
 import pytest
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, TypeAdapter, create_model
 
 from wordswarm import InputError, solve_puzzle
 from wordswarm.contract import (
@@ -276,6 +276,22 @@ def test_pieces_that_outlast_the_time_give_the_best_so_far_and_no_bound():
     run = LocalRun(Highest, Scored(count=10**15, time=0.05), WordList.of(WORDS))
     result = run.solve()
     assert (result.stopped_by, result.optimal, run.search.report().bound) == ("time", False, None)
+
+
+def test_pieces_that_a_seed_settles_are_not_kept_for_another_seed():
+    class Seeded(Scored):
+        seed: int
+
+    class Drawn(Highest):
+        request_type = Seeded
+        result_type = create_model("Drawn", __base__=ScoredResult, request=Seeded)
+
+        @classmethod
+        def pieces(cls, request, wordlist):
+            return [request.seed]
+
+    runs = (LocalRun(Drawn, Seeded(seed=seed), WordList.of(WORDS)) for seed in (1, 2))
+    assert [run.solve().number for run in runs] == [1, 2]
 
 
 def test_no_pieces_and_no_such_puzzle_are_bad_input():

@@ -19,7 +19,7 @@ class Making(Generic[T]):
     """The service makes it on a worker, which gets it from `Search.making` by name and terms."""
 
     name: str
-    terms: Json  # all that it depends on, beside the request's question and the word list
+    terms: Json  # all that it depends on, beside the request's question, seed and word list
     make: Callable[[], T]  # gives JSON, and has checkpoints, where it may pause and holds no lock
 
     def finish(self, stopped: Callable[[], bool] = lambda: False) -> T:

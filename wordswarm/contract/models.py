@@ -52,6 +52,10 @@ class Request(ListOptions):
         """The same for all prepared requests that ask the same of the same words."""
         return digest_of(wordlist_digest, self.model_dump(mode="json", exclude=self.not_asked))
 
+    def seeded_key(self, wordlist_digest: str) -> str:
+        """The same, for whatever may also depend on a `seed`."""
+        return digest_of(self.question_key(wordlist_digest), getattr(self, "seed", None))
+
 
 class Extension(Input):
     """More budget for a job. A puzzle with budgets of its own adds them in a subclass."""

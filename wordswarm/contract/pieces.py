@@ -123,6 +123,6 @@ class PieceSearch(Search[RequestT, Tried, Share, Tried]):
             tried.best, tried.answer = found, answer
 
 
-@cached(256 * MB, key=lambda search, request, words: (search, request.question_key(words.digest)))
+@cached(256 * MB, key=lambda search, request, words: (search, request.seeded_key(words.digest)))
 def _pieces(search: type[PieceSearch[Any]], request: Request, words: WordList) -> Sequence[Any]:
     return search.pieces(request, words)

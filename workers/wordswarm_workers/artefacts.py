@@ -24,12 +24,12 @@ class Order:
 
     job_id: str
     request: Request
-    question: str
+    list_id: str
     making: Making[Any]
 
     @cached_property
     def key(self) -> str:
-        return digest_of(self.question, self.making.name, self.making.terms)
+        return digest_of(self.request.seeded_key(self.list_id), self.making.name, self.making.terms)
 
     def place(self, dispatcher: Dispatcher) -> views.JobView:
         """Its hidden job, which is queued unless it is there. `ConflictError` if that failed."""
@@ -37,7 +37,8 @@ class Order:
         while not (found := hidden.find(database, self.key)):
             asked = self.request.model_dump(mode="json")
             request = MakingRequest(kind=asked["kind"], name=name, terms=terms, asked=asked)
-            hidden.submit(database, self.job_id, self.question, self.key, request, dispatcher.fleet)
+            question = self.request.question_key(self.list_id)
+            hidden.submit(database, self.job_id, question, self.key, request, dispatcher.fleet)
             dispatcher.dispatch()
         if found.row.state == "failed":
             if time.time() < (found.row.ended_at or 0) + REFUSED_SECONDS:
@@ -70,4 +71,4 @@ def artefact(database: Database, job_id: str, name: str) -> Any:
         value = search.artefact(name, wordlists.load(database, row.wordlist_id))
         if not isinstance(value, Making):
             return value
-        return Order(job_id, search.request, search.request.question_key(row.wordlist_id), value)
+        return Order(job_id, search.request, row.wordlist_id, value)

@@ -51,10 +51,6 @@ class MakingSearch(Search[MakingRequest, MakingState, Turn, Turn]):
     request_type, state_type = MakingRequest, MakingState
     work_type = outcome_type = TypeAdapter(Turn)
 
-    @classmethod
-    def prepare(cls, request: MakingRequest, wordlist: WordList) -> MakingRequest:
-        return request
-
     def plan(self, capacity: Capacity) -> list[Slice[Turn]]:
         turn = Slice(self.request.name, Turn(long=capacity.long), capacity.long)
         return [] if capacity.open else [turn]
