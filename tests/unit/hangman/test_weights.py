@@ -21,6 +21,7 @@ def weights(wordlist):
         ("word,count\nbar,0\ncar,8\ncat,\nhorse,3\n", [3, 8, 3, 3]),
         ("word,count\nbar,0\ncar,0\ncat,\n", [1, 1, 1]),
         ("rank,word\n4,bar\n1,car\n2,cat\n", [1 / 4, 1, 1 / 2]),
+        ("rank,word\n4,bar\n1,car\n,cat\n", [1 / 4, 1, 1 / 5]),
         ("rank,word\n3,bar\n0,car\n1,cat\n", [1 / 4, 1, 1 / 2]),
         ("rank,word\n0,bar\n0,car\n1,cat\n5,cot\n", [1 / 5, 1 / 5, 1, 1 / 5]),
     ],
