@@ -27,7 +27,10 @@ class Host:
         self._spelling, self._length = proof.spelling, len(proof.board)
         self._counts_hits = proof.objective == "guesses"
         self._boards = {line.board for line in proof.lines}
-        self._claims = [_Claim(c.needs, *c.words, c.line and c.line.board) for c in proof.claims]
+        self._claims = [
+            _Claim(claim.needs, *claim.words, claim.line.board if claim.line else None)
+            for claim in proof.claims
+        ]
         # Roughly. A claim has two numbers, each with a bit for every place and letter.
         self.nbytes = (150 + self._length * len(proof.spelling.numbers) // 3) * len(self._claims)
 
