@@ -205,11 +205,15 @@ def test_a_worker_takes_only_its_kinds_and_other_jobs_say_why_they_wait(plugged,
     pool.kill()
 
 
-def test_a_command_loads_its_own_puzzle_alone(site, wordswarm):
-    done = wordswarm("ladder", "cold", "warm", PYTHONPATH=str(site), PYTHONVERBOSE="1")
-    loaded = set(re.findall(r"^import '([\w.]+)'", done.stderr, re.MULTILINE))
-    assert "wordswarm.ladder.search" in loaded
-    assert not loaded & {"rich_words", "wordswarm.chain", "wordswarm.hangman", "sqlalchemy"}
+def test_a_command_loads_its_own_puzzle_alone_and_the_help_none(site, wordswarm):
+    def loaded(*arguments):
+        done = wordswarm(*arguments, PYTHONPATH=str(site), PYTHONVERBOSE="1")
+        return set(re.findall(r"^import '([\w.]+)'", done.stderr, re.MULTILINE))
+
+    watched = {"rich_words", "wordswarm.ladder", "wordswarm.chain", "wordswarm.hangman"}
+    watched |= {"sqlalchemy", "pydantic"}
+    assert loaded("ladder", "cold", "warm") & watched == {"wordswarm.ladder", "pydantic"}
+    assert loaded("--help") & watched == set()
 
 
 def test_each_unusable_plug_in_gets_one_line_and_the_rest_work(site, wordswarm):
@@ -218,6 +222,8 @@ def test_each_unusable_plug_in_gets_one_line_and_the_rest_work(site, wordswarm):
     install(site, "misnamed", RICHEST, other="Richest", model="Asked", ladder="Richest")
     install(site, "first", RICHEST.replace("richest", "twin"), twin="Richest")
     install(site, "second", RICHEST.replace("richest", "twin"), twin="Richest")
+    spaced = RICHEST.replace("richest", "spaced").replace('"tried"', '"a b"')
+    install(site, "spacing", spaced, spaced="Richest")
     wordswarm.env["PYTHONPATH"] = str(site)
     crash = "the puzzle 'crash' of crashes cannot be used (ImportError: no such library)"
     assert wordswarm("crash", status=2).stderr == f"Error: kind: {crash}\n"
@@ -235,6 +241,8 @@ def test_each_unusable_plug_in_gets_one_line_and_the_rest_work(site, wordswarm):
         "(TypeError: misnamed:Asked is not a Search with all of its steps)",
         "the puzzle 'other' of misnamed cannot be used "
         "(TypeError: Asked needs the field `kind: Literal['other']`)",
+        "the puzzle 'spaced' of spacing cannot be used "
+        "(ValueError: 'a b' must be a name in lower case, as of a Python variable)",
     ]
 
 

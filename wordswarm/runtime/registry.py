@@ -11,7 +11,7 @@ from inspect import isabstract
 from keyword import iskeyword
 from typing import TYPE_CHECKING, get_args
 
-from wordswarm.contract import InputError
+from wordswarm.errors import InputError
 
 if TYPE_CHECKING:
     from wordswarm.contract.search import AnySearch
@@ -74,11 +74,12 @@ def _loaded(point: EntryPoint) -> "type[AnySearch] | str":
 def _checked(point: EntryPoint) -> "type[AnySearch]":
     from wordswarm.contract.search import Search
 
-    if not re.fullmatch("[a-z][a-z0-9_]{0,39}", point.name) or iskeyword(point.name):
-        raise ValueError("a kind has lower-case letters, digits and _, and is no word of Python's")
     search = point.load()
     if not (isinstance(search, type) and issubclass(search, Search)) or isabstract(search):
         raise TypeError(f"{point.value} is not a Search with all of its steps")
+    for name in (point.name, *search.artefacts):
+        if not re.fullmatch("[a-z][a-z0-9_]{0,39}", name) or iskeyword(name):
+            raise ValueError(f"{name!r} must be a name in lower case, as of a Python variable")
     for model in (search.request_type, search.result_type):
         if get_args(model.model_fields["kind"].annotation) != (point.name,):
             raise TypeError(f"{model.__name__} needs the field `kind: Literal[{point.name!r}]`")

@@ -24,6 +24,7 @@ def surface_of(kind: str) -> Surface:
     saved = [
         (name, Annotated[str | None, Option(metavar="FILE", help=escape(about))], None)
         for name, about in search_of(kind).artefacts.items()
+        if name not in _TAKEN
     ]
     return Surface(make_dataclass("Display", saved, bases=(Display,), frozen=True))
 
