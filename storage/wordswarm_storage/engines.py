@@ -135,6 +135,7 @@ def open_engine(address: str | URL) -> Engine:
         raise InputError(
             "the database URL must be sqlite:///PATH or postgresql://USER:PASSWORD@HOST/NAME"
         )
+    engine.hide_parameters = True  # in errors, which are logged: a webhook may hold a secret
     return engine
 
 
