@@ -166,7 +166,7 @@ def discard(database: Database, job_id: str) -> None:
 
 def discard_expired(database: Database) -> None:
     """Deletes those whose API died while their caller waited."""
-    while expired := database.ask(_EXPIRED.limit(1)):
+    while expired := database.ask(_EXPIRED.order_by(JobRow.expires_at).limit(1)):
         discard(database, expired.id)
 
 

@@ -14,6 +14,7 @@ from sqlalchemy import (
     Text,
     false,
     select,
+    text,
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, column_property, mapped_column
 
@@ -114,6 +115,8 @@ class JobRow(Row):
         Index(None, "label", "number"),
         Index(None, "batch_id", "state"),
         Index(None, "tallied", "state"),
+        # With the nulls in it, SQLite would read every job through it for any `making IS NULL`.
+        Index(None, "making", unique=True, sqlite_where=text("making IS NOT NULL")),
         Index(None, "batch_id", "ended_at", "number"),
         NEVER_REUSE_IDS,
     )
@@ -141,7 +144,7 @@ class JobRow(Row):
     label: Mapped[str | None]
     priority: Mapped[Priority] = mapped_column(server_default="normal")
     question: Mapped[str | None] = mapped_column(index=True)  # `Request.question_key`
-    making: Mapped[str | None] = mapped_column(unique=True, index=True)  # a hidden job's key
+    making: Mapped[str | None]  # a hidden job's key
     expires_at: Mapped[float | None] = mapped_column(index=True)  # if it is not to be kept
     reused_from: Mapped[str | None]  # the job whose proof it has, which may be gone
     waited: Mapped[float | None]  # seconds for its first slice, since it was queued by a user

@@ -1,6 +1,7 @@
 """Reuse, a batch that goes on, what is recorded for webhooks, and the metrics' totals."""
 
 import pytest
+from sqlalchemy import event, update
 
 from rig.sleepers import WORDS, submit_sleep, submit_sleeps
 from tests.integration.steps import backdate, finish, hire, rows, state, take
@@ -10,6 +11,7 @@ from wordswarm.contract.models import Extension
 from wordswarm.errors import ConflictError
 from wordswarm_api import replies
 from wordswarm_storage import batches, deliveries, jobs, reopening, slices, tallies, views
+from wordswarm_storage.database import Database
 from wordswarm_storage.facts import StoredFacts
 from wordswarm_storage.locked import locked_job
 from wordswarm_storage.tables import ClaimantRow, DeliveryRow, JobRow
@@ -180,3 +182,31 @@ def test_totals_only_rise_whether_or_not_they_have_been_gathered(database, gathe
     assert totals() == ([1, 1, 2, 1, 2, 2], {})
     found = tallies.totals(database)
     assert (found["wait 300"], found["deleted recorded"], found["deleted retried"]) == (1, 2, 1)
+
+
+def test_stored_jobs_add_no_work_to_a_scrape_a_submission_or_a_deletion(tmp_path):
+    """It counts the steps of SQLite's own machine, which no load changes."""
+
+    def steps_with(stored):
+        batches.cancel(database, submit_sleeps(database, [{"slices": 9}] * stored))
+        with database.writing() as session:
+            session.execute(update(JobRow).values(state="succeeded"))
+        tallies.gather(database)
+        waiting = submit_sleeps(database, [{}])
+        steps.clear()
+        tallies.gather(database), jobs.discard_expired(database)
+        tallies.totals(database), replies.fleet(database), deliveries.pending(database)
+        jobs.discard(database, submit_sleep(database))
+        taken = len(steps)
+        batches.cancel(database, waiting)
+        return taken
+
+    def count_steps(connection, _):
+        connection.set_progress_handler(lambda: steps.append(1), 1)
+
+    steps, database = [], Database.in_file(tmp_path / "jobs.db")
+    event.listen(database.engine, "connect", count_steps)
+    steps_with(1)
+    few, many = steps_with(1), steps_with(500)
+    database.close()
+    assert few > 0 and many < few + 500

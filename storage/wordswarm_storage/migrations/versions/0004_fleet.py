@@ -10,9 +10,11 @@ def upgrade() -> None:
     # The stored times lie in the past, which is right: the workers were stopped for the upgrade.
     op.alter_column("slices", "touched_at", new_column_name="due_at")
     op.alter_column("workers", "seen_at", new_column_name="live_until")
-    for column, unique in (("question", False), ("making", True)):
+    for column in ("question", "making"):
         op.add_column("jobs", sa.Column(column, sa.Text()))
-        op.create_index(op.f(f"ix_jobs_{column}"), "jobs", [column], unique=unique)
+    op.create_index(op.f("ix_jobs_question"), "jobs", ["question"])
+    hidden = sa.text("making IS NOT NULL")
+    op.create_index(op.f("ix_jobs_making"), "jobs", ["making"], unique=True, sqlite_where=hidden)
     op.add_column("slices", sa.Column("phase", sa.Text(), nullable=False, server_default="open"))
     op.add_column("slices", sa.Column("outcome", sa.Text()))
     op.create_index(op.f("ix_slices_phase"), "slices", ["phase"])
