@@ -42,8 +42,8 @@ def test_jobs_run_through_pgbouncer_in_transaction_mode(postgres, seeded_chain, 
 
 def recipe():
     """The manual's commands by the comment above them, with the hub's address for its name."""
-    section = (ROOT / "docs" / "operations.md").read_text().partition("## Three machines")[2]
-    code = re.sub(r"(?<=[@/])hub\b", HUB, section.split("```")[1])
+    page = (ROOT / "docs" / "recipes" / "three-machines.md").read_text()
+    code = re.sub(r"(?<=[@/])hub\b", HUB, page.split("```")[1])
     return [part.strip() for part in re.split(r"(?m)^# On .*", code)[1:]]
 
 
