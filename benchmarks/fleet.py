@@ -216,9 +216,10 @@ def _counting_naps() -> Any:
 def costs(_: Path, workers: int = 100) -> None:
     """Each step's time on PostgreSQL, for a search that does next to nothing itself. Medians."""
     with Postgres(fsync=True) as postgres, closing(Database(postgres.new_database(), 600)) as base:
-        fleet.register(base, fleet.Parent("machine", "host", SHARED_FLEET), range(workers))
+        parent = fleet.Parent("machine", "host", SHARED_FLEET)
+        fleet.register(base, parent, range(workers), ["sleep"])
         job, times = sleepers.submit_sleep(base, slices=10**9), defaultdict(list)
-        planner, log, bookmarks = Planner(base), StoredLog(base, job), Bookmarks()
+        planner, log, bookmarks = Planner(base, ["sleep"]), StoredLog(base, job), Bookmarks()
         waiting = planner.merge(job) + planner.merge(job)
 
         def timing(name: str, step: Callable[[], Any]) -> Any:
