@@ -4,8 +4,9 @@ const NUMBER = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 const CHANCE = new Intl.NumberFormat("en", { maximumFractionDigits: 4 });
 const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
+/** Takes a BigInt too, which `Math` does not. */
 export function number(value) {
-  return value == null ? "–" : (Math.abs(value) < 1 ? CHANCE : NUMBER).format(value);
+  return value == null ? "–" : (-1 < value && value < 1 ? CHANCE : NUMBER).format(value);
 }
 
 /** Rounded up to the digits shown, so that a bound stays true as written. */

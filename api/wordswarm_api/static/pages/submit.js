@@ -27,8 +27,9 @@ function listOptions() {
 /** The `kind` field. */
 function puzzleChooser(choose) {
   const options = Object.entries(PUZZLES).map(([value, { title, blurb }]) => {
-    const radio = h("input", { type: "radio", name: "kind", value, onchange: () => choose(value) });
-    return h("label", {}, radio, h("b", {}, title), h("small", {}, blurb));
+    const named = { "aria-label": title, "aria-describedby": `about-${value}` };
+    const radio = h("input", { type: "radio", name: "kind", value, ...named, onchange: () => choose(value) });
+    return h("label", {}, radio, h("b", {}, title), h("small", { id: `about-${value}` }, blurb));
   });
   const node = h("div.kinds", { role: "radiogroup", "aria-label": "Puzzle" }, options);
   function write(kind) {

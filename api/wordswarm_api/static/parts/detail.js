@@ -7,7 +7,7 @@ import { actions } from "./actions.js";
 import { priorityOf, stateBadge, titleOf, troubleNote } from "./standing.js";
 
 function webhookNote() {
-  const node = h("p.hint.webhook", { role: "status" });
+  const node = h("p.notice.webhook", { role: "status" });
   function update({ webhook }) {
     node.hidden = !webhook;
     const tried = webhook?.attempts ? ` after ${counted(webhook.attempts, "attempt")}` : "";
@@ -23,9 +23,9 @@ export function heading(first, about, extra, changed, removed) {
   const notes = [...about, priorityOf(first), dateAndTime(first.created_at)].filter(Boolean);
   const title = h("div.title", {}, h("h1", {}, h("bdi", {}, titleOf(first))), badge.node);
   const subtitle = h("p.hint", {}, notes.map((note, place) => [place && " · ", h("bdi", {}, note)]));
-  const top = h("div.heading", {}, h("div", {}, title, subtitle, webhook.node), h("div.buttons", {}, extra, buttons.node));
+  const top = h("div.heading", {}, h("div", {}, title, subtitle), h("div.buttons", {}, extra, buttons.node));
   const update = (work) => [badge, buttons, trouble, webhook].forEach((part) => part.update(work));
-  return { nodes: [top, trouble.node], update };
+  return { nodes: [top, trouble.node, webhook.node], update };
 }
 
 export function nameTab(signal, work) {
