@@ -23,7 +23,7 @@ from wordswarm.runtime.registry import PUZZLES, summary_of
 from wordswarm.version import VERSION
 from wordswarm_cli.terminal.command import Group, epilog
 
-# By the panel of the help. Each is a module with an `app`, in `kinds/` or `commands/`.
+# By the panel of the help. Each is defined in a module of its name, in `kinds/` or `commands/`.
 _PANELS = {
     "Puzzles": {
         "ladder": "Find the shortest way between two words, a letter at a time.",
@@ -67,7 +67,7 @@ def _app_of(name: str) -> Any:
     if name in _PLUG_INS:
         return import_module("wordswarm_cli.kinds.plain").app_of(name)
     folder = "kinds" if name in _PANELS["Puzzles"] else "commands"
-    return import_module(f"wordswarm_cli.{folder}.{name}").app
+    return getattr(import_module(f"wordswarm_cli.{folder}.{name}"), name)
 
 
 app = Typer(

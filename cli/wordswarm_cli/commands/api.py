@@ -4,7 +4,7 @@ import logging
 import socket
 from typing import Annotated
 
-from typer import Option, Typer
+from typer import Option
 
 from wordswarm_api.app import Server, listen
 from wordswarm_cli.terminal import options
@@ -13,10 +13,8 @@ from wordswarm_cli.terminal.output import start_logging
 from wordswarm_workers.dispatcher import Dispatcher
 from wordswarm_workers.settings import Settings
 
-app = Typer(add_completion=False)
 
-
-@command(app, "api --host 0.0.0.0 --port 8000")
+@command("api --host 0.0.0.0 --port 8000")
 def api(
     host: options.Host = "127.0.0.1",
     port: options.Port = 8000,

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Typer
+from typer import Argument
 
 from wordswarm.base.fields import Json
 from wordswarm.batches.files import Written, is_sweep, read_requests, read_sweep
@@ -39,11 +39,8 @@ from wordswarm_workers.settings import Settings, puzzle_settings
 if TYPE_CHECKING:
     from wordswarm.remote.client import Client, RemoteBatch
 
-app = Typer(add_completion=False)
-
 
 @command(
-    app,
     "batch kind=hangman letters=2..15 objective=guesses,misses --csv > table.csv",
     "batch kind=ladder start=cold end=warm,heat moves=change,change+anagram",
     'batch requests.csv --detach --label "start words"',

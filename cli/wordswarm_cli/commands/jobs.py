@@ -37,7 +37,7 @@ from wordswarm_cli.terminal.output import (
 from wordswarm_cli.terminal.progress import duration, number, waiting
 from wordswarm_embedded.service import any_service
 
-app = Typer(cls=Group, no_args_is_help=True, add_completion=False)
+jobs = Typer(cls=Group, no_args_is_help=True, add_completion=False)
 
 WorkId = Annotated[str, Argument(metavar="ID", help="Of a job or a batch.")]
 _OWN_BUDGETS = [
@@ -99,7 +99,7 @@ class Showing:
             (getattr(self.displays, job.kind) if is_known else Display()).show(job.result)
 
 
-@command(app, "jobs list --state running", "jobs list --batches", name="list")
+@command("jobs list --state running", "jobs list --batches", name="list", group=jobs)
 def list_jobs(
     state: Annotated[
         State | None, Option("--state", metavar="STATE", help=", ".join(get_args(State)) + ".")
@@ -140,14 +140,14 @@ def list_jobs(
         notice(f"These are the newest {limit}; --limit shows more.")
 
 
-@command(app, "jobs show ID", "jobs show BATCH --csv --fields words")
+@command("jobs show ID", "jobs show BATCH --csv --fields words", group=jobs)
 def show(work_id: WorkId, showing: Showing, url: options.Url = None) -> None:
     """Show a job and its best answer so far, or a batch's table."""
     with any_service(url) as client:
         showing.show(client, showing.remote(client, work_id).get())
 
 
-@command(app, "jobs watch ID")
+@command("jobs watch ID", group=jobs)
 def watch(work_id: WorkId, showing: Showing, url: options.Url = None) -> None:
     """Follow a job or a batch to its end. Ctrl-C stops the watching, and not the work."""
     with any_service(url) as client:
@@ -156,14 +156,14 @@ def watch(work_id: WorkId, showing: Showing, url: options.Url = None) -> None:
     raise_if_failed(work)
 
 
-@command(app, "jobs cancel ID")
+@command("jobs cancel ID", group=jobs)
 def cancel(work_id: WorkId, showing: Showing, url: options.Url = None) -> None:
     """Stop a job or a batch. Each job keeps its best answer."""
     with any_service(url) as client:
         showing.show(client, showing.remote(client, work_id).cancel())
 
 
-@command(app, "jobs extend ID --time 10m")
+@command("jobs extend ID --time 10m", group=jobs)
 def extend(
     work_id: WorkId,
     budgets: Budgets,
@@ -177,7 +177,7 @@ def extend(
         _say_going_on(_remote(client, work_id).extend(time=time, **more), as_json)
 
 
-@command(app, "jobs retry ID")
+@command("jobs retry ID", group=jobs)
 def retry(work_id: WorkId, as_json: options.AsJson = False, url: options.Url = None) -> None:
     """Run a failed job again, or a batch's failed jobs. Each keeps what it had found."""
     with any_service(url) as client:
@@ -197,7 +197,7 @@ def _say_going_on(work: Job | Batch, as_json: bool) -> None:
     say_if_stalled(work)
 
 
-@command(app, "jobs delete ID", "jobs delete --older-than 30d")
+@command("jobs delete ID", "jobs delete --older-than 30d", group=jobs)
 def delete(
     job_ids: Annotated[list[str] | None, Argument(metavar="ID")] = None,
     older_than: Annotated[

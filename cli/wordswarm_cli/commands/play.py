@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from typing import Annotated, Literal
 
-from typer import Option, Typer
+from typer import Option
 
 from wordswarm.base.fields import Json
 from wordswarm.errors import InputError
@@ -25,10 +25,8 @@ from wordswarm_workers.kernels import announcing_compiles, warm
 HINT = "?"
 _LONGEST_LINE = 4096
 
-app = Typer(add_completion=False)
 
-
-@command(app, "play --letters 5", "play --letters 9 --lives 7", "play --letters 4 < guesses.txt")
+@command("play --letters 5", "play --letters 9 --lives 7", "play --letters 4 < guesses.txt")
 def play(
     *,
     position: Position,

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from rich.text import Text
-from typer import Option, Typer
+from typer import Option
 
 from wordswarm.errors import InputError
 from wordswarm.ladder.graph import WordGraph
@@ -24,11 +24,8 @@ from wordswarm_cli.terminal.output import (
 )
 from wordswarm_workers.kernels import announcing_compiles
 
-app = Typer(add_completion=False)
-
 
 @command(
-    app,
     "puzzles --letters 4 --steps 5 --count 365 --unique --seed 1",
     "puzzles --letters 5 --steps 3..7 --familiar common.txt --polite --csv",
 )

@@ -1,6 +1,6 @@
 """`wordswarm status`."""
 
-from typer import Exit, Typer
+from typer import Exit
 
 from wordswarm_cli.terminal import options
 from wordswarm_cli.terminal.command import command
@@ -8,10 +8,8 @@ from wordswarm_cli.terminal.output import print_json, say
 from wordswarm_cli.terminal.progress import duration
 from wordswarm_embedded.service import any_service
 
-app = Typer(add_completion=False)
 
-
-@command(app, "status --url http://127.0.0.1:8000")
+@command("status --url http://127.0.0.1:8000")
 def status(url: options.Url = None, as_json: options.AsJson = False) -> None:
     """Exit 1 if anything is wrong."""
     with any_service(url) as client:

@@ -1,17 +1,13 @@
 """`wordswarm up`."""
 
-from typer import Typer
-
 from wordswarm_cli.terminal import options
 from wordswarm_cli.terminal.command import command
 from wordswarm_cli.terminal.output import say
 from wordswarm_embedded.up import run_service
 from wordswarm_workers.settings import Settings
 
-app = Typer(add_completion=False)
 
-
-@command(app, "up --workers 4 --port 8000")
+@command("up --workers 4 --port 8000")
 def up(
     workers: options.Workers = None, host: options.Host = "127.0.0.1", port: options.Port = 8000
 ) -> None:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Annotated
 
 from pydantic import TypeAdapter, ValidationError
-from typer import Argument, Typer
+from typer import Argument
 
 from wordswarm.base.faults import input_error
 from wordswarm.base.fields import Json
@@ -34,11 +34,8 @@ ANOTHER_LIST = "the result was made from another word list"
 EARLY = "This holds for the words as 0.1.0 folded them, not as today."
 GIVE_THE_LIST = "give that one with --wordlist, or none for the bundled list"
 
-app = Typer(add_completion=False)
-
 
 @command(
-    app,
     "verify chain.json",
     "verify result.json --tree tree.json --proof proof.json --wordlist words.txt",
 )

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Option, Typer
+from typer import Option
 
 from wordswarm.ladder.models import GraphFigures
 from wordswarm.lists.lexicon import select, usable_in
@@ -18,10 +18,8 @@ from wordswarm_workers.kernels import announcing_compiles
 
 _SHOWN_SKIPS = 20
 
-app = Typer(add_completion=False)
 
-
-@command(app, "words --wordlist words.txt --letters 5")
+@command("words --wordlist words.txt --letters 5")
 def words(
     *,
     letters: Annotated[

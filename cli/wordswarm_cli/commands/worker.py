@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from typer import Exit, Option, Typer
+from typer import Exit, Option
 
 from wordswarm.errors import InputError
 from wordswarm.runtime.registry import search_of, searches
@@ -18,10 +18,8 @@ from wordswarm_workers.kernels import CannotCompileError, warm
 from wordswarm_workers.pool import serve
 from wordswarm_workers.settings import Settings, puzzle_settings
 
-app = Typer(add_completion=False)
 
-
-@command(app, "worker --concurrency 8", "worker --kind ladder --kind guess")
+@command("worker --concurrency 8", "worker --kind ladder --kind guess")
 def worker(
     concurrency: Annotated[
         int | None,

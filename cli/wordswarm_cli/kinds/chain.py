@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Annotated, get_args
 
 from rich.text import Text
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
 from wordswarm.chain.models import ChainResult, Preset, Scoring
 from wordswarm.chain.rules.files import read_rules, read_scoring
@@ -32,8 +32,6 @@ WORTH = {
     "scrabble": "A word is worth the sum of its Scrabble tiles.",
 }
 OWN_WORTH = "A word is worth the sum of the values that you gave its letters."
-
-app = Typer(add_completion=False)
 
 
 @dataclass(frozen=True)
@@ -111,7 +109,6 @@ SURFACE = Surface(ChainDisplay, readers={"rules": _rules, "scoring": _scoring})
 
 
 @command(
-    app,
     "chain moon --time 1m",
     "chain moon --max-words 130 --scoring scrabble",
     "chain --played moon,moan,mean --exclude meat --local --time 1",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from rich.text import Text
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
 from wordswarm.errors import InputError
 from wordswarm.hangman.core.position import BLANK
@@ -22,8 +22,6 @@ from wordswarm_workers.kernels import announcing_compiles
 
 _SHOWN_LETTERS = 8
 _HOSTS = {"even": "all alike", "counts": "by their counts"}
-
-app = Typer(add_completion=False)
 
 
 @dataclass(frozen=True)
@@ -57,7 +55,7 @@ def _percent(chance: float) -> str:
 SURFACE = Surface(GuessDisplay)
 
 
-@command(app, "guess _a__ --missed eo --lives 4", "guess _a_/_a_", "guess __z_ --unlisted 1")
+@command("guess _a__ --missed eo --lives 4", "guess _a_/_a_", "guess __z_ --unlisted 1")
 def guess(
     *,
     words_of_board: Annotated[

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from rich.text import Text
-from typer import Option, Typer
+from typer import Option
 
 from wordswarm.errors import InputError
 from wordswarm.hangman.models import HangmanResult, Objective
@@ -26,8 +26,6 @@ from wordswarm_cli.terminal.lists import ListChoice
 from wordswarm_cli.terminal.output import counted, say
 
 SHOWN_WORDS = 40
-
-app = Typer(add_completion=False)
 
 
 @dataclass(frozen=True)
@@ -87,7 +85,6 @@ SURFACE = Surface(HangmanDisplay, HangmanCheck)
 
 
 @command(
-    app,
     "hangman --letters 7 --objective misses --tree tree.json --proof proof.json",
     "hangman --board _a__ --missed eo",
     "hangman --letters 4 --lives 6 --per-word words.csv",

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import ValidationError
 from rich.text import Text
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
 from wordswarm.base.faults import input_error
 from wordswarm.base.fields import Json
@@ -30,8 +30,6 @@ MovesOption = Annotated[
     ),
 ]
 _of_sets = partial(Option, rich_help_panel="A set of puzzles")
-
-app = Typer(add_completion=False)
 
 
 class LadderDisplay(Display):
@@ -113,7 +111,6 @@ SURFACE = Surface(LadderDisplay, LadderCheck)
 
 
 @command(
-    app,
     "ladder cold warm",
     "ladder cold warm --played cold,bold,bald",
     "ladder cat horse --moves change,add,remove",

@@ -31,7 +31,7 @@ def surface_of(kind: str) -> Surface:
 
 def app_of(kind: str) -> Typer:
     """A field whose flag every puzzle has already, such as `url`, has the kind before its name."""
-    search, app = search_of(kind), Typer(add_completion=False)
+    search = search_of(kind)
     schemas, taken = own_schema(kind)["properties"], _TAKEN | search.artefacts.keys()
     names = {f"{kind}_{name}" if name in taken else name: name for name in schemas}
     flags = [(flag, _option(flag, schemas[name]), None) for flag, name in names.items()]
@@ -47,8 +47,7 @@ def app_of(kind: str) -> Typer:
         "display": surface_of(kind).display,
     }
     run.__doc__ = escape(search.request_type.__doc__ or "")
-    command(app, f"{kind} --wordlist words.txt", name=kind)(run)
-    return app
+    return command(f"{kind} --wordlist words.txt", name=kind)(run)
 
 
 def _option(name: str, schema: Json) -> Any:

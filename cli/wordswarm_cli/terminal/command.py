@@ -40,8 +40,12 @@ def epilog(*examples: str) -> str:
     return "\n\n".join(["Examples:", *(f"wordswarm {example}" for example in examples)])
 
 
-def command(app: Typer, *examples: str, name: str | None = None) -> Callable[[Command], Command]:
-    def register(function: Command) -> Command:
+def command(
+    *examples: str, name: str | None = None, group: Typer | None = None
+) -> Callable[[Command], Typer]:
+    """Turns the function into an app of its own, or adds it to a group."""
+
+    def register(function: Command) -> Typer:
         def run(context: Context, **values: object) -> None:
             try:
                 _call(function, values)
@@ -51,11 +55,9 @@ def command(app: Typer, *examples: str, name: str | None = None) -> Callable[[Co
         context = Parameter("context", Parameter.KEYWORD_ONLY, annotation=Context)
         run.__signature__ = Signature([context, *parameters(function).values()])  # type: ignore[attr-defined]
         run.__annotations__ = {}
-        about = function.__doc__
-        app.command(name or function.__name__, cls=_Command, help=about, epilog=epilog(*examples))(
-            run
-        )
-        return function
+        app, called = group or Typer(add_completion=False), name or function.__name__
+        app.command(called, cls=_Command, help=function.__doc__, epilog=epilog(*examples))(run)
+        return app
 
     return register
 
