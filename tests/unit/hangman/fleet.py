@@ -44,9 +44,9 @@ class Fleet:
         return self.search.report()
 
     def plan(self, workers):
-        planned = self.search.plan(
-            Capacity(workers - len(self.open), workers, frozenset(self.open))
-        )
+        search = self.search
+        planned = search.plan(Capacity(workers - len(self.open), workers, frozenset(self.open)))
+        self.state = stored(search.state.model_dump(mode="json"))
         assert not self.open.keys() & {piece.key for piece in planned}
         self.open |= {piece.key: stored(piece.work.model_dump()) for piece in planned}
         assert 0 < len(self.open) <= workers

@@ -4,6 +4,7 @@ import random
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import pytest
 
@@ -151,22 +152,22 @@ def test_a_long_job_moves_both_bounds_fills_its_workers_and_stores_little(monkey
     assert len(json.dumps(fleet.state)) < 100_000
 
 
-def test_a_job_that_turns_long_moves_its_bound_more_often_to_the_same_value(monkeypatch):
+def test_rounds_that_overrun_are_cut_so_the_bound_stands_less_long(monkeypatch):
     words = [word for word in english(4) if not set(word) & set("es")]
 
-    def bounds():
+    def longest_stand(round_slices):
+        """As a share of the job's steps."""
+        monkeypatch.setattr("wordswarm.hangman.lives.game._ROUND_SLICES", round_slices)
         use_an_empty_memo(monkeypatch)
-        fleet, seen = Fleet(words, steps=300_000, lives=4), set()
+        fleet, reached = Fleet(words, steps=300_000, lives=4), {}
         while not fleet.report.stopped_by:
-            fleet.step(3)
-            seen.add(fleet.report.bound)
-        return seen - {None}
+            fleet.step()
+            reached.setdefault(fleet.report.bound, fleet.state["subtree_steps"])
+        assert fleet.report.bound == solve(words, 4).value
+        steps = [*reached.values()]
+        return max(b - a for a, b in pairwise(steps)) / steps[-1]
 
-    young = bounds()
-    monkeypatch.setattr("wordswarm.hangman.lives.game._LONG_JOB", 100_000)
-    long = bounds()
-    assert len(long) > len(young)
-    assert min(long) == min(young) == solve(words, 4).value
+    assert longest_stand(2) < 0.9 * longest_stand(10**6)
 
 
 def test_a_job_that_runs_out_of_time_has_bounds_and_a_tree():

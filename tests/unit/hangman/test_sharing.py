@@ -7,8 +7,11 @@ import pytest
 
 from tests.unit.hangman.fleet import Fleet
 from tests.unit.hangman.test_search import english
+from wordswarm.contract.local import MemoryFacts
 from wordswarm.contract.log import Bookmarks
 from wordswarm.hangman import memo
+from wordswarm.hangman.core.state import Subtree, TreeState
+from wordswarm.hangman.core.subtrees import Subtrees
 from wordswarm.hangman.minimax import slices, subsets
 from wordswarm.lists.default import default_wordlist
 
@@ -84,6 +87,14 @@ def test_the_state_holds_just_the_subtrees_that_the_root_needs(begun):
         assert sorted(needed) == sorted(subtrees)
         verdicts = {name for name in begun.facts.values if name.startswith("verdict:")}
         assert verdicts == {f"verdict:{key}" for key in subtrees if subtrees[key].known}
+
+
+def test_work_for_a_later_round_waits_for_that_which_moves_the_bound():
+    parts = {"later": Subtree(within=9, ahead=True), "first": Subtree(within=3)}
+    parts["second"] = Subtree(within=3)
+    state = TreeState(subtrees={"root": Subtree(within=3, parts=[*parts], due=False), **parts})
+    ranked = Subtrees(state, MemoryFacts()).ranked("root", frozenset(["later"]))
+    assert ranked == ["first", "second", "later"]
 
 
 def test_the_lines_are_found_beside_the_opening_and_by_one_process(new_machine, monkeypatch):

@@ -37,7 +37,7 @@ _OPENING, _SCOUT, LINES = "opening", "scout", "lines"
 _WHOLE = frozenset([_OPENING, _SCOUT, LINES])  # the slices that are no subtrees
 _HURRY = 8  # slices are this much shorter while workers idle, so that they soon split
 # A bound goes to the log if it took this share of a slice. Every machine reads them all, so past
-# so many workers it must take more.
+# so many workers it must take more, and the log grows more slowly as they grow in number.
 _COSTLY_SHARE, _QUIET_WORKERS = 1 / 8192, 64
 
 
@@ -83,7 +83,7 @@ class TreeGame(HangmanGame[TreeState, Work, Outcome]):
         idle = len(due) + len(capacity.open) < capacity.workers
         # One worker has no need of the log until it has something to lose.
         shares = capacity.workers > 1 or state.scout_steps + state.subtree_steps > slice_steps
-        costly = slice_steps * _COSTLY_SHARE * max(1, capacity.workers / _QUIET_WORKERS)
+        costly = slice_steps * _COSTLY_SHARE * max(1, capacity.workers / _QUIET_WORKERS) ** 1.5
         costly_steps = int(costly) + 1 if shares else 0
 
         def work(key: str) -> Work:
@@ -93,7 +93,7 @@ class TreeGame(HangmanGame[TreeState, Work, Outcome]):
             return SubtreeWork(
                 **state.subtrees[key].model_dump(include=set(Question.model_fields)),
                 costly_steps=costly_steps,
-                steps=slice_steps // _HURRY if idle else int(slice_steps * capacity.stretch),
+                steps=int(slice_steps * capacity.stretch / (_HURRY if idle else 1)),
                 last_within=upper - 1 if key == self.root else None,
                 verdicts=facts.get(f"verdict:{key}", {}),
                 busy=subtrees.busy(key, capacity.open),

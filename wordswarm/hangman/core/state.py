@@ -23,6 +23,7 @@ class Question(BaseModel):
     guess: str = Field("", exclude_if=not_)  # with lives, a first guess that is not to be chosen
     free: bool = Field(False, exclude_if=not_)  # whether that guess may miss and cost no life
     least_miss: int = Field(0, exclude_if=not_)  # a lower bound on the loss of its miss
+    ahead: bool = Field(False, exclude_if=not_)  # whether only a later round needs the answer
 
 
 class Verdict(BaseModel):
@@ -74,6 +75,8 @@ class TreeState(BaseModel):
     lined: bool = False  # whether a slice has found the lines
     scout_steps: int = 0
     subtree_steps: int = 0
+    round_began: int = 0  # with lives, what `subtree_steps` was when the root last asked anew
+    stride: int = 0  # and how far that was above the lower bound
     slices: int = 0  # of subtrees
     nodes: int = 0
 

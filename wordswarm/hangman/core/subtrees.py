@@ -12,6 +12,8 @@ from heapq import heappop, heappush
 from wordswarm.contract import Facts
 from wordswarm.hangman.core.state import OWN, Outcome, Subtree, TreeState, Verdict
 
+_AHEAD_BETS = 2  # that work for a later round counts as: it is needed, but moves no bound yet
+
 
 @dataclass
 class Subtrees:
@@ -39,7 +41,8 @@ class Subtrees:
                 ranked.append(key)
             for index, part in enumerate(subtree.parts[:: -1 if subtree.due else 1]):
                 needed = self._has_begun(part, open_keys) or not (index or subtree.due)
-                heappush(heap, (bets + (not needed), index + subtree.due, depth + 1, part))
+                more = (not needed) + _AHEAD_BETS * self.state.subtrees[part].ahead
+                heappush(heap, (bets + more, index + subtree.due, depth + 1, part))
         return ranked
 
     def busy(self, key: str, open_keys: frozenset[str]) -> list[str]:
@@ -64,6 +67,7 @@ class Subtrees:
                 asked = subtrees.setdefault(part, Subtree(**dict(question)))
                 if asked.within != question.within:
                     asked.within, asked.due = question.within, True
+                asked.least_miss, asked.ahead = question.least_miss, question.ahead
         # A stopped slice has not named all its parts, and the root's serve its next round.
         keeps = outcome.stopped or not (parents or outcome.parts)
         subtree.due = keeps or not parts or len(parts) < len(outcome.parts)

@@ -1,17 +1,17 @@
 """The game with lives. The root asks, round by round, for an ever higher bound on the loss."""
 
 from wordswarm.base.fields import Json
+from wordswarm.contract.search import Capacity, Slice
 from wordswarm.hangman.core.game import SCOUTS_SHARE, TreeGame
-from wordswarm.hangman.core.state import Subtree
+from wordswarm.hangman.core.state import Subtree, Work
 from wordswarm.hangman.lives.tables import EXACT
 from wordswarm.hangman.lives.units import chances
 
-# A round doubles the lower bound or closes this share of the gap, whichever is less, but adds at
-# least that share of the upper bound. The memo carries most of its work into the next.
-_ROUND_SHARE, _LEAST_ROUND = 1 / 2, 1 / 24
-# After this many steps, about two minutes' worth, a round adds just that least share, since a large
-# one could leave the bound standing for most of an hour. It adds some 5% to a long proof.
-_LONG_JOB = 20 * 10**9
+# The bound moves when a round ends, but each round repeats some of the last. So one is meant to
+# take this share of the job so far, or so many slices of each worker if that is more.
+_ROUND_SHARE, _ROUND_SLICES = 1 / 6, 25
+_OVERRUN, _CUT = 2, 4  # one that takes so many times as long has its stride cut to a quarter
+_FIRST_STRIDE = 1 / 24  # of the upper bound
 _SCOUTS_LEAD = 1 / 16  # of a slice: it takes no more to find a good limit for a small job
 _SCOUTS_YOUTH = 1  # slices, in which scouts get as many steps as subtrees
 
@@ -19,17 +19,31 @@ _SCOUTS_YOUTH = 1  # slices, in which scouts get as many steps as subtrees
 class LivesGame(TreeGame):
     slices, root = "wordswarm.hangman.lives.slices", "root"
 
-    def root_subtree(self, upper: int) -> Subtree:
+    def plan(self, capacity: Capacity, slice_steps: int) -> list[Slice[Work]]:
+        if (root := self.state.subtrees.get(self.root)) and self.state.upper:
+            self._pace(root, self.state.upper, max(1, slice_steps) * capacity.workers)
+        return super().plan(capacity, slice_steps)
+
+    def _pace(self, root: Subtree, upper: int, fleet_steps: int) -> None:
+        """Begins the next round if this one is over, or a smaller one if it has taken too long."""
         state = self.state
-        root = state.subtrees.get(self.root) or Subtree(within=-1, lives=self.request.lives or 0)
-        within, least = root.within, upper * _LEAST_ROUND
-        if within < state.lower:
-            gap = upper - state.lower
-            within = state.lower + int(max(min(gap * _ROUND_SHARE, state.lower), least))
-        if state.subtree_steps > _LONG_JOB:
-            within = min(within, state.lower + int(least))
-        if (within := min(within, upper - 1)) != root.within:
-            root.within, root.due = within, True
+        meant = max(_ROUND_SLICES * fleet_steps, _ROUND_SHARE * state.subtree_steps)
+        took = max(1, state.subtree_steps - state.round_began)
+        if root.within < state.lower:
+            most = max(state.lower, upper * _FIRST_STRIDE)
+            stride = min(most, state.stride * max(1, meant / took)) if state.stride else most
+        elif took > _OVERRUN * meant:
+            stride = (root.within - state.lower) / _CUT
+        else:
+            return
+        state.stride, state.round_began = int(stride) + 1, state.subtree_steps
+        root.within, root.due = min(state.lower + state.stride, upper) - 1, True
+
+    def root_subtree(self, upper: int) -> Subtree:
+        root = self.state.subtrees.get(self.root)
+        root = root or Subtree(within=-1, lives=self.request.lives or 0)
+        if root.within >= upper:
+            root.within, root.due = upper - 1, True
         return root
 
     def scouts_steps(self, slice_steps: int) -> int:

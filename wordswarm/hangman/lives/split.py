@@ -67,17 +67,16 @@ class Split:
     def _offer_ahead(self, subset: Subset, options: dict[str, int], within: int) -> None:
         """Lets idle workers begin on the last round, so that none waits for this one to end."""
         lives = self.work.lives
-        poorer = _question(subset, lives - 1, NO_LIMIT)
+        poorer = _question(subset, lives - 1, NO_LIMIT, ahead=True)
         least = self._known(_key(subset, poorer)).lower
         for guess, held in options.items():
             if not least and self._is_worth_poorer(subset, held, within + 1):
                 self._hand_on(_key(subset, poorer), poorer)
                 return
-            least_miss = max(0, least - held)
-            question = _question(subset, lives, within, guess=guess, least_miss=least_miss)
-            key = _key(subset, question)
-            if least_miss <= within and not self._known(key).answers(question):
-                self._hand_on(key, self.outcome.parts.get(key, question))
+            miss = max(0, least - held)
+            question = _question(subset, lives, within, guess=guess, least_miss=miss, ahead=True)
+            if miss <= within and not self._known(key := _key(subset, question)).answers(question):
+                self._hand_on(key, question)
 
     def _is_worth_poorer(self, subset: Subset, held: int, cap: int) -> bool:
         """Whether the loss with a life fewer looks to rule out a letter, and so all rarer ones."""
@@ -127,7 +126,8 @@ class Split:
             (reply, question.lives - (reply.cost and not question.free))
             for reply in self.search.replies(subset, question.guess)
         ]
-        lowers = [self.search.known(*part).lower for part in parts]
+        known = [self.search.known(*part) for part in parts]
+        lowers = [loss.lower for loss in known]
         miss = 0 if parts[0][0].cost else -1
         lowers[miss] = max(lowers[miss], question.least_miss)
         unfinished: list[int] = []
@@ -138,7 +138,7 @@ class Split:
             if reply.cost:  # the miss need not wait for the hits: what they will add can be guessed
                 likely = (self.search.estimate(*parts[hit]) * FREE_SHARE for hit in unfinished)
                 room -= max(0, int(sum(likely)) - sum(lowers[hit] for hit in unfinished))
-            if len(reply.words) > lives > 0 and room >= 0:
+            if lowers[index] < known[index].upper and room >= 0:
                 asked = _question(reply, lives, lowers[index] + room)
                 if loss := self._ask(reply, asked, written=False):
                     lowers[index] = max(lowers[index], loss.lower)
@@ -190,7 +190,7 @@ class Split:
     def _hand_on(self, key: str, question: Question) -> None:
         busy, parts = self.work.busy, self.outcome.parts
         if key in busy or len(parts.keys() - busy) < _OFFERED_PARTS:
-            parts[key] = question
+            parts.setdefault(key, question)
 
     def _whole(
         self, subset: Subset, question: Question, until: int, *, written: bool = True
