@@ -1,152 +1,210 @@
-"""What a large fleet would gain on one job with lives, by simulation. Prints Markdown.
+"""What a large fleet would gain on one hangman job, by simulation. Prints Markdown.
 
-python -m benchmarks.lives_fleet LIST --letters N --lives N [--fleets 1x1,2x8] [--restart]
+python -m benchmarks.lives_fleet fleets LIST --letters N [--lives N] [--fleets 1x1,10x10]
+python -m benchmarks.lives_fleet restart LIST --letters N [--lives N]
+python -m benchmarks.lives_fleet check LIST --letters N [--lives N]
 
-Every slice is really planned, run and merged, one after another, and its steps are recorded. The
-clock is then that of a fleet: each worker takes a slice's steps to run it, each machine has a memo
-of its own, and plans and merges queue for the job's lock, for as long as they really took.
-Slices and the lock's times are `--shorter` times too short, to stand for a job that much longer.
+`restart` loses every process halfway through. `check` runs the job on two real machines of one
+worker each, in network namespaces, and then simulates them. What things cost is measured first, on
+this machine and a private PostgreSQL, and is printed in the form that `--costs` takes.
 """
 
 import argparse
-import json
-import math
+import os
+import statistics
+import sys
+import tempfile
 import time
-from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from functools import partial
+from itertools import pairwise
 from pathlib import Path
-from unittest.mock import patch
 
 from benchmarks.hangman import header, read, row
-from wordswarm.contract.local import MemoryFacts
-from wordswarm.contract.log import MemoryLog
-from wordswarm.contract.search import Capacity
+from benchmarks.simulation import Costs, Simulation
+from rig.cluster import Process, clean_environment
+from rig.machines import Machine
+from rig.postgres import Postgres
+from rig.sleep import Nap
+from rig.sleepers import submit_sleep
+from rig.waiting import until
+from wordswarm import Client
 from wordswarm.hangman import memo
-from wordswarm.hangman.core.state import Outcome
 from wordswarm.hangman.models import HangmanRequest
 from wordswarm.hangman.search import HangmanSearch
 from wordswarm.lists.wordlist import WordList
-from wordswarm_workers.scheduler import stretch
+from wordswarm_embedded.redis_server import find_redis
+from wordswarm_storage import fleet, slices
+from wordswarm_storage.database import Database
+from wordswarm_storage.logs import StoredLog
+from wordswarm_workers.dispatcher import Dispatcher
+from wordswarm_workers.settings import SHARED_FLEET
 
-STEP_SECONDS = 10e-9
-LOCK_SECONDS = 0.004  # for a transaction, beside the search's own plan and merge
-DELIVERY_SECONDS = 0.02  # from a plan to the slice's start
-MEMO_ENTRIES = 2**21  # on each machine
-
-
-class Unwatched:
-    log = MemoryLog()
-
-    def stopped(self) -> bool:
-        return False
-
-    def report(self, outcome: Outcome) -> None:
-        raise NotImplementedError
+HUB = "10.77.0.1"  # in namespaces that reach no other network
+PROGRAM = [str(Path(sys.executable).with_name("wordswarm"))]
+_TIMED_STEPS = 500_000_000
+_MERGED_AT_ONCE = 21
+_BYTES = 200_000
 
 
-@dataclass
-class Simulation:
-    request: HangmanRequest
-    wordlist: WordList
-    machines: int
-    cores: int
-    shorter: int
-    restart_at: float = math.inf
-    seconds: float = 0
-    locked_seconds: float = 0
-    most_bytes: int = 0
-    state: str = "{}"
-    facts: MemoryFacts = field(default_factory=MemoryFacts)
-    steps: list[int] = field(default_factory=list)  # of each slice
-    running: dict[str, tuple[float, int, Outcome]] = field(default_factory=dict)  # end, machine
+def _seconds(step: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    step()
+    return time.perf_counter() - began
 
-    def run(self) -> HangmanSearch:
-        tables = [memo.empty(MEMO_ENTRIES) for _ in range(self.machines)]
-        workers = self.machines * self.cores
-        ended: str | None = None
-        while True:
-            began = time.process_time()
-            search = HangmanSearch(self.request, self.facts, json.loads(self.state))
-            search.slice_steps = HangmanSearch.slice_steps // self.shorter
-            if ended:
-                for key in search.merge(ended, self.running.pop(ended)[2], frozenset(self.running)):
-                    del self.running[key]
-            if search.report().stopped_by:
-                return search
-            free = workers - len(self.running)
-            longer = stretch(workers)
-            planned = search.plan(Capacity(free, workers, frozenset(self.running), stretch=longer))
-            self.state = search.state.model_dump_json()
-            self._hold_lock(time.process_time() - began)
-            for piece in planned:
-                load = Counter(machine for _, machine, _ in self.running.values())
-                machine = min(range(self.machines), key=load.__getitem__)
-                with patch.object(memo, "table", lambda table=tables[machine]: table):
-                    outcome = search.run(self.request, self.wordlist, piece.work, Unwatched())
-                self.steps.append(outcome.steps)
-                takes = DELIVERY_SECONDS + self.shorter * outcome.steps * STEP_SECONDS
-                self.running[piece.key] = self.seconds + takes, machine, outcome
-            ended = min(self.running, key=lambda key: self.running[key][0])
-            self.seconds = max(self.seconds, self.running[ended][0])
-            if self.seconds > self.restart_at:  # all that is not stored is lost
-                tables = [memo.empty(MEMO_ENTRIES) for _ in tables]
-                self.running, self.restart_at, ended = {}, math.inf, None
 
-    def _hold_lock(self, seconds: float) -> None:
-        self.seconds += LOCK_SECONDS + seconds
-        self.locked_seconds += LOCK_SECONDS + seconds
-        self.most_bytes = max(self.most_bytes, len(self.state))
+def _median_seconds(step: Callable[[], object]) -> float:
+    return statistics.median(_seconds(step) for _ in range(15))
+
+
+class _Sent(list[int]):
+    send = list[int].extend
+
+    def problem(self) -> None:
+        return None
+
+
+def step_seconds(request: HangmanRequest, wordlist: WordList) -> float:
+    """From the first slices of the job, at their full length."""
+    run = Simulation(request, wordlist, Costs(*[0] * len(Costs._fields)), 1, 1, 1, 2**21)
+    run.run(_TIMED_STEPS)
+    return run.cpu_seconds / run.steps
+
+
+def measured_costs(step: float) -> Costs:
+    """Times the real dispatcher and log, with a hundred slices open of a puzzle that is no work."""
+    with Postgres() as postgres, closing(Database(postgres.new_database(), 600)) as database:
+        parent = fleet.Parent("machine", "host", SHARED_FLEET)
+        fleet.register(database, parent, range(100), leaving=False)
+        job, sent = submit_sleep(database, slices=10**4), _Sent()
+        dispatcher = Dispatcher(database, sent, SHARED_FLEET)
+        working: list[float] = []
+
+        def work() -> None:
+            taken = slices.lease(database, sent.pop(0), parent.worker_id(0))
+            assert taken
+            slices.finish(database, taken.lease, Nap(**taken.work).model_dump_json())
+            fleet.sign_durably(database, parent.worker_id(0))
+
+        def turn(outcomes: int) -> float:
+            working.extend(_seconds(work) for _ in range(outcomes))
+            return _seconds(lambda: dispatcher.dispatch(merging=[job]))
+
+        dispatcher.dispatch()
+        one, many = (statistics.median(map(turn, [n] * 9)) for n in (1, _MERGED_AT_ONCE))
+        in_turn, log = (many - one) / (_MERGED_AT_ONCE - 1), StoredLog(database, job)
+        statement = _median_seconds(lambda: log.page(0))
+        entry = os.urandom(_BYTES)
+        written = _median_seconds(lambda: log.append({1: entry})) - 4 * statement
+        read = _median_seconds(lambda: log.page(0)) / len(log.page(0))
+    worker = statistics.median(working)
+    return Costs(step, statement, written / _BYTES, read / _BYTES, one - in_turn, in_turn, worker)
+
+
+def fleets(runs: list[Simulation]) -> None:
+    """The first is the measure of the rest."""
+    header(
+        *(
+            "Machines",
+            "Workers",
+            "Value",
+            "Seconds",
+            "Gain",
+            "Steps (10⁶)",
+            "Steps, to the first's",
+        ),
+        *("Busy", "Locked", "State", "Log read", "Slices", "Bound stood"),
+    )
+    for run in runs:
+        value, times = run.run().best, [0, *(seconds for seconds, _ in run.bounds), run.seconds]
+        row(
+            *(run.machines, run.workers, f"{value:,}", f"{run.seconds:.1f}"),
+            f"{runs[0].seconds / run.seconds:.1f}",
+            *(f"{run.steps / 1e6:,.0f}", f"{run.steps / runs[0].steps:.2f}"),
+            f"{run.busy_seconds / run.seconds / run.workers:.0%}",
+            f"{run.locked_seconds / run.seconds:.0%}",
+            f"{run.most_bytes // 1000} kB",
+            f"{run.log_bytes / run.seconds / 1e6:.0f} MB/s",
+            run.slices,
+            f"{max(end - start for start, end in pairwise(times)) / run.seconds:.0%}",
+        )
+
+
+def restart(whole: Simulation, again: Simulation) -> None:
+    whole.run()
+    again.restart_at = whole.seconds / 2
+    again.run()
+    print(
+        f"A restart halfway adds {again.seconds / whole.seconds - 1:.0%} to a job of "
+        f"{whole.seconds:.1f} s, and {again.steps / whole.steps - 1:.0%} to its steps."
+    )
+
+
+def on_two_machines(request: HangmanRequest, wordlist: WordList) -> tuple[float, int, int]:
+    """The job's seconds, nodes and slices of subtrees."""
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        postgres, redis = Postgres(host=HUB, port=5432), find_redis()  # either may need the network
+        hub, *others = (stack.enter_context(closing(Machine())) for _ in range(3))
+        hub.ip(f"address add {HUB}/32 dev lo")
+        for number, other in enumerate(others, 1):
+            hub.link(other, f"link{number}", f"10.77.{number}")
+        stack.enter_context(hub.entered())
+        env = clean_environment(folder / "home") | {
+            "WORDSWARM_DATABASE_URL": stack.enter_context(postgres).new_database(),
+            "WORDSWARM_REDIS_URL": f"redis://:password@{HUB}",
+        }
+
+        def start(*command: str) -> None:
+            stack.callback(Process(command, env, folder / "log").kill)
+
+        start(redis, "--bind", HUB, "--requirepass", "password", "--save", "", "--dir", str(folder))
+        start(*PROGRAM, "api")
+        for other in others:
+            with other.entered():
+                start(*PROGRAM, "worker", "--concurrency=1", "--kind=hangman")
+        client = stack.enter_context(Client("http://127.0.0.1:8000", retry_seconds=60))
+        until(lambda: len(client.fleet().workers) == len(others), 300)
+        fields = request.model_dump(include={"letters", "lives", "host"}, exclude_none=True)
+        job = client.submit("hangman", words=wordlist.words, **fields)
+        seconds, counters = job.wait().seconds, job.get().progress.counters
+    return seconds, counters["nodes"], counters["subtrees"]
+
+
+def check(run: Simulation) -> None:
+    header("Two machines", "Seconds", "Nodes", "Slices")
+    seconds, nodes, subtrees = on_two_machines(run.request, run.wordlist)
+    row("Real", f"{seconds:.1f}", f"{nodes:,}", subtrees)
+    counters = run.run().counters
+    row("Simulated", f"{run.seconds:.1f}", f"{counters['nodes']:,}", counters["subtrees"])
+    print(f"\nThe simulation's time is off by {run.seconds / seconds - 1:+.0%}.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("mode", choices=["fleets", "restart", "check"])
     parser.add_argument("list", type=Path)
     parser.add_argument("--letters", type=int, required=True)
-    parser.add_argument("--lives", type=int, required=True)
-    parser.add_argument("--fleets", default="1x1,1x16,2x8,10x10", help="machines x cores")
-    parser.add_argument("--shorter", type=int, default=50)
-    parser.add_argument("--restart", action="store_true", help="also restart the first, halfway")
+    parser.add_argument("--lives", type=int, help="without them, the fewest guesses")
+    parser.add_argument("--fleets", default="1x1,1x100,10x10", help="machines x cores")
+    parser.add_argument("--shorter", type=int, default=50, help="for `fleets`")
+    parser.add_argument("--memo", type=int, default=64, help="MB on each machine, for `fleets`")
+    parser.add_argument("--costs", type=lambda text: Costs(*map(float, text.split(","))))
     args = parser.parse_args()
     wordlist = read(args.list)
-    request = HangmanSearch.prepare(
-        HangmanRequest(letters=args.letters, lives=args.lives), wordlist
-    )
-    HangmanSearch.compile()
-    header(
-        "Machines",
-        "Workers",
-        "Value",
-        "Seconds",
-        "Gain",
-        "Steps",
-        "Busy",
-        "Locked",
-        "State",
-        "Slices",
-    )
-    first = None
-    for fleet in args.fleets.split(","):
-        machines, cores = map(int, fleet.split("x"))
-        run = Simulation(request, wordlist, machines, cores, args.shorter)
-        value, first = run.run().report().best, first or run
-        worked = sum(run.steps) * args.shorter * STEP_SECONDS
-        row(
-            machines,
-            machines * cores,
-            f"{value:,}",
-            f"{run.seconds:.1f}",
-            f"{first.seconds / run.seconds:.1f}",
-            f"{sum(run.steps) / sum(first.steps):.2f}",
-            f"{worked / run.seconds / machines / cores:.0%}",
-            f"{run.locked_seconds / run.seconds:.0%}",
-            f"{run.most_bytes // 1000} kB",
-            len(run.steps),
-        )
-    if args.restart and first:
-        again = Simulation(request, wordlist, first.machines, first.cores, args.shorter)
-        again.restart_at = first.seconds / 2
-        again.run()
-        print(f"\nA restart halfway adds {again.seconds - first.seconds:.1f} s to the first.")
+    request = HangmanRequest(letters=args.letters, lives=args.lives)
+    HangmanSearch.compile(request := HangmanSearch.prepare(request, wordlist))
+    costs = args.costs or measured_costs(step_seconds(request, wordlist))
+    print(f"Seconds for each {', '.join(costs._fields)}: {','.join(f'{c:.3g}' for c in costs)}\n")
+    simulation, entries = partial(Simulation, request, wordlist, costs), 2**20 // memo.ENTRY_BYTES
+    if args.mode == "fleets":
+        shapes = [[*map(int, shape.split("x"))] for shape in args.fleets.split(",")]
+        fleets([simulation(m, cores, args.shorter, args.memo * entries) for m, cores in shapes])
+    elif args.mode == "restart":
+        restart(*(simulation(1, 1, 1, memo.DEFAULT_MEGABYTES * entries) for _ in range(2)))
+    else:
+        check(simulation(2, 1, 1, memo.DEFAULT_MEGABYTES * entries))
 
 
 if __name__ == "__main__":
