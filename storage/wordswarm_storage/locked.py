@@ -62,6 +62,7 @@ class LockedJob:
     row: JobRow
     now: float
     lease_seconds: float
+    _left: dict[str, bool] | None = None  # the slices that a merge left, which saves asking again
 
     @property
     def seconds_used(self) -> float:
@@ -82,14 +83,16 @@ class LockedJob:
 
     def open_slices(self) -> dict[str, bool]:
         """The key of each slice that is not yet merged, and whether a worker has taken it."""
+        if self._left is not None:
+            return self._left
         return dict(self.execute(_OPEN_SLICES, job=self.row.id).all())
 
     def withdraw(self, keys: Collection[str], open_slices: dict[str, bool]) -> None:
         """Removes some of the open slices, and stops the clock unless one of the rest runs."""
         if keys:
             self._remove_slices(SliceRow.key.in_(keys))
-        running = any(runs for key, runs in open_slices.items() if key not in keys)
-        clock.tick(self.row, self.now, running=running)
+        self._left = {key: runs for key, runs in open_slices.items() if key not in keys}
+        clock.tick(self.row, self.now, running=any(self._left.values()))
 
     def store(self, answer: Json | None, progress: Json) -> None:
         """Keeps the best answer, and a sample if the progress has a new `best` or `bound`."""
