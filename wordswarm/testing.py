@@ -24,6 +24,7 @@ from wordswarm.contract import (
     Request,
     Result,
     WordList,
+    heeding,
 )
 from wordswarm.contract.search import result_fields
 from wordswarm.lists.default import wordlist_of
@@ -249,7 +250,11 @@ class _Watch:
         return self.told_at is not None
 
     def report(self, outcome: BaseModel) -> None:
-        self.day.merge(self.key, outcome, last=False)
+        began = time.thread_time()
+        with heeding(lambda: False):  # neither the slice's flag nor its time is the merge's
+            self.day.merge(self.key, outcome, last=False)
+        if self.told_at is not None:
+            self.told_at += time.thread_time() - began
 
     def run(self, job: _Job, work: BaseModel) -> BaseModel:
         """In a thread, so that a slice that never returns cannot hold up the test."""

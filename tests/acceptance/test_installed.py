@@ -1,7 +1,6 @@
 """The wheel and the example plug-in in a fresh environment, with every dependency at its floor."""
 
 import gzip
-import json
 import os
 import subprocess
 import sys
@@ -77,19 +76,18 @@ def test_the_example_runs_on_two_workers_and_from_the_dashboard(
     installed, fresh, context, tmp_path
 ):
     place = {"env": clean_environment(tmp_path) | {"PYTHONDONTWRITEBYTECODE": ""}, "cwd": tmp_path}
-    saved = run(installed, "honeycomb", "--workers", "2", "--json", **place)
-    result = json.loads(saved)
-    assert (result["letters"], result["centre"], result["optimal"]) == ("aeginrt", "r", True)
-    assert f"gives {result['score']:,} points" in run(
-        installed, "jobs", "show", result["job"], **place
-    )
-    assert f"give {result['score']:,} points" in run(installed, "verify", "-", input=saved, **place)
+    printed = run(installed, "honeycomb", "--workers", "2", **place)
+    assert "as job" in printed  # and so not in the command's own process
 
     tab = Tab(context, fresh.url)
     tab.fill("Honeycomb", {})
     job = fresh.client.job(tab.submit())
     tab.expect_state("succeeded")
-    expect(tab.figure("Score")).to_have_text(f"{result['score']:,}")
+    result = job.wait()
+    assert result.optimal and f"aeginrt around r gives {result.score:,} points" in printed
+    expect(tab.figure("Score")).to_have_text(f"{result.score:,}")
     expect(tab.page.locator(".answer")).to_contain_text("aeginrt")
     assert len(job.history().workers) == 2
     assert tab.errors == []
+    checked = run(installed, "verify", "-", input=result.model_dump_json(), **place)
+    assert f"give {result.score:,} points" in checked

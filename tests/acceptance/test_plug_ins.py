@@ -100,7 +100,6 @@ def plugged(site, tmp_path_factory):
 
 def test_a_plug_in_gets_a_command(plugged):
     wordswarm, on_list = plugged.wordswarm, ["richest", "--wordlist", "words.txt"]
-    assert "richest The [rich_words]." in said(wordswarm("--help"))
     shown = said(wordswarm("richest", "--help"))
     for part in (
         "[letters] and [/more]",
@@ -109,12 +108,11 @@ def test_a_plug_in_gets_a_command(plugged):
         "--no-negate",
     ):
         assert part in shown
-    flags = ["--letter", "d", "--times", "1,000", "--also", "a,dodd", "--richest-url", "x"]
+    flags = ["--letter", "d", "--times", "1,000", "--also", "a,dodd", "--richest-url", ""]
     done = wordswarm(*on_list, *flags, "--bonus", '{"dodd": 1}', "--tried", "tried.json")
     assert "Score: 3001 Optimal: true Word: dodd Proven in" in said(done)
     assert (wordswarm.folder / "tried.json").read_text() == "9\n"
-    empty = wordswarm.json(*on_list, "--letter", "d", "--richest-url", "", "--local")
-    assert empty["request"]["url"] == ""
+    assert next(plugged.client.jobs()).request.url == ""
     refusal = said(wordswarm(*on_list, "--letter", "7", "--times", "0", status=2))
     assert "--times: 0 is too small" in refusal and "--letter: that is no letter" in refusal
 
@@ -208,12 +206,17 @@ def test_a_worker_takes_only_its_kinds_and_other_jobs_say_why_they_wait(plugged,
 def test_a_command_loads_its_own_puzzle_alone_and_the_help_none(site, wordswarm):
     def loaded(*arguments):
         done = wordswarm(*arguments, PYTHONPATH=str(site), PYTHONVERBOSE="1")
+        printed.append(" ".join(done.stdout.split()))
         return set(re.findall(r"^import '([\w.]+)'", done.stderr, re.MULTILINE))
 
-    watched = {"rich_words", "wordswarm.ladder", "wordswarm.chain", "wordswarm.hangman"}
+    printed, watched = (
+        [],
+        {"rich_words", "wordswarm.ladder", "wordswarm.chain", "wordswarm.hangman"},
+    )
     watched |= {"sqlalchemy", "pydantic"}
     assert loaded("ladder", "cold", "warm") & watched == {"wordswarm.ladder", "pydantic"}
     assert loaded("--help") & watched == set()
+    assert "richest The [rich_words]." in printed[-1]
 
 
 def test_each_unusable_plug_in_gets_one_line_and_the_rest_work(site, wordswarm):

@@ -2,8 +2,6 @@
 
 import gzip
 import json
-import os
-import subprocess
 import sys
 from contextlib import closing
 
@@ -11,6 +9,7 @@ import httpx
 import pytest
 from sqlalchemy import select
 
+from tests.released import surface
 from tests.released.homes import RELEASED, restore, saved
 from wordswarm import read_wordlist, solve_chain, solve_hangman
 from wordswarm.hangman.proof.checker import Proof
@@ -26,8 +25,7 @@ BATCHES = {said["label"]: said for said in SAID.values() if "counts" in said}
 
 
 def test_every_name_flag_and_route_remains():
-    command, env = [sys.executable, "-P", RELEASED / "surface.py"], os.environ | {"COLUMNS": "200"}
-    now = json.loads(subprocess.run(command, env=env, stdout=subprocess.PIPE, check=True).stdout)
+    now = surface.everything()
     then = set(saved("ea3ea65.surface"))
     assert {"jobs extend --restarts", "get /v1/jobs before", "WordGraph.figures"} <= then
     assert then - set(now) == set()

@@ -3,13 +3,13 @@
 import inspect
 import json
 import re
-import sys
-from contextlib import redirect_stdout, suppress
-from io import StringIO
+
+from typer import Context
+from typer.main import get_command
 
 import wordswarm
 from wordswarm_api.app import create_app
-from wordswarm_cli.main import main
+from wordswarm_cli.main import app
 from wordswarm_workers.settings import Settings
 
 
@@ -43,14 +43,16 @@ def is_ours(key, member):
     return function and module.startswith("wordswarm") and not re.match("_[^_]", key)
 
 
-def flags(*path):
-    sys.argv[1:] = [*path, "--help"]
-    with redirect_stdout(StringIO()) as output, suppress(SystemExit):
-        main()
-    for row in re.findall(r"^│ [ *]{0,3}(\S+)", output.getvalue(), re.MULTILINE):
-        yield " ".join([*path, row.removesuffix("...")])
-        if re.fullmatch("[a-z]+", row):
-            yield from flags(*path, row)
+def flags(command, *path):
+    context = Context(command)
+    for each in command.get_params(context):
+        spelt = (
+            each.opts + each.secondary_opts if each.param_type_name == "option" else ["ARGUMENT"]
+        )
+        yield from (" ".join([*path, name]) for name in spelt if not getattr(each, "hidden", False))
+    for name in getattr(command, "commands", ()):
+        yield " ".join([*path, name])
+        yield from flags(command.resolve_command(context, [name])[1], *path, name)
 
 
 def routes():
@@ -64,4 +66,9 @@ def routes():
         yield from (f"{name}: {field}" for field in schema.get("properties", ()))
 
 
-print(json.dumps([*names(), *routes(), *flags()]))
+def everything():
+    return [*names(), *routes(), *flags(get_command(app))]
+
+
+if __name__ == "__main__":
+    print(json.dumps(everything()))

@@ -21,6 +21,8 @@ from wordswarm.contract import (
     Search,
     Slice,
     WordList,
+    checkpoint,
+    heeding,
 )
 from wordswarm.runtime.registry import search_of
 from wordswarm.testing import RULES, BrokenRuleError, check_puzzle
@@ -208,6 +210,25 @@ BROKEN = {
     CountsOnWhatItPlanned: "losses",
     TakesAStoppedSliceForDone: "early",
 }
+
+
+class ReportsEarly(Sum):
+    """It reports from within `heeding`, even when told to stop, and its merge has a checkpoint."""
+
+    @classmethod
+    def run(cls, request, wordlist, work, watch):
+        with heeding(lambda: True):
+            watch.report(work)
+        return work
+
+    def merge(self, key, outcome, open_keys):
+        checkpoint()
+        return super().merge(key, outcome, open_keys)
+
+
+def test_a_slice_s_flag_does_not_stop_the_merge_of_its_early_outcome():
+    assert LocalRun(ReportsEarly, SumRequest(), WordList.of(WORDS)).solve().total == TOTAL
+    assert {result.total for result in check_puzzle(ReportsEarly, [{}], WORDS)} == {TOTAL}
 
 
 def test_a_sound_search_passes_and_every_rule_has_a_broken_one():

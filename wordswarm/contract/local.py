@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from wordswarm.base.fields import Json
+from wordswarm.base.stopping import heeding
 from wordswarm.contract.log import Log, MemoryLog
 from wordswarm.contract.models import Request, Result, StoppedBy
 from wordswarm.contract.search import AnySearch, Capacity, Report, result_fields
@@ -96,7 +97,8 @@ class _Watch:
         return bool(self.withdrawn or self.latest.stopped_by or self.run._stopped_by(self.latest))
 
     def report(self, outcome: BaseModel) -> None:
-        self.merge(outcome, frozenset([self.key]))
+        with heeding(lambda: False):  # the slice's flag is not the merge's
+            self.merge(outcome, frozenset([self.key]))
 
     def merge(self, outcome: BaseModel, open_keys: frozenset[str]) -> None:
         if not self.withdrawn:

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from pydantic import BaseModel
 
+from wordswarm.base.stopping import heeding
 from wordswarm.errors import InputError, UnavailableError
 from wordswarm_storage import LEASE_SECONDS, fleet, slices, withdrawals, wordlists
 from wordswarm_storage.locked import LockedError
@@ -106,7 +107,7 @@ class _LeaseWatch:
         return time.monotonic() >= self._deadline
 
     def report(self, outcome: BaseModel) -> None:
-        with suppress(UnavailableError):
+        with suppress(UnavailableError), heeding(lambda: False):  # it may plan other jobs too
             self._renew_under_lock(outcome.model_dump_json())
 
     def _allow(self, seconds: float) -> None:
