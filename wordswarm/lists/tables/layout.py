@@ -9,6 +9,7 @@ from wordswarm.errors import InputError
 from wordswarm.lists.findings import Column
 from wordswarm.lists.spelling import excerpt
 from wordswarm.lists.tables import labels
+from wordswarm.lists.tables.counts import is_missing, is_number
 from wordswarm.lists.tables.shape import WIDE, Cells, Shape, cell_at, is_prose, mostly, word_share
 
 EVERY_COLUMN = "all"
@@ -45,7 +46,8 @@ def find_layout(header: Cells, shape: Shape, chosen: str | None) -> Layout:
     measures = [i for i in numbers if not (i == min(columns) and _numbers_rows(columns[i]))]
     if word is None:
         word = max(texts, key=lambda i: _promise(i, header, shape), default=min(measures or [0]))
-    label = {i: cell_at(header, i) for i in numbers if i != word}
+    sparse = [i for i, name in enumerate(header) if _holds_some_counts(name, i, rows)]
+    label = {i: cell_at(header, i) for i in numbers + sparse if i != word}
     counts = [i for i in label if labels.names_counts(label[i])]
     ranks = [i for i in label if labels.names_ranks(label[i])]
     unknown = [i for i in measures if i != word and not labels.names_other_numbers(label[i])]
@@ -72,6 +74,13 @@ def no_such_column(chosen: str, columns: Sequence[Column]) -> InputError:
     offer = ", ".join(f"{column.name} ({column.example})" for column in columns[:20])
     way_out = f"choose from {offer}" if len(columns) > 1 else "it has only one"
     return InputError(f"the list has no column '{excerpt(chosen)}'; {way_out}", "column")
+
+
+def _holds_some_counts(label: str, place: int, rows: Sequence[Cells]) -> bool:
+    """Whether the column says that it has counts or ranks, and has, however many are missing."""
+    cells = (cell for row in rows if not is_missing(cell := cell_at(row, place)))
+    named = labels.names_counts(label) or labels.names_ranks(label)
+    return bool(named) and mostly(map(is_number, cells))
 
 
 def _place(chosen: str, header: Cells) -> int | None:
