@@ -68,7 +68,7 @@ def test_the_page_guesses_a_phrase_by_keyboard_on_a_phone(tab, service):
     expect(tab.error_beside("Letters")).to_contain_text("64 places")
     expect(tab.error_beside("Lives")).to_contain_text("too small")
     tab.allow("422")
-    tab.field("Letters").fill("3 2")
+    tab.field("Letters").fill("3-2")
     tab.field("Lives").fill("4")
     tab.button("Start the game").click()
     expect(tab.page.locator(".game")).to_contain_text("3 listed words fit: cat, dog, cow.")
@@ -88,7 +88,7 @@ def test_the_page_guesses_a_phrase_by_keyboard_on_a_phone(tab, service):
 
 
 def test_a_guess_is_a_job_in_the_dashboard(tab):
-    tab.fill("next letter", {"Board": "eleph_nt", "Chance of an unlisted word": "0"})
+    tab.fill("Guess", {"Board": "eleph_nt", "Chance of an unlisted word": "0"})
     tab.submit()
     expect(tab.figure("Next guess")).to_have_text("a")
     expect(tab.page.locator(".answer")).to_contain_text("1 listed word fits: elephant.")

@@ -13,6 +13,7 @@ import pytest
 
 from wordswarm import InputError, guess_letter
 from wordswarm.base.stopping import StoppedError, heeding
+from wordswarm.contract import Extension
 from wordswarm.contract.local import MemoryFacts
 from wordswarm.contract.search import Capacity
 from wordswarm.hangman.guess import fillings as summing
@@ -246,6 +247,19 @@ def test_an_apostrophe_parts_words_or_begins_an_ending():
     assert guess_letter("d_g'_", words=["dog", "cats"]).words == ["dog's"]
 
 
+@pytest.mark.parametrize(
+    ("typed", "board"),
+    [
+        ("______-__-___", "______/__/___"),
+        ("_ _ - _ a", "__/_a"),
+        ("M_. Sm_th & wh_?!", "m_/sm_th/wh_"),
+        ("-a-- ?.*", "_a__/___"),
+    ],
+)
+def test_punctuation_parts_words_where_underscores_are_the_blanks(typed, board):
+    assert guess_letter(typed, words=["cat"]).request.board == board
+
+
 def test_a_large_alphabet_has_a_chance_for_every_letter():
     letters = [chr(0x4E00 + place) for place in range(600)]
     words = [a + b for a, b in itertools.pairwise(letters)]
@@ -276,7 +290,7 @@ def test_words_that_change_between_calls_are_read_again():
     ("fields", "field", "message"),
     [
         ({"board": "/ '"}, "board", "give the board"),
-        ({"board": "_a!"}, "board", "'!' is no letter"),
+        ({"board": "_a%"}, "board", "'%' is no letter"),
         ({"board": "_" * 65}, "board", "64 places"),
         ({"board": "œ" * 30 + "/œœœ" * 50, "fold_accents": True}, "board", "a phrase 256"),
         ({"letters": 4}, "board", "3 places, not 4"),
@@ -305,6 +319,16 @@ def test_a_late_or_empty_outcome_never_makes_the_answer_worse():
     assert (search.report().answer, search.report().stopped_by) == (better, None)
     (rest,) = search.plan(Capacity(1, 1, seconds_used=1))
     assert (rest.long, rest.work.seconds) == (True, 59)
+
+
+def test_only_a_guess_with_something_to_search_is_extended():
+    search = GuessSearch(GuessRequest(board="___", time=1), MemoryFacts())
+    answer = {"guess": "a", "letters": {"a": 0.5}, "optimal": False}
+    search.merge("guess", Found(answer=answer, to_search=9), frozenset())
+    assert search.extended(Extension(time=2), 1, ended=True).time == 3
+    search.merge("guess", Found(answer=answer), frozenset())
+    with pytest.raises(InputError, match="nothing to search"):
+        search.extended(Extension(time=2), 1, ended=True)
 
 
 def test_a_guess_keeps_the_contract_on_bad_days():

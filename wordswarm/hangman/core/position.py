@@ -23,6 +23,7 @@ MAX_ALPHABET = 256  # a strategy is nested as deep as the alphabet is large
 
 _SEPARATOR = re.compile(r"[\s,;]+")
 _BETWEEN_PLACES = re.compile("[,;]")  # as in `_, a, _`
+_NARROW_GAP, _WIDE_GAP = re.compile(r"\S\s\S"), re.compile(r"\s{3,}")
 _TYPED_BLANK = re.compile(r"[?.*-]")
 
 
@@ -142,12 +143,15 @@ def _board(request: HangmanRequest, folding: Folding) -> str | None:
 def words_in(board: str) -> list[str]:
     """The typed board of each word, with nothing between its places.
 
-    A slash parts words. So do spaces, unless every place stands alone, as in `_ a _`.
+    A slash parts words. So do spaces, unless every place stands alone, as in `_ a _`. Then
+    only a wide gap does, which is what spacing out a phrase makes of its spaces.
     """
     text = unicodedata.normalize("NFC", visible(_BETWEEN_PLACES.sub("", board)))
     pieces = text.replace("/", " ").split()
     if any(len(piece) > 1 for piece in pieces):
         return pieces
+    if _NARROW_GAP.search(text):
+        text = _WIDE_GAP.sub("/", text)
     return "".join(text.split()).replace("/", " ").split()
 
 

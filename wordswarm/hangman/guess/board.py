@@ -12,6 +12,8 @@ from wordswarm.lists.spelling import Folding
 _MAX_PLACES = 4 * MAX_LETTERS  # in a phrase, with what parts its words
 # No list has apostrophes, so one parts words, as in l'eau. The 's of dog's is an ending instead.
 _PART = re.compile("'[^/']{1,2}(?![^/'])|[^/']+")
+# Shown in a phrase. Some are blanks too, but not on a board that has underscores for those.
+_PUNCTUATION = re.compile('[-\u2010-\u2015.?!¿¡:&()"“”«»]')
 
 
 def prepared(request: GuessRequest, wordlist: WordList) -> GuessRequest:
@@ -38,9 +40,10 @@ def filled(board: str, letters: str) -> str:
 
 
 def _board(request: GuessRequest, folding: Folding) -> str:
+    typed = request.board or BLANK * (request.letters or 0)
     board = "/".join(
         "'".join(typed_board(run, folding) for run in re.split("['’‘]", word))
-        for word in words_in(request.board or BLANK * (request.letters or 0))
+        for word in words_in(_PUNCTUATION.sub("/", typed) if BLANK in typed else typed)
     )
     if not (lengths := list(map(len, re.findall("[^/']+", board)))):
         raise InputError("give the board, with a blank for each hidden letter: _a__", "board")

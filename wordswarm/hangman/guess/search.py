@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from pydantic import BaseModel, TypeAdapter
 
-from wordswarm.contract import Json, StoppedError, WordList, heeding
+from wordswarm.contract import Extension, InputError, Json, StoppedError, WordList, heeding
 from wordswarm.contract.search import Capacity, Report, Search, Slice, Watch
 from wordswarm.hangman.guess.board import prepared
 from wordswarm.hangman.guess.models import GuessRequest, GuessResult
@@ -77,6 +77,11 @@ class GuessSearch(Search[GuessRequest, Found, Work, Found]):
             stopped_by = "time" if self.state.to_search else "estimate"
         note = f"guess {guess}" if guess else "no blank is left"
         return Report(answer, answer["letters"].get(guess), stopped_by=stopped_by, note=note)
+
+    def extended(self, extension: Extension, seconds_used: float, *, ended: bool) -> GuessRequest:
+        if self.report().stopped_by == "estimate":
+            raise InputError("this guess has nothing to search, so more time would change nothing")
+        return super().extended(extension, seconds_used, ended=ended)
 
 
 def _fits(found: Found, request: GuessRequest) -> bool:

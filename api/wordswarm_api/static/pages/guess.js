@@ -29,10 +29,10 @@ async function ask(fields) {
   throw new Problem(job.error ?? job.progress.stalled ?? `no worker was free for ${WAIT_SECONDS} s`);
 }
 
-/** Lengths such as `3'1 4` become blanks. Anything else is a board already. */
+/** Lengths such as `3'1 4` or `6-2-3` become blanks. Anything else is a board already. */
 function boardOf(typed = "") {
-  if (!/^[\d\s,/'’]+$/.test(typed)) return typed || undefined;
-  return typed.replace(/\d+/g, (length) => BLANK.repeat(Math.min(length, 65))).replace(/[\s,]+/g, "/");
+  if (!/^[\s'’]*\d[\d\s,/'’-]*$/.test(typed)) return typed || undefined;
+  return typed.replace(/\d+/g, (length) => BLANK.repeat(Math.min(length, 65))).replace(/[\s,-]+/g, "/");
 }
 
 function setUp(signal) {
