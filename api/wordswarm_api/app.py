@@ -16,7 +16,6 @@ from wordswarm.remote.web import is_loopback
 from wordswarm.version import VERSION
 from wordswarm_api import (
     artefacts,
-    batch_files,
     batches,
     dashboard,
     health,
@@ -67,7 +66,7 @@ def create_app(settings: Settings, dispatcher: Dispatcher) -> FastAPI:
     token = settings.plain_token
     guards = [Depends(token_check(token, _read_token(settings)))] if token else []
     errors = problems.documented(*[401] * bool(token), 403, 422, 503)
-    for module in (jobs, artefacts, batches, batch_files, play, wordlists, health, metrics):
+    for module in (jobs, artefacts, batches, play, wordlists, health, metrics):
         app.include_router(module.router, dependencies=guards, responses=errors)
     app.include_router(health.probes)
     if not token:

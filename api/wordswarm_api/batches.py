@@ -4,23 +4,26 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, Any
 
-from fastapi import APIRouter, BackgroundTasks, Depends, Query, Response
+from fastapi import APIRouter, Depends, Query, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field, SkipValidation
 
 from wordswarm.base.fields import Input, Json, Label, Url
 from wordswarm.base.limits import MAX_BATCH
+from wordswarm.batches.files import read_requests
 from wordswarm.batches.preparing import prepare_all, result_names
 from wordswarm.batches.table import BatchResults
 from wordswarm.contract.models import Priority
-from wordswarm.remote.replies import AnyExtension, AnyRequest, Batch, BatchPage
+from wordswarm.remote.replies import AnyExtension, AnyRequest, Batch, BatchPage, WrittenRequests
 from wordswarm_api import replies
 from wordswarm_api.incoming import (
+    Changing,
     Id,
     JsonBody,
     KeyHeader,
     Service,
     fields_in,
+    file_body,
     json_body_of,
     keyed,
     wordlist_finder,
@@ -59,11 +62,7 @@ class BatchRequest(Input):
     openapi_extra=json_body_of("BatchRequest"),
 )
 def submit_batch(
-    service: Service,
-    body: JsonBody,
-    response: Response,
-    after: BackgroundTasks,
-    idempotency_key: KeyHeader = None,
+    service: Changing, body: JsonBody, response: Response, idempotency_key: KeyHeader = None
 ) -> Json:
     """Stores a job for each request. One bad request, named by its row and field, makes none."""
     database, fields = service.dispatcher.database, fields_in(body)
@@ -77,9 +76,16 @@ def submit_batch(
             service.webhooks.check(request.webhook, row)
         fleet, most = service.dispatcher.fleet, service.max_waiting_jobs
         batch_id = batches.submit(database, batch, asked.label, fleet, most, key, asked.webhook)
-    after.add_task(service.dispatcher.dispatch)
     response.headers["Location"] = f"{router.prefix}/{batch_id}"
     return replies.batch(service, batch_id)
+
+
+@router.post("/read", responses=documented(413), openapi_extra=file_body())
+def read_batch(body: JsonBody) -> WrittenRequests:
+    """The requests in a sweep, CSV, a workbook or JSON Lines. Nothing is stored."""
+    notices: list[str] = []
+    requests = [it._asdict() for it in read_requests(body, notices.append)]
+    return WrittenRequests.model_validate({"requests": requests, "notices": notices})
 
 
 @router.get("", response_model=BatchPage, dependencies=[Depends(known_filters)])
@@ -130,10 +136,9 @@ def results_csv(service: Service, batch_id: Id, fields: Fields = ()) -> Response
 
 
 @router.post("/{batch_id}/cancel", response_model=Batch, responses=documented(404))
-def cancel_batch(service: Service, batch_id: Id, after: BackgroundTasks) -> Json:
+def cancel_batch(service: Changing, batch_id: Id) -> Json:
     """Stops the unfinished jobs, which keep their best answers."""
     batches.cancel(service.dispatcher.database, batch_id)
-    after.add_task(service.dispatcher.dispatch)
     return replies.batch(service, batch_id)
 
 
@@ -144,31 +149,21 @@ def cancel_batch(service: Service, batch_id: Id, after: BackgroundTasks) -> Json
     openapi_extra=json_body_of("Extension"),
 )
 def extend_batch(
-    service: Service,
-    batch_id: Id,
-    body: JsonBody,
-    after: BackgroundTasks,
-    idempotency_key: KeyHeader = None,
+    service: Changing, batch_id: Id, body: JsonBody, idempotency_key: KeyHeader = None
 ) -> Json:
     """Adds to the budget of every job that can be extended so. The others stay as they are."""
     dispatcher, more = service.dispatcher, AnyExtension.parse(fields_in(body), strict=True)
-    key, extended = (
-        keyed(idempotency_key, batch_id, more.model_dump()),
-        partial(searches.extended, more),
-    )
+    key = keyed(idempotency_key, batch_id, more.model_dump())
+    extended = partial(searches.extended, more)
     reopening.extend_batch(dispatcher.database, batch_id, extended, dispatcher.fleet, key)
-    after.add_task(dispatcher.dispatch)
     return replies.batch(service, batch_id)
 
 
 @router.post("/{batch_id}/retry", response_model=Batch, responses=documented(404, 409))
-def retry_batch(
-    service: Service, batch_id: Id, after: BackgroundTasks, idempotency_key: KeyHeader = None
-) -> Json:
+def retry_batch(service: Changing, batch_id: Id, idempotency_key: KeyHeader = None) -> Json:
     """Runs its failed jobs again, each from all that it had found."""
     dispatcher, key = service.dispatcher, keyed(idempotency_key, "retry", batch_id)
     reopening.retry_batch(dispatcher.database, batch_id, dispatcher.fleet, key)
-    after.add_task(dispatcher.dispatch)
     return replies.batch(service, batch_id)
 
 

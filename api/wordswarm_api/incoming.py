@@ -6,17 +6,11 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Annotated, Any
 
-from fastapi import Depends, Header, Path, Request
+from fastapi import BackgroundTasks, Depends, Header, Path, Request
 from pydantic_core import from_json, to_json
 
+from wordswarm.base import limits
 from wordswarm.base.fields import Json
-from wordswarm.base.limits import (
-    MAX_JSON_BYTES,
-    MAX_JSON_FIELDS,
-    MAX_JSON_VALUES,
-    MAX_LIST_BYTES,
-    MAX_STORED_BYTES,
-)
 from wordswarm.contract import models
 from wordswarm.errors import InputError, NotFoundError, TooLargeError
 from wordswarm.lists.default import wordlist_of
@@ -60,29 +54,30 @@ async def _context(request: Request) -> Context:
     return context
 
 
-async def _body(request: Request, limit: int) -> bytes:
-    too_large = TooLargeError(f"the body is over the limit of {limit // 2**20} MiB")
-    if int(request.headers.get("content-length", 0)) > limit:
-        raise too_large
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > limit:
+async def _changing(request: Request, after: BackgroundTasks) -> Context:
+    after.add_task((service := await _context(request)).dispatcher.dispatch)
+    return service
+
+
+def _body_within(limit: int) -> Any:
+    async def read(request: Request) -> bytes:
+        too_large = TooLargeError(f"the body is over the limit of {limit // 2**20} MiB")
+        if int(request.headers.get("content-length", 0)) > limit:
             raise too_large
-    return bytes(body)
+        body = bytearray()
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > limit:
+                raise too_large
+        return bytes(body)
 
-
-async def _json_body(request: Request) -> bytes:
-    return await _body(request, MAX_JSON_BYTES)
-
-
-async def _file_body(request: Request) -> bytes:
-    return await _body(request, MAX_LIST_BYTES)
+    return Depends(read)
 
 
 Service = Annotated[Context, Depends(_context)]
-JsonBody = Annotated[bytes, Depends(_json_body)]
-FileBody = Annotated[bytes, Depends(_file_body)]
+Changing = Annotated[Context, Depends(_changing)]  # it dispatches once its reply has succeeded
+JsonBody = Annotated[bytes, _body_within(limits.MAX_JSON_BYTES)]
+FileBody = Annotated[bytes, _body_within(limits.MAX_LIST_BYTES)]
 Id = Annotated[str, Path(pattern=r"^[^\x00]*$")]
 KeyHeader = Annotated[
     str | None, Header(max_length=255, description="Makes it safe to send the request again.")
@@ -91,9 +86,10 @@ KeyHeader = Annotated[
 
 def fields_in(body: bytes) -> Json:
     """The JSON object that is the body, or `InputError`. Nesting past 200 levels is refused."""
-    if sum(map(body.count, b":[{")) > MAX_JSON_FIELDS or body.count(b",") > MAX_JSON_VALUES:
-        limits = f"{MAX_JSON_FIELDS:,} fields and arrays, or {MAX_JSON_VALUES:,} values"
-        raise TooLargeError(f"the body is over the limit of {limits}")
+    parts, values = limits.MAX_JSON_FIELDS, limits.MAX_JSON_VALUES
+    if sum(map(body.count, b":[{")) > parts or body.count(b",") > values:
+        most = f"{parts:,} fields and arrays, or {values:,} values"
+        raise TooLargeError(f"the body is over the limit of {most}")
     try:
         fields = from_json(body)
     except ValueError as error:
@@ -105,9 +101,9 @@ def fields_in(body: bytes) -> Json:
 
 def _check_size(request: models.Request) -> None:
     """Refuses a request so large that preparing or reading it would hold up other jobs."""
-    if len(request.model_dump_json().encode()) > MAX_STORED_BYTES:
+    if len(request.model_dump_json().encode()) > limits.MAX_STORED_BYTES:
         sizes = {name: len(to_json(value)) for name, value in request.model_dump().items()}
-        problem = f"a job may hold {MAX_STORED_BYTES // 2**20} MiB beside its word list"
+        problem = f"a job may hold {limits.MAX_STORED_BYTES // 2**20} MiB beside its word list"
         raise TooLargeError(
             f"{problem}; give less, or edit the list", max(sizes, key=sizes.__getitem__)
         )

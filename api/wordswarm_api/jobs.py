@@ -21,17 +21,12 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from wordswarm.base.fields import Json, Label
 from wordswarm.contract.models import ACTIVE, State
 from wordswarm.errors import InputError, WordswarmError
-from wordswarm.remote.replies import (
-    AnyExtension,
-    History,
-    Job,
-    JobPage,
-    JobSummary,
-)
+from wordswarm.remote.replies import AnyExtension, History, Job, JobPage, JobSummary
 from wordswarm.runtime.parsing import parse, unknown_kind
 from wordswarm.runtime.registry import PUZZLES, search_of
 from wordswarm_api import replies
 from wordswarm_api.incoming import (
+    Changing,
     Context,
     Id,
     JsonBody,
@@ -137,14 +132,11 @@ def list_jobs(
     before: Before = None,
 ) -> Json:
     """Jobs without their results, newest first."""
-    if (
-        kind is not None
-        and kind not in PUZZLES
-        and not views.page(service.dispatcher.database, 1, kind=kind)
-    ):
+    database = service.dispatcher.database
+    if kind is not None and kind not in PUZZLES and not views.page(database, 1, kind=kind):
         raise unknown_kind()
     wanted = {"state": state, "kind": kind, "batch_id": batch, "label": label}
-    found = views.page(service.dispatcher.database, limit + 1, before, **wanted)
+    found = views.page(database, limit + 1, before, **wanted)
     return {
         "jobs": [replies.summary(view, service.why_stalled) for view in found[:limit]],
         "next": next_page([view.row.number for view in found], limit),
@@ -217,10 +209,9 @@ def history(service: Service, job_id: Id) -> Json:
 
 
 @router.post("/{job_id}/cancel", response_model=Job, responses=documented(404))
-def cancel(service: Service, job_id: Id, after: BackgroundTasks) -> Json:
+def cancel(service: Changing, job_id: Id) -> Json:
     """Stops the job and keeps its best answer. A job that has ended stays as it is."""
     jobs.cancel(service.dispatcher.database, job_id)
-    after.add_task(service.dispatcher.dispatch)
     return _job(service, job_id)
 
 
@@ -231,28 +222,20 @@ def cancel(service: Service, job_id: Id, after: BackgroundTasks) -> Json:
     openapi_extra=json_body_of("Extension"),
 )
 def extend(
-    service: Service,
-    job_id: Id,
-    body: JsonBody,
-    after: BackgroundTasks,
-    idempotency_key: KeyHeader = None,
+    service: Changing, job_id: Id, body: JsonBody, idempotency_key: KeyHeader = None
 ) -> Json:
     """Adds to the budget of a job that is running, cancelled or out of budget."""
     dispatcher, extension = service.dispatcher, AnyExtension.parse(fields_in(body), strict=True)
     key = keyed(idempotency_key, job_id, extension.model_dump())
     searches.extend(dispatcher.database, job_id, extension, dispatcher.fleet, key)
-    after.add_task(dispatcher.dispatch)
     return _job(service, job_id)
 
 
 @router.post("/{job_id}/retry", response_model=Job, responses=documented(404, 409))
-def retry(
-    service: Service, job_id: Id, after: BackgroundTasks, idempotency_key: KeyHeader = None
-) -> Json:
+def retry(service: Changing, job_id: Id, idempotency_key: KeyHeader = None) -> Json:
     """Runs a failed job again, from all that it had found."""
     dispatcher, key = service.dispatcher, keyed(idempotency_key, "retry", job_id)
     reopening.retry_job(dispatcher.database, job_id, dispatcher.fleet, key)
-    after.add_task(dispatcher.dispatch)
     return _job(service, job_id)
 
 

@@ -37,14 +37,7 @@ def upload(
     reading = read_wordlist(body, encoding, column)
     stored = wordlists.upload(service.dispatcher.database, reading.wordlist, name, keep=keep)
     response.headers["Location"] = f"{router.prefix}/{stored['id']}"
-    return stored | {
-        "form": reading.form,
-        "first_words": reading.first_words,
-        "columns": reading.columns,
-        "notices": reading.notices,
-        "skipped": reading.skipped,
-        "skipped_count": reading.skipped_count,
-    }
+    return stored | reading.told
 
 
 @router.get("", response_model=StoredLists)

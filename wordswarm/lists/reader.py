@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from pydantic import BaseModel, Field
+
+from wordswarm.base.fields import Json
 from wordswarm.lists.findings import Column, Findings, Skipped
 from wordswarm.lists.forms import anki, dictionaries, markup, separated, source
 from wordswarm.lists.forms.file import File
@@ -12,11 +15,20 @@ from wordswarm.lists.tables.parts import read_sheets
 from wordswarm.lists.text import unpack
 from wordswarm.lists.wordlist import WordList
 
-__all__ = ["Column", "Reading", "Skipped", "read_wordlist"]
-
 # The first that knows a text reads it. Those with the surest signs come first.
 _FORMS = (source.read_json, anki.read, markup.read, source.read_brackets, source.read_code)
 _LINED_FORMS = (dictionaries.hunspell, dictionaries.graphbase, separated.read)
+
+
+class Told(BaseModel):
+    """What reading a list's file found."""
+
+    form: str = Field(description="What the file was taken for, such as JSON.")
+    first_words: list[str] = Field(description="As they stand in the file.")
+    columns: list[Column] = Field(description="Where else the words could be read from.")
+    notices: list[str]
+    skipped: list[Skipped] = Field(description="The first thousand.")
+    skipped_count: int
 
 
 @dataclass(frozen=True)
@@ -40,6 +52,10 @@ class Reading:
     def first_words(self) -> list[str]:
         """The first ten, as they stand in the file."""
         return self.entries[:1000].split()[:10] or list(self.wordlist.words[:10])
+
+    @property
+    def told(self) -> Json:
+        return {name: getattr(self, name) for name in Told.model_fields}
 
 
 def read_wordlist(

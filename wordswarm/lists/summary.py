@@ -1,28 +1,22 @@
 """Describes a list: its words by length, its alphabet, and what its reader skipped."""
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from wordswarm.lists.lexicon import folded, of_length
 from wordswarm.lists.options import ListOptions
-from wordswarm.lists.reader import Column, Reading, Skipped
+from wordswarm.lists.reader import Reading, Told
 
 
-class Summary(BaseModel):
+class Summary(Told):
     """A list as a puzzle with the same options sees it."""
 
     wordlist: str = Field(description="A digest of the words as read.")
-    form: str = Field(description="What the file was taken for.")
-    first_words: list[str] = Field(description="As they stand in the file.")
-    columns: list[Column] = Field(description="Where else the words could be read from.")
     words: int
     lengths: dict[int, int] = Field(description="How many words have each length.")
     alphabet: str
     has_counts: bool
     merged: int = Field(description="Entries that repeat a word, once case and accents are folded.")
     barred: int = Field(description="Words left out by `exclude` or `common`.")
-    notices: list[str]
-    skipped_count: int
-    skipped: list[Skipped] = Field(description="The first thousand.")
 
 
 def summarise(reading: Reading, options: ListOptions) -> Summary:
@@ -33,17 +27,12 @@ def summarise(reading: Reading, options: ListOptions) -> Summary:
     alphabet = {letter for lexicon in lexicons for letter in set("".join(lexicon.words))}
     entries = reading.entries.count("\n") + 1 if reading.entries else len(wordlist.words)
     return Summary(
+        **reading.told,
         wordlist=wordlist.digest,
-        form=reading.form,
-        first_words=reading.first_words,
-        columns=list(reading.columns),
         words=sum(len(lexicon.words) for lexicon in lexicons),
         lengths={lexicon.letters: len(lexicon.words) for lexicon in lexicons if lexicon.words},
         alphabet="".join(sorted(alphabet)),
         has_counts=wordlist.counts is not None,
         merged=entries - len(distinct.words),
         barred=sum(len(lexicon.barred) for lexicon in lexicons),
-        notices=list(reading.notices),
-        skipped_count=reading.skipped_count,
-        skipped=list(reading.skipped),
     )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, Field, create_model
 
 from wordswarm.contract.models import ACTIVE, Extension, Priority, Request, Result, State, StoppedBy
-from wordswarm.lists.reader import Column, Skipped
+from wordswarm.lists.reader import Told
 from wordswarm.runtime.registry import searches
 
 _SEARCHES = list(searches().values())
@@ -247,15 +247,8 @@ class StoredList(BaseModel):
     created_at: datetime
 
 
-class UploadedList(StoredList):
+class UploadedList(Told, StoredList):
     """A word list, with what reading its file found."""
-
-    form: str = Field(description="What the file was taken for, such as JSON.")
-    first_words: list[str] = Field(description="As they stand in the file.")
-    columns: list[Column] = Field(description="Where else the words could be read from.")
-    notices: list[str]
-    skipped: list[Skipped] = Field(description="The first thousand.")
-    skipped_count: int
 
 
 class StoredLists(BaseModel):
