@@ -12,8 +12,8 @@ from wordswarm.base.caching import MB, cached
 from wordswarm.base.fields import Json
 from wordswarm.contract.making import Making
 from wordswarm.errors import BusyError, ConflictError, InputError, UnavailableError
-from wordswarm.hangman.models import HangmanResult
-from wordswarm.hangman.play import Hint, Play, Turn
+from wordswarm.hangman.models import HangmanResult, WordRow
+from wordswarm.hangman.play import Hint, HonestPlay, Play, Turn
 from wordswarm.remote.replies import Job
 from wordswarm_api import replies
 from wordswarm_api.artefacts import WAIT_SECONDS, until_made
@@ -39,17 +39,22 @@ async def play(
     missed: Annotated[str, Query(max_length=1000, description="As last returned.")] = "",
     guess: Annotated[str | None, Query(max_length=8, description="One letter.")] = None,
     lives: Annotated[int | None, Query(ge=1, le=1000, description="At the start.")] = None,
+    seed: Annotated[int | None, Query(ge=0, lt=2**32, description="As last returned.")] = None,
     hint: Annotated[bool, Query(description="Whether to suggest the next guess.")] = False,
     wait: Wait = WAIT_SECONDS,
 ) -> Turn:
-    """A move against a host who follows a hangman job's proof. The service keeps no game."""
+    """A move against a hangman job's host, who picks a word if the job has lives.
+
+    The service keeps no game.
+    """
     database = service.dispatcher.database
     result, proof = await run_in_threadpool(_ended, database, job_id)
-    await until_made(service, proof, wait)
+    if proof:
+        await until_made(service, proof, wait)
 
     def move() -> tuple[Turn, Making[Json | None] | None]:
         with _READING:
-            games = _games(database, result, proof)
+            games = _games(database, result, proof) if proof else _drawn(database, result, seed)
         turn, search = games.at(board, missed, lives), None
         if guess is not None:
             turn = games.after(turn, guess)
@@ -58,12 +63,12 @@ async def play(
         return turn, search
 
     turn, search = await run_in_threadpool(move)
-    if search:
+    if search and proof:
         turn.hint = await _better_hint(service, replace(proof, making=search)) or turn.hint
     return turn
 
 
-def _ended(database: Database, job_id: str) -> tuple[HangmanResult, Order]:
+def _ended(database: Database, job_id: str) -> tuple[HangmanResult, Order | None]:
     job = Job(**replies.job(database, job_id))
     if job.kind != "hangman":
         raise InputError(f"a {job.kind} job has no host to play against")
@@ -71,7 +76,13 @@ def _ended(database: Database, job_id: str) -> tuple[HangmanResult, Order]:
         raise ConflictError(f"job {job_id} is still searching; wait for it, or cancel it")
     if not isinstance(job.result, HangmanResult):
         raise ConflictError(f"job {job_id} ended with no answer")
-    return job.result, artefact(database, job_id, "proof")
+    return job.result, None if job.result.host else artefact(database, job_id, "proof")
+
+
+def _drawn(database: Database, result: HangmanResult, seed: int | None) -> HonestPlay:
+    rows = [WordRow(**row) for row in artefact(database, result.job or "", "words")]
+    whole = result.model_copy(update={"per_word": rows})
+    return HonestPlay(whole, wordlists.load(database, result.wordlist), seed)
 
 
 @cached(MAX_KEPT_BYTES, key=lambda _, result, proof: (proof.key, result.upper_bound))

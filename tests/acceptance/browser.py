@@ -1,6 +1,7 @@
 """Chromium, and a tab that remembers whatever went wrong in it."""
 
 import os
+import re
 import shutil
 from contextlib import contextmanager
 
@@ -79,7 +80,7 @@ class Tab:
     def fill(self, puzzle, values):
         """Opens the form with every option unfolded, and types or chooses these values."""
         self.open("new")
-        self.page.get_by_role("radio", name=puzzle).check()
+        self.page.get_by_role("radio", name=re.compile(f"^{puzzle}")).check()
         self.page.get_by_text("More options").click()
         for label, value in values.items():
             field = self.field(label)

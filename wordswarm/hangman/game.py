@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 
 from wordswarm.contract import WordList, search
 from wordswarm.contract.search import Capacity, OutcomeT, Report, Slice, StateT, Watch, WorkT
+from wordswarm.errors import InputError
 from wordswarm.hangman.models import HangmanRequest
 
 
@@ -42,4 +43,8 @@ class HangmanGame(ABC, Generic[StateT, WorkT, OutcomeT]):
 
     @abstractmethod
     def tree(self, wordlist: WordList) -> object:
-        """The strategy that achieves the answer."""
+        """The strategy that achieves the answer. Like the rows below, it is spelt for show."""
+
+    def words(self, wordlist: WordList) -> object:
+        """A row for each word that the host may pick."""
+        raise InputError("a host who cheats picks no word, so only a game with lives has these")

@@ -8,7 +8,7 @@ from wordswarm.base.fields import Json, Letters, Seconds, Word
 from wordswarm.contract.models import Request, Result
 
 Objective = Literal["guesses", "misses", "wins"]
-HostKind = Literal["even", "counts"]
+HostKind = Literal["even", "counts", "clever"]
 MAX_LIVES = 1000
 
 
@@ -50,16 +50,24 @@ class HangmanRequest(Request):
 
     @property
     def game(self) -> str:
-        return "lives" if self.lives else "minimax"
+        return "clever" if self.host == "clever" else "lives" if self.lives else "minimax"
 
 
-class WordRow(BaseModel):
-    """How the strategy fares on one candidate."""
-
+class Pick(BaseModel):
     word: str
     chance: float = Field(description="That the host picks it.")
-    won: bool
-    misses: int = Field(description="Until it is identified or lost.")
+
+
+class WordRow(Pick):
+    """How the strategy fares on a word. Against the clever host there is no one strategy."""
+
+    won: bool | None = _with_lives("Whether it is identified in time.")
+    misses: int | None = _with_lives("Until it is identified or lost.")
+
+
+class FirstLetter(BaseModel):
+    letter: str
+    chance: float
 
 
 class HangmanResult(Result):
@@ -91,6 +99,8 @@ class HangmanResult(Result):
     commonest_wins: int | None = _with_lives("The same, for always guessing the likeliest letter.")
     commonest_share: float | None = _with_lives("That player's chance.")
     lost: list[str] | None = _with_lives("The hundred likeliest words that the strategy loses.")
+    picks: list[Pick] | None = _with_lives("The clever host's hundred likeliest words.")
+    first_letters: list[FirstLetter] | None = _with_lives("How the mix against it opens.")
     tree: Json | str | None = Field(
         None,
         exclude_if=lambda tree: tree is None,

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import partial, reduce
 from operator import or_
 from types import MappingProxyType
-from typing import Any
+from typing import Any, cast
 
 from pydantic import Field, TypeAdapter
 
@@ -12,22 +12,22 @@ from wordswarm.base.fields import Json
 from wordswarm.contract.making import Making
 from wordswarm.contract.search import Capacity, Facts, PuzzleSettings, Report, Search, Slice, Watch
 from wordswarm.errors import InputError
+from wordswarm.hangman.clever.game import CleverGame, mix_of
 from wordswarm.hangman.core.position import prepared
-from wordswarm.hangman.core.strategy import Strategy
+from wordswarm.hangman.core.strategy import Mix, Strategy
 from wordswarm.hangman.game import HangmanGame
 from wordswarm.hangman.lives.game import LivesGame
 from wordswarm.hangman.minimax.game import MinimaxGame
 from wordswarm.hangman.models import HangmanRequest, HangmanResult, WordRow
 from wordswarm.hangman.proof.artefact import proof_of
 from wordswarm.hangman.proof.hints import hint_of
-from wordswarm.hangman.verify import word_rows
-from wordswarm.lists.spelling import spelt
 from wordswarm.lists.wordlist import WordList
 
 # By the request's `game`.
 GAMES: dict[str, type[HangmanGame[Any, Any, Any]]] = {
     "minimax": MinimaxGame,
     "lives": LivesGame,
+    "clever": CleverGame,
 }
 
 
@@ -58,7 +58,7 @@ class HangmanSearch(Search[HangmanRequest, Any, Any, Any]):
             "words": "For a hangman job with lives, how its strategy fares on each word.",
         }
     )
-    artefact_types = MappingProxyType({"tree": Strategy | str, "words": list[WordRow]})
+    artefact_types = MappingProxyType({"tree": Strategy | str | Mix, "words": list[WordRow]})
 
     slice_steps = 100_000_000  # about half a second
 
@@ -102,16 +102,11 @@ class HangmanSearch(Search[HangmanRequest, Any, Any, Any]):
             raise InputError("a game with lives has a strategy, but no proof")
         if name == "proof":
             return proof_of(self.request, wordlist, self.state.lower)
-        if name == "words" and not self.request.lives:
-            raise InputError("a host who cheats picks no word, so only a game with lives has these")
-        request, value = self.request, self._game.tree(wordlist)
-        if name == "words":
-            hosted = request.model_copy(update={"host": request.host or "even"})
-            value = word_rows(value, hosted, wordlist)
-        return spelt(value, request.case)
+        return (self._game.words if name == "words" else self._game.tree)(wordlist)
 
     @classmethod
     def making(
         cls, name: str, terms: Json, request: HangmanRequest, wordlist: WordList
     ) -> Making[Any]:
-        return (proof_of if name == "proof" else partial(hint_of, cls))(request, wordlist, **terms)
+        makers: Json = {"proof": proof_of, "tree": mix_of, "hint": partial(hint_of, cls)}
+        return cast(Making[Any], makers[name](request, wordlist, **terms))

@@ -67,6 +67,34 @@ def word_rows(tree: object, request: HangmanRequest, wordlist: WordList) -> list
     return sorted(rows, key=lambda row: (-picked[row["word"]], row["word"]))
 
 
+def verify_mix(mix: object, request: HangmanRequest, wordlist: WordList) -> tuple[float, str]:
+    """The least chance that a mix of strategies has on any word, and that word."""
+    parts = parts_in(mix)
+    request = _prepared(parts[0][1], request, wordlist)
+    won = dict.fromkeys(candidates(request, wordlist), 0.0)
+    for chance, tree in parts:
+        for end in _ends(tree, request, wordlist, request.lives):
+            if end.tree is not None and end.misses != request.lives:
+                won[end.words[0]] += chance
+    return min((share, word) for word, share in won.items())
+
+
+def parts_in(mix: object) -> list[tuple[float, object]]:
+    """Each strategy of a mix after its chance, or `IllegalAnswerError`."""
+    listed, parts = mix.get("mix") if isinstance(mix, dict) else None, []
+    if not isinstance(listed, list):
+        raise InputError('this is not a mix: give {"mix": [{"chance": …, "tree": …}]}', "tree")
+    for part in listed:
+        match part:
+            case {"chance": int() | float() as chance, "tree": tree} if 0 <= chance <= 1:
+                parts.append((float(chance), tree))
+            case _:
+                raise IllegalAnswerError("a part of the mix lacks a tree, or a chance from 0 to 1")
+    if abs((total := math.fsum(chance for chance, _ in parts)) - 1) > 1e-6:
+        raise IllegalAnswerError(f"the chances of the mix add up to {total}, not 1")
+    return [(chance / total, tree) for chance, tree in parts]
+
+
 def lives_in(tree: object) -> int | None:
     """The lives that a strategy was made for, if it ever gives up: its most misses on the way."""
     lives, branches = None, [(tree, 0)]

@@ -25,7 +25,7 @@ from wordswarm_cli.terminal.inputs import given
 from wordswarm_cli.terminal.lists import ListChoice
 from wordswarm_cli.terminal.output import counted, say
 
-SHOWN_WORDS = 40
+SHOWN_WORDS, SHOWN_CHANCES = 40, 12
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,15 @@ class HangmanDisplay(Display):
         None
     )
     per_word: Annotated[
-        str | None, Option(metavar="FILE", help="Save each word's fate, as CSV or .json.")
+        str | None, Option(metavar="FILE", help="Save a row for each word, as CSV or .json.")
     ] = None
 
+    @property
+    def files(self) -> dict[str, str]:
+        return given(tree=self.tree, proof=self.proof, words=self.per_word)
+
     def show(self, result: HangmanResult) -> None:
-        _show_wins(result) if result.request.lives else _show_cost(result)
+        (_show_mix if result.picks else _show_wins if result.host else _show_cost)(result)
         if result.candidates <= SHOWN_WORDS:
             say("Candidates: " + " ".join(result.words))
         if result.reason:
@@ -81,6 +85,21 @@ def _show_wins(result: HangmanResult) -> None:
         say(f"Lost: {' '.join(lost)}" + (f" and {more:,} more" if more else ""))
 
 
+def _show_mix(result: HangmanResult) -> None:
+    lives, share = counted(result.request.lives or 0, "life", "lives"), percent(result.share)
+    if not result.optimal:
+        share = f"between {share} and {percent(result.share_bound, up=True)}"
+    who = f"Against the cleverest host, a perfect guesser with {lives} wins "
+    say(Text.assemble(who, (share, "bold"), " of games."))
+    for title, chances in [
+        ("The host picks", [(pick.word, pick.chance) for pick in result.picks or []]),
+        ("The guesser opens with", [(it.letter, it.chance) for it in result.first_letters or []]),
+    ]:
+        listed = [f"{name} {chance:.1%}" for name, chance in chances[:SHOWN_CHANCES]]
+        if listed:
+            say(f"{title} {', '.join(listed)}{', …' if len(chances) > len(listed) else '.'}")
+
+
 SURFACE = Surface(HangmanDisplay, HangmanCheck)
 
 
@@ -88,6 +107,7 @@ SURFACE = Surface(HangmanDisplay, HangmanCheck)
     "hangman --letters 7 --objective misses --tree tree.json --proof proof.json",
     "hangman --board _a__ --missed eo",
     "hangman --letters 4 --lives 6 --per-word words.csv",
+    "hangman --letters 3 --lives 6 --host clever",
 )
 def hangman(
     *,

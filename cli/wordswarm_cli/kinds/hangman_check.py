@@ -9,14 +9,22 @@ from typer import Option
 from wordswarm.base.fields import Json
 from wordswarm.errors import IllegalAnswerError, InputError, UnprovenError
 from wordswarm.hangman import origin
+from wordswarm.hangman.clever.state import CLOSE_ENOUGH
 from wordswarm.hangman.core.position import BLANK, candidates, prepared
 from wordswarm.hangman.core.state import SHOWN_WORDS
-from wordswarm.hangman.models import HangmanRequest, HangmanResult, HostKind
+from wordswarm.hangman.models import MAX_LIVES, HangmanRequest, HangmanResult, HostKind
 from wordswarm.hangman.proof.artefact import check_proof, is_proof, read_proof
 from wordswarm.hangman.proof.checker import Proof
-from wordswarm.hangman.verify import Played, lives_in, verify_tree, verify_wins
+from wordswarm.hangman.verify import (
+    Played,
+    lives_in,
+    parts_in,
+    verify_mix,
+    verify_tree,
+    verify_wins,
+)
 from wordswarm.lists.lexicon import of_length
-from wordswarm.lists.spelling import unspelt
+from wordswarm.lists.spelling import spelt, unspelt
 from wordswarm.lists.wordlist import WordList
 from wordswarm_cli.running.surface import Check
 from wordswarm_cli.terminal import options
@@ -81,13 +89,17 @@ class HangmanCheck(Check):
         return above + below + (_in_full(int(lower), int(upper), request) if whole else [])
 
     def other(self, saved: object, list_options: Json, wordlist: WordList) -> list[str] | None:
+        fields = given(**vars(self.position)) | list_options
+        if isinstance(saved, dict) and "mix" in saved:
+            made_for = max(lives_in(tree) or 0 for _, tree in parts_in(saved))
+            fields |= {"lives": (made_for or MAX_LIVES) if self.lives is None else self.lives}
+            return [_mixed(saved, HangmanRequest.parse(fields), wordlist)[1], NO_BOUND_ON_WINS]
         if is_proof(saved):
             tree, proof = _read(self.tree, None), saved
         elif isinstance(saved, str) or (isinstance(saved, dict) and "then" in saved):
             tree, proof = saved, _read(self.proof, None)
         else:
             return None
-        fields = given(**vars(self.position)) | list_options
         lives = lives_in(tree) if tree and self.lives is None else self.lives
         if lives is not None:
             return _check_bare_wins(
@@ -173,7 +185,8 @@ def _check_fields(result: HangmanResult, bound: int, wordlist: WordList) -> None
     if max(lower, bound) > upper:
         raise IllegalAnswerError(f"the upper bound, {upper}, is below {max(lower, bound)}")
     words = candidates(prepared(result.request, wordlist), wordlist)
-    met = lower == upper or (result.optimal and upper - lower <= _CLOSE)
+    close = CLOSE_ENOUGH if result.host == "clever" else _CLOSE
+    met = lower == upper or (result.optimal and upper - lower <= close)
     truth = {"optimal": met, "value": lower if met else None}
     if result.wordlist == wordlist.digest:
         truth |= {"candidates": len(words)}
@@ -191,6 +204,8 @@ def _check_wins(
         raise InputError(NO_PROOF_OF_WINS, "proof")
     if tree is None:
         raise InputError("a hangman result is checked by its strategy; name that file", "tree")
+    if result.host == "clever":
+        return _check_mix(result, tree, wordlist)
     played = _played(tree, result.request, wordlist, "may be for another game")
     lower, upper = result.lower_bound, result.upper_bound
     even = result.host == "even"
@@ -212,6 +227,24 @@ def _check_wins(
         lines.append("Not checked: the words lost. This strategy loses others.")
     lines.append("Not checked: what the commonest letter wins.")
     return [*lines, NO_BOUND_ON_WINS if played.lost else "Fully checked: it wins every word."]
+
+
+def _check_mix(result: HangmanResult, mix: object, wordlist: WordList) -> list[str]:
+    share, finding = _mixed(mix, result.request, wordlist)
+    lower, upper = result.lower_bound, result.upper_bound
+    if not lower - _CLOSE <= share <= upper + _CLOSE:
+        raise IllegalAnswerError(f"the mix is sure of {share}, but the result {lower} to {upper}")
+    _check_fields(result, 0, wordlist)
+    _check_shares(result, 1)
+    confirm = "To confirm it, search its --per-word file as a list, with --host counts."
+    return [finding, "It achieves the lower bound.", f"Not checked: the upper bound. {confirm}"]
+
+
+def _mixed(mix: object, request: HangmanRequest, wordlist: WordList) -> tuple[float, str]:
+    share, word = verify_mix(mix, request, wordlist)
+    lives = counted(request.lives or 0, "life", "lives")
+    wins = f"the mix wins at least {percent(share)} of games, whatever the word"
+    return share, f"With {lives} {wins}. None is worse for it than {spelt(word, request.case)}."
 
 
 def _check_shares(result: HangmanResult, whole: int) -> None:
@@ -247,7 +280,9 @@ def _other_guess(tree: object, result: HangmanResult) -> list[str]:
 def _won(played: Played, request: HangmanRequest) -> str:
     words = counted(played.wins + len(played.lost), "word")
     lives = counted(request.lives or 0, "life", "lives")
-    share = f" By their counts that is {percent(played.share)} of games." * (request.host != "even")
+    share = f" By their counts that is {percent(played.share)} of games." * (
+        request.host == "counts"
+    )
     return f"With {lives} the strategy wins {played.wins:,} of {words}.{share}"
 
 

@@ -85,7 +85,9 @@ def solve(
     place.check()
     for name, file in display.files.items():
         if place.detach:
-            raise InputError(f"with --detach, save the {name} later: `jobs show ID --{name} FILE`")
+            raise InputError(
+                f"with --detach, save the {name} later: give that option to `jobs show ID`"
+            )
         check_writable(file)
     settings, search = Settings.read(), search_of(kind)
     puzzle_settings(kind)  # refuses a bad one here, and not in a worker

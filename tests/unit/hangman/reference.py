@@ -3,7 +3,9 @@
 import random
 from collections import defaultdict
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
+
+import highspy
 
 
 @cache
@@ -146,3 +148,29 @@ def commonest_won(weights, lives):
         for reply, left in replies(weights, letter).items()
         for word in commonest_won({it: weights[it] for it in left}, lives - (letter not in reply))
     }
+
+
+def clever_value(words, lives):
+    """The value against the cleverest host, by a programme over what every strategy wins."""
+
+    @cache
+    def winnable(words, lives):
+        if lives == 0 or len(words) == 1:
+            return {words if lives else frozenset()}
+        return {
+            frozenset().union(*choice)
+            for letter in set("".join(words))
+            if len(groups := replies(words, letter)) > 1
+            for choice in product(
+                *(winnable(frozenset(it), lives - (letter not in on)) for on, it in groups.items())
+            )
+        }
+
+    programme = highspy.Highs()
+    programme.silent()
+    picks, value = {word: programme.addVariable() for word in words}, programme.addVariable()
+    programme.addConstr(sum(picks.values()) == 1)
+    for winners in filter(None, winnable(frozenset(words), lives)):
+        programme.addConstr(sum(map(picks.get, winners)) <= value)
+    programme.minimize(value)
+    return programme.val(value)

@@ -31,6 +31,7 @@ from wordswarm.hangman.core.strategy import unfold
 from wordswarm.hangman.core.subtrees import Subtrees
 from wordswarm.hangman.game import HangmanGame
 from wordswarm.hangman.models import HangmanRequest
+from wordswarm.lists.spelling import spelt
 
 SCOUTS_SHARE = 1 / 16  # of the subtrees' steps
 _OPENING, _SCOUT, LINES = "opening", "scout", "lines"
@@ -156,7 +157,8 @@ class TreeGame(HangmanGame[TreeState, Work, Outcome]):
 
     def tree(self, wordlist: WordList) -> object:
         (strategy,) = self.facts.get([f"strategy:{self.state.upper}"]).values()
-        return unfold(strategy, candidates(self.request, wordlist), self.request.lives)
+        tree = unfold(strategy, candidates(self.request, wordlist), self.request.lives)
+        return spelt(tree, self.request.case)
 
     @cached_property
     def _subtrees(self) -> Subtrees:

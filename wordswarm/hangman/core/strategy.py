@@ -24,6 +24,17 @@ class Strategy(BaseModel):
     )
 
 
+class Part(BaseModel):
+    chance: float
+    tree: Strategy | str
+
+
+class Mix(BaseModel):
+    """Strategies, of which one is drawn before the game."""
+
+    mix: list[Part]
+
+
 def reply_order(reply: str) -> str:
     """Sorts replies by the places that they show, as binary numbers with the first place lowest."""
     return reply[::-1].replace(BLANK, "\0")

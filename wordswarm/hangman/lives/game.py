@@ -6,6 +6,9 @@ from wordswarm.hangman.core.game import SCOUTS_SHARE, TreeGame
 from wordswarm.hangman.core.state import Subtree, Work
 from wordswarm.hangman.lives.tables import EXACT
 from wordswarm.hangman.lives.units import chances
+from wordswarm.hangman.verify import word_rows
+from wordswarm.lists.spelling import spelt
+from wordswarm.lists.wordlist import WordList
 
 # The bound moves when a round ends, but each round repeats some of the last. So one is meant to
 # take this share of the job so far, or so many slices of each worker if that is more.
@@ -74,3 +77,7 @@ class LivesGame(TreeGame):
             "lost": state.lost,
         }
         return answer, best, bound
+
+    def words(self, wordlist: WordList) -> object:
+        hosted = self.request.model_copy(update={"host": self.request.host or "even"})
+        return spelt(word_rows(self.tree(wordlist), hosted, wordlist), hosted.case)

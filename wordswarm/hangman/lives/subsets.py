@@ -42,6 +42,10 @@ class LossSearch(SubsetSearch):
         return np.asarray(self._stack.lost[: self._status.lost])
 
     @property
+    def nodes(self) -> int:
+        return int(self._status.nodes)
+
+    @property
     def best(self) -> str:
         """The guess that achieves the last upper bound."""
         return self._alphabet[self._frame.best]

@@ -14,6 +14,8 @@ import { BLANK, costSoFar, isMidGame } from "../puzzles/position.js";
 
 const MOST_LIVES = 1000;
 const UNITS = { guesses: ["guess", "guesses"], misses: ["miss", "misses"] };
+const HOSTS = { "": "cheats", clever: "picks cleverly", counts: "picks by counts", even: "picks evenly" };
+const PICKING = { lives: 6, time: 10 }; // for a host who picks a word
 const COUNTS = { "": "guesses, but misses with lives", guesses: "guesses", misses: "misses" };
 
 export function playPage(signal, job, query) {
@@ -29,6 +31,7 @@ function setUp(signal) {
     letters,
     whole("lives", "Lives", "The last of these misses loses.", "no limit"),
     choice("objective", "Count", "What the host makes you need most of.", COUNTS),
+    choice("host", "Host", "One who picks a word keeps to it, and gives 6 lives unless told.", HOSTS),
     wordlist,
   ];
 
@@ -36,12 +39,13 @@ function setUp(signal) {
     if (lives !== undefined && !(lives >= 1 && lives <= MOST_LIVES && Number.isInteger(lives))) {
       throw { errors: [{ field: "lives", detail: `give a whole number from 1 to ${MOST_LIVES}` }] };
     }
-    const { id } = await post("jobs", { kind: "hangman", objective, ...fields });
+    const game = fields.host ? { ...PICKING, ...(lives && { lives }) } : { objective };
+    const { id } = await post("jobs", { kind: "hangman", ...fields, ...game });
     if (!signal.aborted) location.hash = `#/play/${id}${lives ? `?lives=${lives}` : ""}`;
   }
 
   const content = [
-    h("p", {}, "The host never picks a word, but never contradicts a reply. Pin it down to one."),
+    h("p", {}, "A host who cheats never picks a word, but never contradicts a reply. Pin it down to one."),
     h("div.fields", {}, nodesOf(usual)),
     h("details", {}, h("summary", {}, "More options"), h("div.fields", {}, encoding.node)),
   ];
@@ -69,10 +73,15 @@ function tally({ guesses, misses, missed, lives, candidates, won }, midGame) {
 
 function ending(turn, lives) {
   const { objective, lower_bound: lower, upper_bound: upper, word } = turn;
+  const over = turn.won ? `The word is ${word}.` : `You are out of lives. The word was ${word}.`;
+  if (objective === "wins") {
+    const shares = new Set([lower, upper].map((share) => `${(100 * share).toFixed(1)}%`));
+    return `${over} A perfect guesser wins ${[...shares].join(" to ")} of games against this host.`;
+  }
   const best = `${lower < upper ? `between ${lower} and ` : ""}${counted(upper, ...UNITS[objective])}`;
   const hopeless = lives && objective === "misses" && lower >= lives;
   return [
-    turn.won ? `The word is ${word}.` : `You are out of lives. The word was ${word}.`,
+    over,
     `You took ${counted(turn[objective], ...UNITS[objective])}; the best possible is ${best}.`,
     hopeless && `Nobody beats this host with ${counted(+lives, "life", "lives")}.`,
   ].filter(Boolean).join(" ");
@@ -91,7 +100,7 @@ function table(signal, job, lives) {
   const proof = h("a", { href: `#/jobs/${job}` }, "The job, with its proof");
   hint.disabled = again.disabled = true;
 
-  const place = () => ({ board: turn.board, missed: turn.missed });
+  const place = () => ({ board: turn.board, missed: turn.missed, ...(turn.seed !== null && { seed: turn.seed }) });
   const ask = (fields) =>
     call(`jobs/${job}/play?${new URLSearchParams({ ...fields, ...(lives && { lives }) })}`);
   const isOpen = (letter) => turn.won === null && !(turn.board + turn.missed).includes(letter);
@@ -115,6 +124,7 @@ function table(signal, job, lives) {
 
   function said(letter) {
     if (turn.won !== null) return ending(turn, lives);
+    if (turn.hint?.enough === null) return `Try ${turn.hint.letter}, the likeliest letter.`;
     if (turn.hint) {
       const enough = counted(turn.hint.enough, ...UNITS[turn.objective].map((it) => `more ${it}`));
       return `Try ${turn.hint.letter}. The best play from here takes at most ${enough}.`;
@@ -156,7 +166,8 @@ function table(signal, job, lives) {
         setText(prompt, `The host is working out its game: the search is ${searched.state}…`);
         return BUSY_MS;
       }
-      setText(prompt, "The host is working out its game: the proof is being made…");
+      if (searched.request.lives) setText(proof, "The job");
+      else setText(prompt, "The host is working out its game: the proof is being made…");
       show(await ask(remembered("place")));
     } catch (error) {
       if (![404, 409, 422].includes(error.status)) throw error;

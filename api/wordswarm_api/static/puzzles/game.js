@@ -4,6 +4,7 @@ import { button, h, setText } from "../base/dom.js";
 import { counted, sentence } from "../base/format.js";
 import { call } from "../base/http.js";
 import { remember, remembered } from "../base/visits.js";
+import { drawn } from "./clever.js";
 import { costSoFar, opening, replay, wordsIn } from "./position.js";
 import { hostsView } from "./replies.js";
 
@@ -36,7 +37,7 @@ function achieved(result) {
 }
 
 export function game() {
-  let [result, loadedFor, positions] = [null, null, []];
+  let [result, loadedFor, positions, strategy] = [null, null, [], null];
   const [board, score, news] = [h("div"), h("p.hint"), h("p.notice", { role: "status" })];
   const prompt = h("p.prompt", { tabindex: -1 }, "Fetching the strategy…");
   const replies = h("div.stack.host");
@@ -47,6 +48,7 @@ export function game() {
 
   function show(played) {
     positions = played;
+    setText(again, "Start again");
     const position = positions.at(-1);
     const view = hostsView(position, (next) => move([...played, next]));
     board.replaceChildren(view.board);
@@ -71,25 +73,31 @@ export function game() {
   /** Starts a game with the best strategy so far, from the moves of one that a reload cut short. */
   async function begin(moves = []) {
     setText(news, "");
-    if (positions.length && loadedFor === achieved(result)) return show(positions.slice(0, 1));
+    if (positions.length && loadedFor === achieved(result)) return resume(drawn(strategy), []);
     const wanted = (loadedFor = achieved(result));
     const before = positions;
     try {
-      const tree = await fetchStrategy(result.job);
+      const fetched = await fetchStrategy(result.job);
       if (loadedFor !== wanted) return;
-      if (positions === before) return resume(tree, moves);
+      if (positions === before) return resume(drawn((strategy = fetched)), moves);
       loadedFor = null; // a move was made meanwhile, and that game goes on
     } catch (error) {
       loadedFor = null;
-      setText(news, `${sentence(error.message)} “Start again” asks for the strategy once more.`);
+      setText(news, `${sentence(error.message)} “${again.textContent}” asks for the strategy once more.`);
     }
   }
 
   function update(current) {
     result = current;
     if (achieved(result) === loadedFor) return;
+    if (result.picks && !positions.length) {
+      // A mix can be tens of megabytes, and changes often.
+      if (loadedFor === null) setText(prompt, "Think of a word. Each game draws a strategy from the mix.");
+      setText(again, "Start");
+      return;
+    }
     const focused = node.contains(document.activeElement);
-    const inUse = positions.length > 1 || (positions.length === 1 && focused);
+    const inUse = result.picks || positions.length > 1 || (positions.length === 1 && focused);
     if (inUse) setText(news, "The search has found a better strategy. “Start again” plays it.");
     else begin(remembered("moves"));
   }

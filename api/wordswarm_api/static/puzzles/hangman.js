@@ -4,13 +4,14 @@ import { h, setText } from "../base/dom.js";
 import { counted, number } from "../base/format.js";
 import { call } from "../base/http.js";
 import { choice, text, whole } from "../parts/fields.js";
+import { withPicks } from "./clever.js";
 import { fetchStrategy, game } from "./game.js";
 import { isMidGame } from "./position.js";
 import { proofFile, withReason } from "./proof.js";
 
 const UNITS = { guesses: ["guess", "guesses"], misses: ["miss", "misses"], wins: ["win"] };
 const OBJECTIVES = { guesses: "fewest guesses", misses: "fewest misses", wins: "most wins" };
-const HOSTS = { "": "by counts, if the list has them", even: "evenly", counts: "by counts" };
+const HOSTS = { "": "by counts, if the list has them", even: "evenly", counts: "by counts", clever: "cleverly" };
 const USUAL_LIVES = 6;
 
 /** Lives go with the most wins and with nothing else, so each field sets the other. */
@@ -71,6 +72,10 @@ function byChance({ lives, host }) {
 function wins({ lower_bound: lower, upper_bound: upper, optimal, ...result }) {
   const chance = byChance(result.request);
   const most = optimal ? "proven the most" : `none wins over ${chance ? percentAbove(upper) : number(upper)}`;
+  if (result.picks) {
+    const gap = optimal ? "proven" : `a gap of ${(100 * (upper - lower)).toFixed(2)} points`;
+    return [["Games won", percent(lower), "whatever the word"], ["No guesser wins over", percentAbove(upper), gap]];
+  }
   if (!chance) {
     return [
       ["Words won", number(lower), `${percent(result.share)}, ${most}`],
@@ -107,6 +112,7 @@ function withLost(view) {
 
 /** The strategy as an outline, with a line for each reply. */
 function outlineOf(tree, indent = "") {
+  if (tree?.mix) return tree.mix.map((part) => `chance ${part.chance}: ${outlineOf(part.tree)}`).join("\n");
   if (!tree?.guess) return tree ?? "lost";
   const replies = Object.entries(tree.then).map(
     ([reply, next]) => `\n${indent}  ${reply}: ${outlineOf(next, `${indent}  `)}`,
@@ -138,7 +144,7 @@ export const hangman = {
   figures,
   chart: { names: { best: "Best strategy", bound: "Bound" }, finest: 1 },
   answerTitle: "Play against the strategy",
-  answer: () => withReason(withLost(game())),
+  answer: () => withReason(withPicks(withLost(game()))),
   files: [
     ["Strategy", "-strategy.json", async ({ job }) => JSON.stringify(await fetchStrategy(job))],
     [...proofFile, ({ request }) => !request.lives],

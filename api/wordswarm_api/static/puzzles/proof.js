@@ -20,14 +20,14 @@ export const proofFile = ["Proof", "-proof.json", async ({ job }) => JSON.string
 
 /** A view of a result, with the reason above it and the way to the host below. */
 export function withReason(view) {
-  const [reason, link] = [h("p.hint.reason"), h("a", {}, "Or guess, against a host who cheats")];
+  const [reason, link] = [h("p.hint.reason"), h("a")];
   const node = h("div.stack", {}, reason, view.node, h("p.hint.aside", {}, link));
   function update(result) {
     view.update(result);
     setText(reason, result.reason ?? "");
     reason.hidden = !result.reason;
     link.href = `#/play/${result.job}`;
-    link.hidden = result.request.objective === "wins";
+    setText(link, `Or guess, against ${result.request.lives ? "this host" : "a host who cheats"}`);
   }
   return { ...view, node, update };
 }

@@ -1,0 +1,1 @@
+"""The clever host, who picks one word as cunningly as possible, and the guesser who knows that."""
