@@ -32,9 +32,16 @@ def install(app: FastAPI) -> None:
 
     @app.get("/static/puzzles/installed.js", include_in_schema=False)
     def installed() -> Response:
-        """What the forms for plug-ins are made from. OpenAPI has the same."""
-        kinds = [kind for kind in searches() if not is_ours(PUZZLES[kind])]
-        about = {kind: {"summary": summary_of(kind), "request": own_schema(kind)} for kind in kinds}
+        """What the forms and views for plug-ins are made from. OpenAPI has the same."""
+        about = {
+            kind: {
+                "summary": summary_of(kind),
+                "request": own_schema(kind),
+                "artefacts": list(search.artefacts),
+            }
+            for kind, search in searches().items()
+            if not is_ours(PUZZLES[kind])
+        }
         module = f"export default {json.dumps(about)};"
         return Response(module, headers=_HEADERS, media_type="text/javascript")
 

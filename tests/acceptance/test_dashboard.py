@@ -338,3 +338,19 @@ def test_a_token_is_asked_for_and_an_outage_is_told_and_outlived(context, tmp_pa
     tab.allow("net::ERR_")
     assert tab.errors == []
     assert not [url for url in tab.requests if "sesame" in url]
+
+
+def test_a_rounded_bound_stays_true_and_keeps_the_digits_of_its_answer(tab):
+    written = {
+        (0.42151, 0.3503): "0.4216",
+        (10145.481, 10109.95): "10,145.49",
+        (3.999, 7): "3.99",  # the lowest score wins
+        (-0.50004, -0.9): "-0.5",
+        (None, 7): "–",
+    }
+    tab.open("")
+    script = """async (pairs) => {
+        const { boundOn } = await import("./static/base/format.js");
+        return pairs.map((pair) => boundOn(...pair));
+    }"""
+    assert tab.page.evaluate(script, [*map(list, written)]) == list(written.values())

@@ -148,6 +148,8 @@ def test_it_gets_a_form_a_view_and_the_chart(plugged, context):
     assert (request.side, request.negate, request.bonus) == ("front", True, {"a": 1})
     tab.expect_state("succeeded")
     expect(tab.page.locator(".answer dl")).to_contain_text("Optimalno")
+    expect(tab.page.locator(".answer dt")).to_have_text(["Score", "Optimal", "Word"])
+    assert int(tab.download("Tried")) > 0
     expect(tab.page.locator(".chart circle")).to_have_count(1)  # there is no bound
     expect(tab.button("Extend")).to_be_visible()
     tab.page.get_by_role("link", name="Run again with changes").click()

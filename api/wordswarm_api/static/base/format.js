@@ -11,7 +11,18 @@ export function number(value) {
 
 /** Rounded up to the digits shown, so that a bound stays true as written. */
 export function numberAbove(value) {
-  return number(value == null ? null : Math.ceil(value * 100 - 1e-7) / 100 + 0);
+  return number(value == null ? null : roundedUp(value));
+}
+
+function roundedUp(value) {
+  const per = Math.abs(value) < 1 ? 10_000 : 100;
+  return Math.ceil(value * per - 1e-7) / per + 0;
+}
+
+/** Rounded away from the best answer, since it may be a lower bound or an upper one. */
+export function boundOn(bound, best) {
+  if (bound == null || bound === best || typeof bound === "bigint") return number(bound);
+  return number(bound < best ? 0 - roundedUp(-bound) : roundedUp(bound));
 }
 
 export function counted(count, one, many = `${one}s`) {

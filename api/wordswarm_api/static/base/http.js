@@ -3,6 +3,7 @@
 import { parse, stringify } from "./json.js";
 import { askForToken, learnRights, token } from "./token.js";
 
+const NOT_READY = "urn:wordswarm:not-ready";
 const READ_TIMEOUT_MS = 15_000;
 const WRITE_TIMEOUT_MS = 120_000; // the service may think long over a very large list or batch
 
@@ -49,6 +50,17 @@ export async function call(path, options = {}) {
 /** A read that is quick when all is well, so that a frozen service is noticed. */
 export function get(path) {
   return call(path, { timeout: READ_TIMEOUT_MS });
+}
+
+/** The service makes an artefact when asked, and goes on for as long as it is asked again. */
+export async function artefact(job, name) {
+  for (;;) {
+    try {
+      return await call(`jobs/${job}/${name}`);
+    } catch (error) {
+      if (error.type !== NOT_READY) throw error;
+    }
+  }
 }
 
 /** A change that is safe to ask for twice. */

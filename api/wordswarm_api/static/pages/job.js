@@ -17,7 +17,8 @@ import { puzzleOf } from "../puzzles/index.js";
 
 const ENDINGS = { proof: "ended by a proof", cancel: "cancelled", estimate: "nothing to search" };
 
-function clock({ kind, state, stopped_by, progress, request }) {
+function clock({ kind, state, stopped_by, progress, request, result }) {
+  if (result?.reused_from) return ["Search time", duration(progress.seconds), "an earlier job proved it"];
   const own = puzzleOf(kind).budget?.(request);
   const budget = [request.time && duration(request.time), own].filter(Boolean);
   const running = budget.length ? `of ${budget.join(" or ")}` : "";
@@ -27,8 +28,8 @@ function clock({ kind, state, stopped_by, progress, request }) {
 }
 
 function requestEntries(request, wordlist) {
-  const shown = (value) => (typeof value === "object" ? stringify(value) : String(value));
-  return Object.entries({ ...request, wordlist })
+  const shown = (value) => (typeof value === "object" ? stringify(value) : value === true ? "yes" : String(value));
+  return Object.entries({ ...request, wordlist, time: request.time ? `${request.time} s` : null })
     .filter(([, value]) => value !== null && value !== false && value.length !== 0)
     .map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, shown(value))));
 }
@@ -48,9 +49,9 @@ function jobView(first, list, changed) {
   const puzzle = puzzleOf(first.kind);
   const [bar, headline] = [progressBar(), figures()];
   const [answer, workers] = [answerCard(puzzle), shares()];
-  const plot = puzzle.chart && chart(puzzle.chart);
   const [wordlist, request] = [list ? listName(list) : BUNDLED, h("dl.request")];
-  const source = first.result?.reused_from;
+  const source = first.result?.reused_from; // such a job searched nothing, so it has no chart or slices
+  const plot = !source && puzzle.chart && chart(puzzle.chart);
   const about = [
     first.label && puzzle.describe(first.request),
     puzzle.outline(first.request),
@@ -66,14 +67,14 @@ function jobView(first, list, changed) {
     h("div.card.flush", {}, headline.node, bar.node),
     plot && h("div.pair", {}, card("Closing the gap", plot.node), work),
     answer.node,
-    !plot && work,
+    !plot && !source && work,
     h("details.card", {}, h("summary", {}, `Request of job ${first.id}`), request),
   ].filter(Boolean);
 
   function update(job, history) {
     for (const part of [top, bar, answer]) part.update(job);
     headline.update([...(job.result ? puzzle.figures(job.result) : []), clock(job)]);
-    plot?.update(history.samples, job.progress.seconds);
+    if (plot) plot.update(history.samples, job.progress.seconds);
     workers.update(history.workers, job.progress);
     redraw(request, stringify(job.request), () => requestEntries(job.request, wordlist));
   }

@@ -89,7 +89,7 @@ export function actions(changed, removed) {
   function update(current) {
     work = current;
     const focused = [...node.children].find((child) => child === document.activeElement);
-    extending.hidden = isBatch(work) ? Boolean(work.settled) : !canExtend(work);
+    extending.hidden = isBatch(work) ? !work.extensible : !canExtend(work);
     retrying.hidden = isBatch(work) ? !work.counts.failed : work.state !== "failed";
     cancelling.hidden = !isActive(work);
     deleting.hidden = isActive(work) || Boolean(work.batch); // such a job goes with its batch

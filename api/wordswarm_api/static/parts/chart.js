@@ -1,7 +1,7 @@
 // The answer and its bound over a job's clock, as steps, with the gap between them shaded.
 
 import { h, setText, svg } from "../base/dom.js";
-import { duration, number } from "../base/format.js";
+import { boundOn, duration, number } from "../base/format.js";
 
 const HEIGHT = 250;
 const MARGIN = { top: 10, right: 18, bottom: 26 };
@@ -41,10 +41,10 @@ function heldAt(samples, seconds) {
   return Math.max(0, samples.findLastIndex((sample) => sample.seconds <= seconds));
 }
 
-function scales(samples, end, width, closeUp, finest) {
+function scales(samples, end, width, closeUp, finest, showMark) {
   const ticks = valueTicks(samples.slice(closeUp ? heldAt(samples, OPENING * end) : 0), finest);
   const [low, high] = [ticks[0], ticks.at(-1)];
-  const left = 14 + DIGIT_WIDTH * Math.max(...ticks.map((tick) => number(tick).length));
+  const left = 14 + DIGIT_WIDTH * Math.max(...ticks.map((tick) => showMark(tick).length));
   const [right, bottom] = [width - MARGIN.right, HEIGHT - MARGIN.bottom];
   const perSecond = (right - left) / (LEAD * end);
   const x = (seconds) => left + perSecond * seconds;
@@ -53,10 +53,10 @@ function scales(samples, end, width, closeUp, finest) {
   return { ticks, left, right, bottom, end, x, y, secondsAt };
 }
 
-function axes({ ticks, left, right, end, x, y }) {
+function axes({ ticks, left, right, end, x, y }, showMark) {
   const rows = ticks.map((tick) => [
     svg("line", { class: "grid", x1: left, x2: right, y1: y(tick), y2: y(tick) }),
-    svg("text", { x: left - 8, y: y(tick) + 4, "text-anchor": "end" }, number(tick)),
+    svg("text", { x: left - 8, y: y(tick) + 4, "text-anchor": "end" }, showMark(tick)),
   ]);
   const times = timeTicks(end, Math.max(2, (right - left) / 70)).map(([seconds, text]) =>
     svg("text", { x: x(seconds), y: HEIGHT - 6, "text-anchor": "middle" }, text),
@@ -86,8 +86,11 @@ function lines(samples, { right, bottom, end, x, y }) {
   return [clipped, tip("bound"), tip("best")];
 }
 
-/** `names` are those of the two lines, and `finest` is the least step between the scale's marks. */
-export function chart({ names, finest, showBound = number }) {
+/**
+ * `names` are those of the two lines, and `finest` is the least step between the scale's marks.
+ * The `show…` functions write a mark, the best answer and its bound.
+ */
+export function chart({ names, finest, showMark = number, showBest = number, showBound = boundOn }) {
   let [samples, end, scale, pointer] = [[], 0, null, null];
   const keys = { best: h("span.key.best"), bound: h("span.key.bound"), time: h("span.hint") };
   const closeUp = h("input", { type: "checkbox", onchange: draw });
@@ -106,8 +109,9 @@ export function chart({ names, finest, showBound = number }) {
     if (!scale) return;
     const seconds = pointer === null ? end : scale.secondsAt(pointer);
     const held = samples.findLast((sample) => sample.seconds <= seconds);
-    setText(keys.best, `${names.best} ${number(held?.best)}`);
-    setText(keys.bound, `${names.bound} ${showBound(held?.bound, held?.best)}`);
+    setText(keys.best, `${names.best} ${held ? showBest(held.best) : "–"}`);
+    setText(keys.bound, `${names.bound} ${held?.bound == null ? "–" : showBound(held.bound, held.best)}`);
+    keys.bound.hidden = samples.every(({ bound }) => bound === null);
     setText(keys.time, `at ${duration(seconds)}`);
     cursor.setAttribute("transform", `translate(${pointer === null ? -9 : scale.x(seconds)})`);
   }
@@ -117,10 +121,10 @@ export function chart({ names, finest, showBound = number }) {
     legend.hidden = !samples.length;
     if (!samples.length) return plot.replaceChildren(h("p.empty", {}, "No answer yet."));
     if (!width) return;
-    scale = scales(samples, end, width, closeUp.checked, finest);
+    scale = scales(samples, end, width, closeUp.checked, finest, showMark);
     const label = `${names.best} and ${names.bound.toLowerCase()} over time`;
     const frame = { width, height: HEIGHT, role: "img", "aria-label": label };
-    plot.replaceChildren(svg("svg", frame, axes(scale), cursor, lines(samples, scale)));
+    plot.replaceChildren(svg("svg", frame, axes(scale, showMark), cursor, lines(samples, scale)));
     readOut();
   }
 

@@ -4,14 +4,23 @@ import { h, plain, setText } from "../base/dom.js";
 import { counted, dateAndTime, sentence } from "../base/format.js";
 import { poll } from "../base/poll.js";
 import { actions } from "./actions.js";
-import { priorityOf, stateBadge, titleOf, troubleNote } from "./standing.js";
+import { priorityOf, stateBadge, titleNode, titleOf, troubleNote } from "./standing.js";
+
+function delivery({ state, attempts, error }) {
+  const tried = `after ${counted(attempts, "attempt")}${error ? ` (${error})` : ""}`;
+  return {
+    waiting: "to be called at the end",
+    pending: attempts ? `not delivered ${tried}; trying again` : "being called",
+    delivered: `delivered ${tried}`,
+    failed: `given up ${tried}`,
+  }[state];
+}
 
 function webhookNote() {
   const node = h("p.notice.webhook", { role: "status" });
   function update({ webhook }) {
-    node.hidden = !webhook;
-    const tried = webhook?.attempts ? ` after ${counted(webhook.attempts, "attempt")}` : "";
-    setText(node, webhook ? `Webhook: ${webhook.state}${tried}${webhook.error ? `; ${webhook.error}` : ""}.` : "");
+    node.classList.toggle("error", webhook?.state === "failed");
+    setText(node, webhook ? `Webhook: ${delivery(webhook)}.` : "");
   }
   return { node, update };
 }
@@ -21,8 +30,11 @@ export function heading(first, about, extra, changed, removed) {
   const [badge, buttons] = [stateBadge(), actions(changed, removed)];
   const [trouble, webhook] = [troubleNote("p.error.general"), webhookNote()];
   const notes = [...about, priorityOf(first), dateAndTime(first.created_at)].filter(Boolean);
-  const title = h("div.title", {}, h("h1", {}, h("bdi", {}, titleOf(first))), badge.node);
-  const subtitle = h("p.hint", {}, notes.map((note, place) => [place && " · ", h("bdi", {}, note)]));
+  const title = h("div.title", {}, h("h1", {}, titleNode(first)), badge.node);
+  const subtitle = h("p.hint", {}, notes.map((note, place) => [
+    place && " ",
+    h("span", {}, h("bdi", {}, note), place < notes.length - 1 && " ·"),
+  ]));
   const top = h("div.heading", {}, h("div", {}, title, subtitle), h("div.buttons", {}, extra, buttons.node));
   const update = (work) => [badge, buttons, trouble, webhook].forEach((part) => part.update(work));
   return { nodes: [top, trouble.node, webhook.node], update };

@@ -7,7 +7,7 @@ import { BUSY_MS, CALM_MS, poll } from "../base/poll.js";
 import { remember } from "../base/visits.js";
 import { actions } from "./actions.js";
 import { nodesOf } from "./fields.js";
-import { isActive, pathOf, progressBar, stateBadge, titleOf, troubleNote } from "./standing.js";
+import { isActive, pathOf, progressBar, stateBadge, titleNode, troubleNote } from "./standing.js";
 
 const HOLD_MS = 2000; // after a press, in which no row moves under the pointer
 
@@ -17,7 +17,7 @@ function row(first, { about, standing }, changed, removed) {
   const buttons = actions((current) => changed(update(current)), removed);
   const texts = [h("small"), h("span"), h("small")];
   const submitted = h("time", { datetime: first.created_at, title: dateAndTime(first.created_at) });
-  const link = h("a", { href: `#/${pathOf(first)}` }, h("bdi", {}, titleOf(first)));
+  const link = h("a", { href: `#/${pathOf(first)}` }, titleNode(first));
   const cells = [
     [link, h("small", {}, about(first).filter(Boolean).join(" · ")), trouble.node],
     badge.node,

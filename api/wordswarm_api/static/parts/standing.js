@@ -24,6 +24,12 @@ export function titleOf(work) {
   return isBatch(work) ? `Batch of ${counted(work.size, "job")}` : puzzleOf(work.kind).describe(work.request);
 }
 
+/** Its title, in which the blanks of a board stand apart, so that they can be counted. */
+export function titleNode(work) {
+  const pieces = titleOf(work).split(/(_+)/);
+  return h("bdi", {}, pieces.map((piece, place) => (place % 2 ? h("span.board", {}, piece) : piece)));
+}
+
 export function priorityOf({ priority }) {
   return priority !== "normal" && `${priority} priority`;
 }

@@ -106,13 +106,14 @@ function describe({ start, played, letters }) {
   return first ? `Chain from ${first}` : `Chain of ${letters}-letter words`;
 }
 
-function outline({ rules, scoring }) {
+function outline({ rules, scoring, polite }) {
   const name = (setting) => (typeof setting === "string" ? setting : "custom");
-  return `${name(rules)} rules, ${name(scoring)} scoring`;
+  return `${name(rules)} rules, ${name(scoring)} scoring${polite ? ", polite" : ""}`;
 }
 
 function gap(score, bound) {
-  return `${numberAbove(bound ? Math.max(0, 100 * (1 - score / bound)) : 0)}%`;
+  const hundredths = bound ? Math.ceil(10_000 * (1 - score / bound) - 1e-7) : 0;
+  return `${number(Math.max(0, hundredths) / 100)}%`;
 }
 
 function figures({ score, upper_bound: bound, optimal, words, strategy, played_score, request }) {
@@ -163,11 +164,8 @@ export const chain = {
     stopped_by === "proof" ? "proven" : `within ${gap(best, bound)}`,
   ],
   figures,
-  chart: {
-    names: { best: "Score", bound: "Bound" },
-    finest: 0.01,
-    showBound: (bound, best) => (bound === best ? number(bound) : numberAbove(bound)),
-  },
+  bestIs: "a chain's score",
+  chart: { names: { best: "Score", bound: "Bound" }, finest: 0.01 },
   answerTitle: "The chain",
   answer,
   files: [["Text", ".txt", ({ words }) => words.join("\n")]],

@@ -5,7 +5,7 @@ import { counted, number } from "../base/format.js";
 import { choice, text, whole } from "../parts/fields.js";
 import { BLANK } from "./position.js";
 
-const HOSTS = { "": "by counts, if the list has them", counts: "by counts", even: "all alike" };
+const HOSTS = { "": "as the list allows", even: "evenly", counts: "by counts" };
 const SHOWN_LETTERS = 8;
 const SHOWN_WORDS = 8;
 
@@ -15,11 +15,16 @@ export function percent(chance) {
   return chance > 0 && chance < 0.01 ? "under 1%" : `${Math.round(100 * chance)}%`;
 }
 
+/** Rounded up, so that a bound stays true as written. */
+function percentAbove(chance) {
+  return `${Math.ceil(100 * chance - 1e-7)}%`;
+}
+
 export function unlistedField() {
-  const typed = text("unlisted", "Chance of an unlisted word", "From 0 to 1.", "0.05");
+  const typed = text("unlisted", "Chance of an unlisted word", "From 0 to 1, or a percentage.", "0.05");
   typed.input.inputMode = "decimal";
   const read = () => {
-    const value = Number(typed.read()?.replace(",", "."));
+    const value = Number(typed.read()?.replace(",", ".").replace(/ *%$/, "e-2"));
     return Number.isFinite(value) ? value : typed.read();
   };
   return { ...typed, read };
@@ -67,7 +72,7 @@ function fields() {
     ],
     rare: [
       unlistedField(),
-      choice("host", "Words are picked", "How the host chooses among listed words.", HOSTS),
+      choice("host", "Host", "How a listed word is picked. By counts, if the list has them.", HOSTS),
       text("time", "Time", "For the search: seconds, or a duration.", "0.15 s"),
     ],
   };
@@ -80,12 +85,13 @@ function extension() {
 }
 
 function figures({ guess, letters, optimal, share, share_bound: bound, candidates, unlisted, request }) {
-  const most = share === bound ? "" : `; no play passes ${percent(bound)}`;
+  const most = share === bound ? "" : `; no play passes ${percentAbove(bound)}`;
+  const noun = request.board.includes("/") ? "phrase" : "word";
   return [
     ["Next guess", guess ?? "–", !guess ? "no blank is left" : optimal ? "proven best for listed words" : "not proven best"],
     guess && ["Chance of a hit", percent(letters[guess]), `that ${guess} is there`],
     share !== null && ["Chance to win", percent(share), `if the word is listed${most}`],
-    ["Candidates", number(candidates), `listed ${request.board.includes("/") ? "phrases" : "words"} fit`],
+    ["Candidates", number(candidates), `listed ${noun}${candidates === 1 ? " fits" : "s fit"}`],
     guess && ["Not listed", percent(unlisted), "the chance that it is none of them"],
   ].filter(Boolean);
 }
@@ -114,11 +120,12 @@ export const guess = {
   extension,
   describe: ({ board }) => `Guess for ${board}`,
   outline: ({ lives, missed, host }) =>
-    [counted(lives, "life", "lives"), missed && `missed ${missed}`, `words picked ${HOSTS[host]}`]
+    [counted(lives, "life", "lives"), missed && `missed ${missed}`, `the host picks ${HOSTS[host]}`]
       .filter(Boolean)
       .join(", "),
   standing: ({ progress: { best }, stopped_by }) => [`${percent(best)} to hit`, stopped_by === "proof" ? "proven best" : ""],
   figures,
+  bestIs: "the chance, from 0 to 1, that the guessed letter is there",
   answerTitle: "The likeliest letters and words",
   answer,
   files: [],

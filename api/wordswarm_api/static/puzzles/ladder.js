@@ -48,8 +48,8 @@ function advice(result) {
   return `${best} At best, this game ends ${againstPar(result)}.`;
 }
 
-function outline({ all, played, moves }) {
-  const wanted = `${all ? "every" : "a"} shortest ${played.length ? "finish" : "ladder"}`;
+function outline({ all, played, moves, polite }) {
+  const wanted = `${all ? "every" : "a"} shortest ${polite ? "polite " : ""}${played.length ? "finish" : "ladder"}`;
   return moves.join() === "change" ? wanted : `${wanted}; moves: ${moves.join(", ")}`;
 }
 
@@ -107,6 +107,7 @@ export const ladder = {
   outline,
   standing: ({ progress: { best } }) => [best ? counted(best, "word") : "no ladder", "proven"],
   figures,
+  bestIs: "the words in a ladder",
   answerTitle: "The ladder",
   answer,
   files: [["Text", ".txt", asText]],
