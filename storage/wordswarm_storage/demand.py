@@ -78,7 +78,11 @@ class Backlog(NamedTuple):
 
 _FLEET = bindparam("in_fleet", type_=Text)
 _OF_CLAIMANT = (SliceRow.claimant == ClaimantRow.id) & IS_OPEN
-_OPEN = select(func.count()).select_from(SliceRow).join(ClaimantRow, _OF_CLAIMANT)
+# A batch's slice keeps its place until it is merged. Its worker then takes the next job itself,
+# which another would otherwise have planned meanwhile, and sent to it as a message.
+_KEEPS_PLACE = (SliceRow.phase == "finished") & (SliceRow.claimant != SliceRow.job_id)
+_IN_WINDOW = (SliceRow.claimant == ClaimantRow.id) & (IS_OPEN | _KEEPS_PLACE)
+_OPEN = select(func.count()).select_from(SliceRow).join(ClaimantRow, _IN_WINDOW)
 _ITS_OPEN = select(func.count()).where(_OF_CLAIMANT).scalar_subquery()
 _TWO = select(ClaimantRow.id).where(ClaimantRow.fleet == _FLEET).limit(2).subquery()
 _WINDOW = select(
@@ -97,9 +101,9 @@ _OLDER = SliceRow.id < bindparam("before", type_=BigInteger)
 _KIND = bindparam("of_kind", type_=Text)
 _UNABLE = live_workers(_OWN.fleet, ~runs(_KIND))
 _OF_KIND = _OPEN.join(JobRow, JobRow.id == SliceRow.job_id).where(_BESIDE, JobRow.kind == _KIND)
+_OPEN_OF_KIND = _OF_KIND.where(_OWN.id == bindparam("claimant"))
 _LOAD = select(
     _UNABLE,
-    case((_UNABLE > 0, _OF_KIND.scalar_subquery()), else_=0),
     live_workers(_OWN.fleet),
     _OPEN.where(_BESIDE).scalar_subquery(),
     _RIVALS.exists(),
@@ -143,8 +147,9 @@ def window(database: Database, fleet: str) -> Window:
 
 def load_around(job: LockedJob, before: int = 2**63 - 1) -> Load:
     """For an unfinished job, and if `before` is given, for that long slice of its."""
-    found = job.execute(_LOAD, claimant=job.row.claimant, before=before, of_kind=job.row.kind)
-    unable, of_kind, workers, open_slices, *rest = found.one()
+    own = {"claimant": job.row.claimant, "of_kind": job.row.kind}
+    unable, workers, open_slices, *rest = job.execute(_LOAD, before=before, **own).one()
+    of_kind = job.execute(_OPEN_OF_KIND, **own).scalar_one() if unable else 0
     return Load(workers - unable, max(of_kind, open_slices - unable), *rest)
 
 

@@ -60,6 +60,15 @@ def test_one_reading_of_the_state_serves_every_outcome_and_every_free_worker(
     assert [(share.slices, share.counters) for share in shares] == [(1, {"naps": 1})] * 3
 
 
+def test_a_batchs_worker_keeps_its_place_until_its_outcome_is_merged(database, dispatcher, sent):
+    submit_sleeps(database, [{"slices": 1}] * 9)
+    both = all_running(database, 2)
+    for running in both:
+        store(database, running)
+    taken = [dispatcher.dispatch(one.lease.worker, [one.lease.job_id]) for one in both]
+    assert (all(taken), sent) == (True, [])
+
+
 @on_postgresql
 def test_a_worker_that_meets_the_lock_moves_on(database, dispatcher, sent):
     job = submit_sleep(database, slices=99)
