@@ -1,5 +1,6 @@
 """A hangman position's request and result."""
 
+import json
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
@@ -129,3 +130,23 @@ class HangmanResult(Result):
         if self.request.host != self.host:
             self.request = self.request.model_copy(update={"host": self.request.host or self.host})
         return self
+
+    # A tree may nest 512 deep, and Pydantic writes 255 levels of JSON and reads 200.
+
+    def model_dump(self, **options: Any) -> Json:
+        fields = BaseModel.model_dump(self.model_copy(update={"tree": self.tree and ""}), **options)
+        return fields | {"tree": json.loads(json.dumps(self.tree))} if "tree" in fields else fields
+
+    def model_dump_json(
+        self, *, indent: int | None = None, ensure_ascii: bool = False, **options: Any
+    ) -> str:
+        fields, marks = self.model_dump(mode="json", **options), (",", ": " if indent else ":")
+        return json.dumps(fields, indent=indent, ensure_ascii=ensure_ascii, separators=marks)
+
+    @classmethod
+    def model_validate_json(cls, json_data: str | bytes | bytearray, **options: Any) -> Self:
+        try:
+            fields = json.loads(json_data)
+        except (ValueError, RecursionError):  # for Pydantic to refuse in its own words
+            return super().model_validate_json(json_data, **options)
+        return cls.model_validate(fields, **options)

@@ -186,6 +186,11 @@ assert (memo.table().nbytes, memo.table()[-1, 0], memo.bookmarks()["job"]) == (6
 def test_the_largest_alphabet_makes_the_deepest_tree(objective):
     result, tree = solve(ALPHABET, objective=objective)
     assert result.value == tree_cost(json.loads(json.dumps(tree)), ALPHABET, objective) == 255
+    result.tree = tree
+    assert result.model_dump(mode="json")["tree"] == tree
+    assert "tree" not in result.model_dump(exclude={"tree"})
+    for indent in None, 1:
+        assert type(result).model_validate_json(result.model_dump_json(indent=indent)) == result
 
 
 def test_the_longest_words_over_a_large_alphabet_agree_with_plain_minimax(objective):
