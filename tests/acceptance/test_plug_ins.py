@@ -106,8 +106,11 @@ def test_a_plug_in_gets_a_command(plugged):
         "--times N What each is worth",
         "both|front",
         "--no-negate",
+        "Required.",
+        "[default: (0)]",
     ):
         assert part in shown
+    assert "[default: ()]" not in shown
     flags = ["--letter", "d", "--times", "1,000", "--also", "a,dodd", "--richest-url", ""]
     done = wordswarm(*on_list, *flags, "--bonus", '{"dodd": 1}', "--tried", "tried.json")
     assert "Score: 3001 Optimal: true Word: dodd Proven in" in said(done)
@@ -160,8 +163,10 @@ def test_it_gets_a_form_a_view_and_the_chart(plugged, context):
 
 def test_its_jobs_are_listed_shown_and_deleted_after_it_is_removed(plugged, wordswarm, context):
     job = plugged.client.submit("richest", letter="d", words=SEVEN)
-    job.wait(60)
+    batch = plugged.client.submit_batch([{"kind": "richest", "letter": "d", "words": SEVEN}])
+    job.wait(60), batch.wait(60)
     wordswarm.env["WORDSWARM_DATABASE_URL"] = plugged.database_url
+    assert "dold" in wordswarm("jobs", "show", batch.id, "--fields", "word").stdout
     assert job.id in wordswarm("jobs", "list", "--kind", "richest").stdout
     assert "Word: dold" in wordswarm("jobs", "show", job.id).stdout
     saved = wordswarm("jobs", "show", job.id, "--json").stdout.encode()

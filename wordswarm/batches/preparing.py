@@ -7,12 +7,14 @@ from pydantic_core import to_jsonable_python
 from wordswarm.base.faults import MAX_FAULTS, shown
 from wordswarm.base.limits import MAX_BATCH
 from wordswarm.batches.table import PreparedBatch, Varied
-from wordswarm.contract.models import Priority, Request, Result
+from wordswarm.contract.models import Priority, Request
 from wordswarm.contract.search import echoed
 from wordswarm.errors import Fault, InputError
 from wordswarm.lists.wordlist import WordList
 from wordswarm.runtime.parsing import WordListOf, parse
-from wordswarm.runtime.registry import PUZZLES, search_of
+from wordswarm.runtime.registry import search_of
+
+_MOST_UNCHECKED = 100  # columns that a table may add by names that cannot be checked
 
 
 def prepare_all(
@@ -53,7 +55,12 @@ def prepare_all(
 def result_names(text: str, kinds: Iterable[str]) -> list[str]:
     """The fields that a table is to add, or `InputError` if no result of these kinds has one."""
     names = list(dict.fromkeys(text.replace(",", " ").split()))
-    types = (search_of(kind).result_type if kind in PUZZLES else Result for kind in kinds)
+    try:
+        types = [search_of(kind).result_type for kind in kinds]
+    except InputError:  # a plug-in is gone or broken, and its stored results may have any field
+        if len(names) > _MOST_UNCHECKED:
+            raise
+        return names
     known = sorted({name for result in types for name in result.model_fields})
     if unknown := [name for name in names if name not in known]:
         problem = f"{shown(unknown[0])} is in none of these results"

@@ -1,5 +1,6 @@
 """A plug-in's command and surface, made from its models."""
 
+import json
 from dataclasses import make_dataclass
 from typing import Annotated, Any
 
@@ -33,8 +34,9 @@ def app_of(kind: str) -> Typer:
     """A field whose flag every puzzle has already, such as `url`, has the kind before its name."""
     search = search_of(kind)
     schemas, taken = own_schema(kind)["properties"], _TAKEN | search.artefacts.keys()
+    needed = {name for name, it in search.request_type.model_fields.items() if it.is_required()}
     names = {f"{kind}_{name}" if name in taken else name: name for name in schemas}
-    flags = [(flag, _option(flag, schemas[name]), None) for flag, name in names.items()]
+    flags = [(flag, _option(flag, schemas[it], it in needed), None) for flag, it in names.items()]
 
     def run(
         *, own: Any, display: Any, as_json: options.AsJson = False, words: ListChoice, place: Pool
@@ -50,12 +52,15 @@ def app_of(kind: str) -> Typer:
     return command(f"{kind} --wordlist words.txt", name=kind)(run)
 
 
-def _option(name: str, schema: Json) -> Any:
+def _option(name: str, schema: Json, needed: bool) -> Any:
     """Any but a switch takes text, which is then read as a batch's cell is."""
     flag, form = name.replace("_", "-"), schema.get("anyOf", [schema])[0]
     default = schema.get("default")
-    about: Json = {"help": escape(schema.get("description", ""))}
-    about["show_default"] = "" if default in (None, False, []) else escape(str(default))
+    about: Json = {"help": escape(schema.get("description", "") + " Required." * needed).strip()}
+    if default is not False and default not in (None, "", [], {}):
+        items = default if isinstance(default, list) else [default]
+        texts = (item if isinstance(item, str) else json.dumps(item) for item in items)
+        about["show_default"] = escape(",".join(texts))
     if form.get("type") == "boolean":
         return Annotated[bool | None, Option(f"--{flag}/--no-{flag}", **about)]
     usual = {"integer": "N", "number": "N", "array": "A,B", "object": "JSON"}.get(form.get("type"))
