@@ -9,6 +9,8 @@ from pkgutil import resolve_name
 
 from wordswarm_embedded.redis_server import find_redis
 
+WITH_REDIS = ("chain", "hangman", "batch", "up", "compile")  # the tests begin with the last
+
 if __name__ == "__main__":
     gc.disable()  # it would take a twentieth of the compile
     command = sys.argv[1]
@@ -17,6 +19,7 @@ if __name__ == "__main__":
     puzzles = project["entry-points"]["wordswarm.puzzles"]
     kinds = [kind for kind in puzzles if command in (kind, "up", "worker", "compile")]
     with ProcessPoolExecutor(len(kinds) + 1) as pool:
-        pool.submit(find_redis)
+        if command in WITH_REDIS:
+            pool.submit(find_redis)
         for kind in kinds:
             pool.submit(resolve_name(puzzles[kind]).compile)
