@@ -44,6 +44,10 @@ def test_the_page_shows_both_sides_and_lets_you_take_either(tab, http):
     expect(tab.page.get_by_label("The guesser's first letters")).to_contain_text("%")
     tab.button("Start").click()
     expect(tab.page.locator(".prompt")).to_contain_text("I guess ")
+    tab.page.locator(".replies button").first.click()
+    before = tab.page.locator(".game").inner_text()
+    tab.page.reload()
+    expect(tab.page.locator(".game")).to_have_text(before, use_inner_text=True)
 
     tab.page.get_by_text("Or guess, against this host").click()
     expect(tab.page.get_by_text("2 lives left · 8 words left")).to_be_visible()

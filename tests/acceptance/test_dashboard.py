@@ -151,6 +151,7 @@ def test_a_strategy_with_lives_is_played_until_it_loses(tab, http):
     tab.expect_state("succeeded")
     result = ended(http, job_id)["result"]
     expect(tab.figure("Games won")).to_have_text(f"{result['share']:.1%}")
+    expect(tab.page.locator(".key.best")).to_have_text(f"Best strategy {result['share']:.1%}")
     assert len(json.loads(tab.download("Words"))) == result["candidates"]
     expect(tab.page.locator(".lost")).to_contain_text(", ".join(result["lost"]))
     expect(tab.button("Download Proof")).to_be_hidden()

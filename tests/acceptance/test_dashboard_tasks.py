@@ -49,8 +49,11 @@ def test_the_untouched_forms_run_something(tab):
 
 
 def test_the_form_shows_only_what_will_apply_and_a_reload_keeps_an_upload(tab):
-    tab.fill("Hangman", {"Lives": "3"})
+    tab.fill("Hangman", {"Host": "even"})
+    expect(tab.field("Lives")).to_have_value("6")
     tab.field("Lives").clear()
+    tab.field("Lives").blur()
+    expect(tab.field("Host")).to_have_value("")
     expect(tab.field("Objective")).to_have_value("guesses")
     expect(tab.field("Letters")).to_have_attribute("placeholder", "9")
     tab.upload("kept.txt", b"kept\nkeep")

@@ -62,6 +62,9 @@ def test_the_page_guesses_a_phrase_by_keyboard_on_a_phone(tab, service):
     tab.open("guess")
     tab.upload("pets.txt", PETS)
     expect(tab.field("Word list").locator(":checked")).to_contain_text("pets.txt")
+    tab.field("Letters").fill("dog")
+    tab.button("Start the game").click()
+    expect(tab.error_beside("Letters")).to_contain_text("give its length")
     tab.field("Letters").fill("3 99")
     tab.field("Lives").fill("0")
     tab.button("Start the game").click()
@@ -88,7 +91,7 @@ def test_the_page_guesses_a_phrase_by_keyboard_on_a_phone(tab, service):
 
 
 def test_a_guess_is_a_job_in_the_dashboard(tab):
-    tab.fill("Guess", {"Board": "eleph_nt", "Chance of an unlisted word": "0"})
+    tab.fill("Guess", {"Board": "eleph_nt", "Chance of an unlisted word": "0%"})
     tab.submit()
     expect(tab.figure("Next guess")).to_have_text("a")
     expect(tab.page.locator(".answer")).to_contain_text("1 listed word fits: elephant.")

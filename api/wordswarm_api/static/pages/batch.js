@@ -30,7 +30,7 @@ function foundCell(name, value) {
 
 /** What the figures mean, for the puzzles that the batch has. */
 function meanings(kinds) {
-  const meaning = (kind) => `${kinds.size > 1 ? `For ${kind}, ` : ""}Best is ${puzzleOf(kind).bestIs ?? "its answer"}.`;
+  const meaning = (kind) => `${kinds.size > 1 ? `For ${kind}, ` : ""}Best is ${puzzleOf(kind).bestIs}.`;
   return [...[...kinds].map(meaning), "No answer can be better than Bound."].join(" ");
 }
 

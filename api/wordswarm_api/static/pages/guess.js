@@ -12,9 +12,10 @@ import { gameAddress, hunches, percent, phrase, stillPhrase, unlistedField } fro
 import { BLANK } from "../puzzles/position.js";
 
 const WAIT_SECONDS = 30;
+const NO_LENGTH = { errors: [{ field: "board", detail: "keep the word to yourself, and give its length, such as 5" }] };
 
 export function guessPage(signal, query) {
-  const content = query.has("board") ? table(signal, query) : setUp(signal);
+  const content = query.get("board") ? table(signal, query) : setUp(signal);
   return [h("div.stack.narrow", {}, h("h1", {}, "Let it guess"), h("div.card", {}, content))];
 }
 
@@ -30,8 +31,8 @@ async function ask(fields) {
 }
 
 /** Lengths such as `3'1 4` or `6-2-3` become blanks. Anything else is a board already. */
-function boardOf(typed = "") {
-  if (!/^[\s'’]*\d[\d\s,/'’-]*$/.test(typed)) return typed || undefined;
+function boardOf(typed) {
+  if (!/^[\s'’]*\d[\d\s,/'’-]*$/.test(typed)) return typed;
   return typed.replace(/\d+/g, (length) => BLANK.repeat(Math.min(length, 65))).replace(/[\s,-]+/g, "/");
 }
 
@@ -46,7 +47,9 @@ function setUp(signal) {
   const fields = () => [...usual, unlisted];
 
   async function start({ board, ...rest }) {
+    if (!board) throw NO_LENGTH;
     const { request } = await ask({ ...rest, board: boardOf(board), time: 0.001 }); // it is only checked
+    if (!request.board.includes(BLANK)) throw NO_LENGTH; // the secret itself was typed
     if (!signal.aborted) location.hash = gameAddress({ ...rest, board: request.board });
   }
 
@@ -104,7 +107,7 @@ function table(signal, query) {
     view.replaceChildren(stillPhrase(board), h("div.chosen"));
     thoughts.replaceChildren();
     const misses = missed && ` · not there: ${[...missed].join(" ")}`;
-    setText(score, `${counted(lives, "life", "lives")} left${misses}`);
+    setText(score, lives >= 0 ? `${counted(lives, "life", "lives")} left${misses}` : "");
     if (!board.includes(BLANK)) return prompt.replaceChildren("It is ", h("b", {}, board.replaceAll("/", " ")), ". I win.");
     if (lives === 0) return prompt.replaceChildren("That was my last life. ", h("b", {}, "You win."));
     setText(prompt, "Thinking…");
@@ -125,7 +128,7 @@ function table(signal, query) {
     if (document.activeElement.matches("body, main")) prompt.focus();
   }
 
-  show(remembered("positions") ?? [{ board, missed, lives: Number(lives) }]);
+  show(remembered("positions") ?? [{ board: board.replace(/[?.*-]/g, BLANK), missed, lives: Number(lives) }]);
   const other = h("p.hint", {}, h("a", { href: "#/guess" }, "Another game"));
   return h("div.stack.game", {}, prompt, view, score, h("div.buttons", {}, undo, again), thoughts, other);
 }

@@ -51,7 +51,7 @@ function jobView(first, list, changed) {
   const [answer, workers] = [answerCard(puzzle), shares()];
   const [wordlist, request] = [list ? listName(list) : BUNDLED, h("dl.request")];
   const source = first.result?.reused_from; // such a job searched nothing, so it has no chart or slices
-  const plot = !source && puzzle.chart && chart(puzzle.chart);
+  const plot = !source && puzzle.chart && chart(puzzle.chart(first.request));
   const about = [
     first.label && puzzle.describe(first.request),
     puzzle.outline(first.request),

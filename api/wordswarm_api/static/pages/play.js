@@ -15,6 +15,12 @@ import { BLANK, costSoFar, isMidGame } from "../puzzles/position.js";
 const MOST_LIVES = 1000;
 const UNITS = { guesses: ["guess", "guesses"], misses: ["miss", "misses"] };
 const HOSTS = { "": "cheats", clever: "picks cleverly", counts: "picks by counts", even: "picks evenly" };
+const ABOUT_HOSTS = {
+  "": "It never picks a word, but never contradicts a reply.",
+  clever: "It keeps to one word, and favours those that are hard to guess.",
+  counts: "It keeps to one word, and favours common ones.",
+  even: "It keeps to one word, and any is as likely.",
+};
 const PICKING = { lives: 6, time: 10 }; // for a host who picks a word
 const COUNTS = { "": "guesses, but misses with lives", guesses: "guesses", misses: "misses" };
 
@@ -27,13 +33,15 @@ function setUp(signal) {
   const { wordlist, encoding } = listPicker(signal);
   const letters = whole("letters", "Letters", "The word's length.");
   letters.input.value = "5";
-  const usual = [
-    letters,
-    whole("lives", "Lives", "The last of these misses loses.", "no limit"),
-    choice("objective", "Count", "What the host makes you need most of.", COUNTS),
-    choice("host", "Host", "One who picks a word keeps to it, and gives 6 lives unless told.", HOSTS),
-    wordlist,
-  ];
+  const host = choice("host", "Host", ABOUT_HOSTS[""], HOSTS);
+  const limit = whole("lives", "Lives", "The last of these misses loses.", "no limit");
+  const count = choice("objective", "Count", "What the host makes you need most of.", COUNTS);
+  host.input.addEventListener("change", () => {
+    setText(host.node.querySelector(".hint"), ABOUT_HOSTS[host.input.value]);
+    limit.input.placeholder = host.read() ? PICKING.lives : "no limit";
+    count.node.hidden = Boolean(host.read());
+  });
+  const usual = [letters, host, limit, count, wordlist];
 
   async function start({ lives, objective = lives ? "misses" : "guesses", ...fields }, post) {
     if (lives !== undefined && !(lives >= 1 && lives <= MOST_LIVES && Number.isInteger(lives))) {
@@ -45,7 +53,7 @@ function setUp(signal) {
   }
 
   const content = [
-    h("p", {}, "A host who cheats never picks a word, but never contradicts a reply. Pin it down to one."),
+    h("p", {}, "You guess letters until the host is pinned down to one word."),
     h("div.fields", {}, nodesOf(usual)),
     h("details", {}, h("summary", {}, "More options"), h("div.fields", {}, encoding.node)),
   ];

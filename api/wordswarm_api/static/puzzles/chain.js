@@ -165,7 +165,7 @@ export const chain = {
   ],
   figures,
   bestIs: "a chain's score",
-  chart: { names: { best: "Score", bound: "Bound" }, finest: 0.01 },
+  chart: () => ({ names: { best: "Score", bound: "Bound" }, finest: 0.01 }),
   answerTitle: "The chain",
   answer,
   files: [["Text", ".txt", ({ words }) => words.join("\n")]],

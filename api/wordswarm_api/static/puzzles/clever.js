@@ -26,9 +26,9 @@ export function withPicks(view) {
   return { ...view, node: h("div.stack", {}, sides, view.node), update };
 }
 
-/** One strategy: that given, or one of a mix, drawn by their chances. */
-export function drawn(strategy) {
+/** One strategy: that given, or one of a mix, drawn by their chances. `luck` is from 0 to 1. */
+export function drawn(strategy, luck) {
   if (!strategy?.mix) return strategy;
-  let left = Math.random();
+  let left = luck;
   return (strategy.mix.find(({ chance }) => (left -= chance) < 0) ?? strategy.mix[0]).tree;
 }

@@ -2,7 +2,7 @@
 
 import { button, h, setText } from "../base/dom.js";
 import { counted, sentence } from "../base/format.js";
-import { call } from "../base/http.js";
+import { artefact } from "../base/http.js";
 import { remember, remembered } from "../base/visits.js";
 import { drawn } from "./clever.js";
 import { costSoFar, opening, replay, wordsIn } from "./position.js";
@@ -11,7 +11,7 @@ import { hostsView } from "./replies.js";
 const LISTED_WORDS = 30;
 
 export function fetchStrategy(job) {
-  return call(`jobs/${job}/tree`);
+  return artefact(job, "tree");
 }
 
 function tally({ tree, moves, misses, missed, lives, midGame }) {
@@ -64,8 +64,11 @@ export function game() {
     prompt.focus();
   }
 
-  function resume(tree, moves) {
-    show(replay(opening(tree, result.request), moves));
+  /** A game that goes on keeps its draw from a mix; a new one draws again. */
+  function resume(moves) {
+    const luck = (moves.length && remembered("luck")) || Math.random();
+    if (node.isConnected) remember({ luck });
+    show(replay(opening(drawn(strategy, luck), result.request), moves));
     if (positions.length > moves.length) return;
     setText(news, "The search has found a better strategy since, so the game is back where they part.");
   }
@@ -73,13 +76,16 @@ export function game() {
   /** Starts a game with the best strategy so far, from the moves of one that a reload cut short. */
   async function begin(moves = []) {
     setText(news, "");
-    if (positions.length && loadedFor === achieved(result)) return resume(drawn(strategy), []);
+    if (positions.length && loadedFor === achieved(result)) return resume([]);
     const wanted = (loadedFor = achieved(result));
     const before = positions;
     try {
       const fetched = await fetchStrategy(result.job);
       if (loadedFor !== wanted) return;
-      if (positions === before) return resume(drawn((strategy = fetched)), moves);
+      if (positions === before) {
+        strategy = fetched;
+        return resume(moves);
+      }
       loadedFor = null; // a move was made meanwhile, and that game goes on
     } catch (error) {
       loadedFor = null;
@@ -91,6 +97,7 @@ export function game() {
     result = current;
     if (achieved(result) === loadedFor) return;
     if (result.picks && !positions.length) {
+      if (loadedFor === null && remembered("moves")?.length) return begin(remembered("moves"));
       // A mix can be tens of megabytes, and changes often.
       if (loadedFor === null) setText(prompt, "Think of a word. Each game draws a strategy from the mix.");
       setText(again, "Start");

@@ -72,7 +72,7 @@ function fields() {
     ],
     rare: [
       unlistedField(),
-      choice("host", "Host", "How a listed word is picked. By counts, if the list has them.", HOSTS),
+      choice("host", "Host", "How a listed word is picked. The default is by counts, if the list has them.", HOSTS),
       text("time", "Time", "For the search: seconds, or a duration.", "0.15 s"),
     ],
   };

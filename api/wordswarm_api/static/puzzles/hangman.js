@@ -2,7 +2,7 @@
 
 import { h, setText } from "../base/dom.js";
 import { counted, number } from "../base/format.js";
-import { call } from "../base/http.js";
+import { artefact } from "../base/http.js";
 import { choice, text, whole } from "../parts/fields.js";
 import { withPicks } from "./clever.js";
 import { fetchStrategy, game } from "./game.js";
@@ -11,14 +11,15 @@ import { proofFile, withReason } from "./proof.js";
 
 const UNITS = { guesses: ["guess", "guesses"], misses: ["miss", "misses"], wins: ["win"] };
 const OBJECTIVES = { guesses: "fewest guesses", misses: "fewest misses", wins: "most wins" };
-const HOSTS = { "": "by counts, if the list has them", even: "evenly", counts: "by counts", clever: "cleverly" };
+const HOSTS = { "": "as the list allows", even: "evenly", counts: "by counts", clever: "cleverly" };
+const CHART_NAMES = { best: "Best strategy", bound: "Bound" };
 const USUAL_LIVES = 6;
 
-/** Lives go with the most wins and with nothing else, so each field sets the other. */
+/** Lives and a host go with the most wins and with nothing else, so each field sets the others. */
 function objectiveAndLives() {
   const objective = choice("objective", "Objective", "Wins are counted with lives.", OBJECTIVES);
   const lives = whole("lives", "Lives", "How many misses, from now, lose the game.");
-  const host = choice("host", "Host", "With lives, how the word is picked.", HOSTS);
+  const host = choice("host", "Host", "With lives, how the word is picked. The default is by counts, if the list has them.", HOSTS);
   objective.input.addEventListener("change", () => {
     if (objective.read() !== "wins") host.input.value = "";
     lives.input.value = objective.read() === "wins" ? (lives.read() ?? USUAL_LIVES) : "";
@@ -26,6 +27,8 @@ function objectiveAndLives() {
   lives.input.addEventListener("input", () => {
     objective.input.value = lives.read() === undefined ? "guesses" : "wins";
   });
+  lives.input.addEventListener("change", () => lives.read() === undefined && (host.input.value = ""));
+  host.input.addEventListener("change", () => host.read() && objective.write("wins"));
   return [objective, lives, host];
 }
 
@@ -73,41 +76,62 @@ function wins({ lower_bound: lower, upper_bound: upper, optimal, ...result }) {
   const chance = byChance(result.request);
   const most = optimal ? "proven the most" : `none wins over ${chance ? percentAbove(upper) : number(upper)}`;
   if (result.picks) {
-    const gap = optimal ? "proven" : `a gap of ${(100 * (upper - lower)).toFixed(2)} points`;
-    return [["Games won", percent(lower), "whatever the word"], ["No guesser wins over", percentAbove(upper), gap]];
+    const gap = optimal ? "proven" : `a gap of ${(100 * (upper - lower)).toFixed(2)} percentage points`;
+    return [
+      ["Games won", percent(lower), "whatever the word, by a mix of strategies"],
+      ["Upper bound", percentAbove(upper), `no guesser wins more; ${gap}`],
+    ];
   }
   if (!chance) {
     return [
-      ["Words won", number(lower), `${percent(result.share)}, ${most}`],
-      ["Commonest letter wins", number(result.commonest_wins), percent(result.commonest_share)],
+      ["Words won", number(lower), `${percent(result.share)} of them, ${most}`],
+      ["Greedy play wins", number(result.commonest_wins), "by always guessing the commonest letter"],
     ];
   }
   return [
-    ["Games won", percent(lower), `${counted(result.words_won, "word")}, ${most}`],
-    ["Likeliest letter wins", percent(result.commonest_share), counted(result.commonest_wins, "word")],
+    ["Games won", percent(lower), `${most}; it wins ${counted(result.words_won, "word")}`],
+    ["Greedy play wins", percent(result.commonest_share), "by always guessing the likeliest letter"],
   ];
 }
 
 function figures(result) {
   const { guess, candidates, request } = result;
+  const opening = result.picks ? "the likeliest in the mix" : "of the best strategy found";
   return [
     ...(request.lives ? wins(result) : cost(result)),
-    [isMidGame(request) ? "Next guess" : "First guess", guess ?? "–", candidates > 1 ? "" : "one word is left"],
-    ["Candidates", number(candidates), "words fit the position"],
+    [isMidGame(request) ? "Next guess" : "First guess", guess ?? "–", candidates > 1 ? opening : "one word is left"],
+    ["Candidates", number(candidates), `${candidates === 1 ? "word fits" : "words fit"} the position`],
   ];
+}
+
+function chart(request) {
+  if (!byChance(request)) {
+    const unit = request.lives ? ["word", "words"] : UNITS[request.objective];
+    const show = (value) => counted(value, ...unit);
+    return { names: CHART_NAMES, finest: 1, showBest: show, showBound: show };
+  }
+  return {
+    names: CHART_NAMES,
+    finest: 0.001,
+    showMark: (share) => `${number(100 * share)}%`,
+    showBest: percent,
+    showBound: (bound, best) => (bound - best < 1e-9 ? percent(best) : percentAbove(bound)),
+  };
 }
 
 /** A view of a result, with the words that its strategy loses below. */
 function withLost(view) {
-  const line = h("p.hint.lost");
+  const [summary, line] = [h("summary"), h("p.hint")];
+  const folded = h("details.lost", {}, summary, line);
   function update(result) {
     view.update(result);
     const lost = result.lost ?? [];
     const more = result.candidates - (result.words_won ?? result.lower_bound) - lost.length;
-    setText(line, `It loses ${lost.join(", ")}${more ? ` and ${number(more)} more` : ""}.`);
-    line.hidden = !lost.length;
+    setText(summary, `It loses ${counted(lost.length + more, "word")}`);
+    setText(line, `${lost.join(", ")}${more ? ` and ${number(more)} more` : ""}.`);
+    folded.hidden = !lost.length;
   }
-  return { ...view, node: h("div.stack", {}, view.node, line), update };
+  return { ...view, node: h("div.stack", {}, view.node, folded), update };
 }
 
 /** The strategy as an outline, with a line for each reply. */
@@ -142,13 +166,16 @@ export const hangman = {
       : `at ${request.lives ? "most" : "least"} ${(byChance(request) ? percentAbove : number)(bound)}`,
   ],
   figures,
-  chart: { names: { best: "Best strategy", bound: "Bound" }, finest: 1 },
+  bestIs:
+    "the guesses or misses needed at worst; with lives, it is the chance to win, from 0 to 1, " +
+    "or the words won if the host picks evenly",
+  chart,
   answerTitle: "Play against the strategy",
   answer: () => withReason(withPicks(withLost(game()))),
   files: [
     ["Strategy", "-strategy.json", async ({ job }) => JSON.stringify(await fetchStrategy(job))],
     [...proofFile, ({ request }) => !request.lives],
-    ["Words", "-words.json", async ({ job }) => JSON.stringify(await call(`jobs/${job}/words`)), ({ request }) => Boolean(request.lives)],
+    ["Words", "-words.json", async ({ job }) => JSON.stringify(await artefact(job, "words")), ({ request }) => Boolean(request.lives)],
     ["Text", ".txt", async ({ job }) => outlineOf(await fetchStrategy(job))],
   ],
 };

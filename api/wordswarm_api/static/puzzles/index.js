@@ -9,7 +9,7 @@
 //   standing(job)        the best answer and a remark, from the job's progress alone
 //   figures(result)      the headline figures
 //   bestIs               what the number `best` is, for a batch's table
-//   chart                the chart's settings, if its answer moves
+//   chart(request)       the chart's settings, if its answer moves
 //   answerTitle, answer()   a view of the result, as { node, update }
 //   files                downloads besides the result's JSON, each [label, ending, write(result)]
 

@@ -105,7 +105,7 @@ export function plainPuzzle(kind, about) {
     standing,
     figures,
     bestIs: "the score",
-    chart: { names: { best: "Best", bound: "Bound" }, finest: 0.01 },
+    chart: () => ({ names: { best: "Best", bound: "Bound" }, finest: 0.01 }),
     answerTitle: "The result",
     answer: () => answer(description),
     files: (about?.artefacts ?? []).map((name) => [

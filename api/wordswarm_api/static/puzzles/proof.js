@@ -1,22 +1,9 @@
 // Hangman's lower bound on a job's page: its reason, its proof, and the host who follows it.
 
 import { h, setText } from "../base/dom.js";
-import { call } from "../base/http.js";
+import { artefact } from "../base/http.js";
 
-const NOT_READY = "urn:wordswarm:not-ready";
-
-/** The service makes a proof when asked, and goes on for as long as it is asked again. */
-async function fetchProof(job) {
-  for (;;) {
-    try {
-      return await call(`jobs/${job}/proof`);
-    } catch (error) {
-      if (error.type !== NOT_READY) throw error;
-    }
-  }
-}
-
-export const proofFile = ["Proof", "-proof.json", async ({ job }) => JSON.stringify(await fetchProof(job))];
+export const proofFile = ["Proof", "-proof.json", async ({ job }) => JSON.stringify(await artefact(job, "proof"))];
 
 /** A view of a result, with the reason above it and the way to the host below. */
 export function withReason(view) {
