@@ -34,9 +34,12 @@ from wordswarm.lists.spelling import spelt
 _PROGRAMME, _PROOF = "programme", "proof"
 _REPLIES = 24  # in a slice, while the job is young and its fleet is small
 _FLEET_REPLIES = 200  # in a slice of each worker's together, so a larger fleet makes better ones
+# Replies made side by side do not know of each other. So up to this many workers share one slice's
+# worth, and the centre moves less in each round.
+_SHARERS = 4
 _REPLY_SHARE = 1 / 2000  # of the job's steps so far, what one reply may take
 _PROOFS_SHARE, _TRIAL_SHARE = 1 / 4, 1 / 24  # and all proofs, and one before it is given up
-_LEAST_PULL, _SURPRISE = 0.1, 0.25
+_LEAST_PULL, _SURPRISE = 0.15, 0.25
 _UNFOLDED_AT_ONCE = 50_000  # words times strategies; a larger mix is written out by a worker
 
 
@@ -136,11 +139,13 @@ class CleverGame(HangmanGame[CleverState, Work, Outcome]):
             won = {name.removeprefix("won:"): facts[name] for name in sorted(facts)}
             fields = state.model_dump(include={"round", "lower", "support"})
             pull = max(state.pull, 3 / (state.round + 6))  # the first rounds are soon forgotten
+            pull = pull if pull == 1 else pull / min(workers, _SHARERS) ** 0.5
             return ProgrammeWork(**fields, pull=pull, aim=aim, won=won, gap=gap)
         most = max(1, min(_REPLIES, _FLEET_REPLIES // workers))
         each = max(1, steps // most, min(int(state.steps * _REPLY_SHARE), steps))
         number = int(key.removeprefix("reply:"))
-        sizes: Json = {"width": state.width, "count": max(1, steps // each), "steps": each}
+        count = max(1, steps // each // min(workers, _SHARERS))
+        sizes: Json = {"width": state.width, "count": count, "steps": each}
         return ReplyWork(aim=aim, number=number, gap=gap, **sizes)
 
     def _add(self, strategies: dict[str, tuple[str, str]]) -> None:

@@ -27,9 +27,10 @@ from wordswarm.hangman.core.tables import Array
 from wordswarm.hangman.lives.subsets import LossSearch
 from wordswarm.hangman.lives.tables import EXACT, GREEDY
 
-_BLENDS = 0.8, 1.0, 0.6, 0.9, 0.8, 0.0  # the centre's share of what a slice first replies to
-_SHIFT = 0.5  # times the root of the gap: by how much a word's log weight falls once it is won
+_BLENDS = 0.8, 1.0, 0.8, 0.9, 0.7, 1.0, 0.8, 0.0  # the centre's share of a slice's first picks
+_SHIFT = 0.35  # times the root of the gap: by how much a word's log weight falls once it is won
 _UNITS = 2**44  # of a reply's weights; each word has one more, or it would be lost for nothing
+_LOOSE = 2.5  # times the slack: a coarse solution spreads the picks, which then serve better
 _WIDEST = 14  # short of EXACT, which then costs little more
 _OVERRUN = 4  # a reply that takes this many times its steps is given up
 _PROGRAMME_SIZE = 4 * 10**9  # words times strategies squared: about two seconds' work
@@ -100,14 +101,16 @@ class Slicer:
         names = np.array(list(pool))
         bits = np.array([unpacked(won, BITS) for won in pool.values()])
         won, slack = np.unpackbits(bits, axis=1, count=size).view(bool), min(work.gap, 0.2) / 50
-        mix, duals = equilibrium(won, slack)
+        mix, duals = equilibrium(won, _LOOSE * slack)
         self.outcome.steps += min(won.shape) ** 2 * max(won.shape) // 8  # by the time it takes
         centre = unpacked(aim.centre, CHANCES).astype(np.float64)
         centre += work.pull * (duals - centre)
         centre /= centre.sum()
         picks = parts_of(centre if family is None else family, work.support, slack)
         most = min(_MOST_STRATEGIES, max(64, int((_PROGRAMME_SIZE / size) ** 0.5)))
-        kept = min(most * 3 // 4, max(64, 2 * int(np.count_nonzero(parts_of(mix, most, 0.01)))))
+        kept = min(
+            most * 3 // 4, max(64, 3 * int(np.count_nonzero(parts_of(mix, most, 0.05))) // 2)
+        )
         parts = self._published(won, mix, slack, work.lower)
         used = np.flatnonzero(parts)
         self.outcome.solution = state.Solution(
