@@ -1,6 +1,7 @@
 """What `verify` does with hangman's results, strategies and proofs."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -9,7 +10,7 @@ from typer import Option
 from wordswarm.base.fields import Json
 from wordswarm.errors import IllegalAnswerError, InputError, UnprovenError
 from wordswarm.hangman import origin
-from wordswarm.hangman.clever.state import CLOSE_ENOUGH
+from wordswarm.hangman.clever.state import CLOSE_ENOUGH, WHOLE
 from wordswarm.hangman.core.position import BLANK, candidates, prepared
 from wordswarm.hangman.core.state import SHOWN_WORDS
 from wordswarm.hangman.models import MAX_LIVES, HangmanRequest, HangmanResult, HostKind
@@ -237,7 +238,18 @@ def _check_mix(result: HangmanResult, mix: object, wordlist: WordList) -> list[s
     _check_fields(result, 0, wordlist)
     _check_shares(result, 1)
     confirm = "To confirm it, search its --per-word file as a list, with --host counts."
-    return [finding, "It achieves the lower bound.", f"Not checked: the upper bound. {confirm}"]
+    lines = [finding, "It achieves the lower bound.", *_other_opening(mix, result)]
+    return [*lines, f"Not checked: the upper bound. {confirm}"]
+
+
+def _other_opening(mix: object, result: HangmanResult) -> list[str]:
+    opens = Counter[str | None]()
+    for chance, tree in parts_in(mix):
+        if isinstance(tree, dict):
+            opens[unspelt(tree["guess"], result.request.case)] += round(chance * WHOLE)
+    said = {it.letter: round(it.chance * WHOLE) for it in result.first_letters or []}
+    same = opens == said and opens[result.guess] == max(opens.values(), default=0)
+    return [] if same else ["Not checked: the guess and first letters. This mix opens otherwise."]
 
 
 def _mixed(mix: object, request: HangmanRequest, wordlist: WordList) -> tuple[float, str]:
