@@ -76,9 +76,9 @@ def measured_costs(step: float) -> Costs:
     """Times the real dispatcher and log, with a hundred slices open of a puzzle that is no work."""
     with Postgres() as postgres, closing(Database(postgres.new_database(), 600)) as database:
         parent = fleet.Parent("machine", "host", SHARED_FLEET)
-        fleet.register(database, parent, range(100), leaving=False)
+        fleet.register(database, parent, range(100), ["sleep"])
         job, sent = submit_sleep(database, slices=10**4), _Sent()
-        dispatcher = Dispatcher(database, sent, SHARED_FLEET)
+        dispatcher = Dispatcher(database, sent, SHARED_FLEET, kinds=["sleep"])
         working: list[float] = []
 
         def work() -> None:

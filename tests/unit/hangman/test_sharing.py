@@ -1,10 +1,12 @@
 """What a job's workers leave for each other: bounds and lines in its log, and open parts."""
 
 import copy
+import math
 
 import numpy as np
 import pytest
 
+from benchmarks.simulation import Costs, Simulation
 from tests.unit.hangman.fleet import Fleet
 from tests.unit.hangman.test_search import english
 from wordswarm.contract.local import MemoryFacts
@@ -128,3 +130,14 @@ def test_a_slice_logs_all_its_bounds_with_the_costliest_apart():
     assert set(range(900, 910)) <= set(parts[31][:, 0].tolist())
     assert sorted(np.concatenate([*parts.values()]).tolist()) == entries.tolist()
     assert not len(memo.unpacked(b"something else"))
+
+
+def test_a_simulated_fleet_that_restarts_proves_the_value_sooner_than_one_worker():
+    words = [word for word in english(4) if not set(word) & set("es")]
+    job, costs = Fleet(words, lives=4), Costs(1e-6, *[0] * 6)
+    one = Simulation(job.request, job.wordlist, costs, 1, 1, 500, 2**16)
+    value = one.run().best
+    six = Simulation(job.request, job.wordlist, costs, 3, 2, 500, 2**16, one.seconds / 10)
+    assert (six.run().best, six.restart_at) == (value, math.inf)
+    assert six.log_bytes
+    assert six.seconds < one.seconds
