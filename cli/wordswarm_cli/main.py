@@ -34,7 +34,7 @@ _PANELS = {
     "Tools": {
         "batch": "Run many requests as one piece of work, and print a table of their answers.",
         "puzzles": "Make ladder puzzles, with no end word repeated.",
-        "play": "Play hangman against a host who cheats.",
+        "play": "Play hangman against a host who cheats, or one who picks a word.",
         "words": "Show what a list holds, what was skipped, and its graph's figures.",
         "verify": "Check a saved answer against the list. Exit 1 if it is wrong.",
     },
