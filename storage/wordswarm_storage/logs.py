@@ -10,7 +10,7 @@ from wordswarm.errors import NotFoundError, UnavailableError
 from wordswarm_storage.database import Database, Session
 from wordswarm_storage.engines import upsert
 from wordswarm_storage.locked import locked_job
-from wordswarm_storage.tables import EntryRow, LogRow
+from wordswarm_storage.tables import EntryRow, JobRow, LogRow
 
 _PAGE = 256
 
@@ -22,6 +22,13 @@ _ADD = insert(EntryRow)
 _ITS = EntryRow.job_id == bindparam("job")
 _NEXT = select(EntryRow.position, EntryRow.data).where(_ITS, EntryRow.position > bindparam("after"))
 _NEXT_PAGE = _NEXT.order_by(EntryRow.position).limit(_PAGE)
+# A second update of a log's row makes PostgreSQL check its foreign key, which would wait for a
+# deletion of the job that waits for that row. This keeps off a deletion, and not the job's lock.
+_KEEP_JOB = (
+    select(JobRow.id)
+    .where(JobRow.id == bindparam("job"))
+    .with_for_update(read=True, key_share=True, skip_locked=True)
+)
 
 
 class StoredLog(log.Log):
@@ -61,6 +68,8 @@ class StoredLog(log.Log):
 
     def _thin(self, session: Session) -> None:
         connection, job = session.connection(), {"job": self.name}
+        if not connection.execute(_KEEP_JOB, job).first():
+            return
         sizes = select(EntryRow.cost, EntryRow.position, func.length(EntryRow.data)).where(_ITS)
         cut, size = log.thinned((*row,) for row in connection.execute(sizes, job))
         cheap = tuple_(EntryRow.cost, EntryRow.position) <= cut

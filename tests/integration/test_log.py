@@ -4,8 +4,10 @@ import multiprocessing
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from sqlalchemy import text
 
 from rig.sleepers import submit_sleep
+from rig.waiting import until
 from tests.integration.steps import finish, hire, rows, take
 from wordswarm.contract import log
 from wordswarm.contract.log import Bookmarks, MemoryLog
@@ -76,3 +78,29 @@ def test_it_outlives_a_cancel_but_neither_a_proof_nor_its_job(database):
     jobs.remove(database, cancelled.name)
     cancelled.append({1: b"later"})
     assert rows(database, LogRow) == rows(database, EntryRow) == 0
+
+
+@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+@pytest.mark.parametrize("deleted_first", [False, True])
+def test_thinning_does_not_deadlock_with_a_deletion(database, monkeypatch, deleted_first):
+    stored = StoredLog(database, submit_sleep(database))
+    stored.append({1: b"a"})
+    jobs.cancel(database, stored.name)
+    blocked = text(
+        "SELECT 1 FROM pg_stat_activity "
+        "WHERE datname = current_database() AND wait_event_type = 'Lock'"
+    )
+    owner, name = (StoredLog, "_thin") if deleted_first else (log, "thinned")
+    real, deletions = getattr(owner, name), []
+
+    def during_a_deletion(*given):
+        deletions.append(pool.submit(jobs.remove, database, stored.name))
+        until(lambda: database.ask(blocked))
+        return real(*given)
+
+    monkeypatch.setattr(log, "MAX_LOG_BYTES", 1)
+    monkeypatch.setattr(owner, name, during_a_deletion)
+    with ThreadPoolExecutor(1) as pool:
+        assert stored._appended({1: b"b"})  # `append` would hide that it lost a deadlock
+    assert [deletion.result() for deletion in deletions] == [None]
+    assert rows(database, EntryRow) == 0
