@@ -10,11 +10,12 @@ from fastapi import FastAPI
 from fastapi.concurrency import run_in_threadpool
 
 from wordswarm.errors import UnavailableError
-from wordswarm_storage import jobs, tallies
+from wordswarm_storage import hidden, jobs, tallies
 
 log = logging.getLogger(__name__)
 
 SEND_SECONDS, TIDY_SECONDS = 0.25, 2.0
+PRUNE_SECONDS = 60.0  # each deletion prunes too, unless its process dies first
 
 
 @asynccontextmanager
@@ -24,6 +25,7 @@ async def doing_chores(app: FastAPI) -> AsyncIterator[None]:
     chores = [_every(SEND_SECONDS, partial(service.webhooks.send_due, database))]
     for tidy in (tallies.gather, jobs.discard_expired):
         chores.append(_every(TIDY_SECONDS, partial(run_in_threadpool, tidy, database)))
+    chores.append(_every(PRUNE_SECONDS, partial(run_in_threadpool, hidden.prune, database)))
     tasks = list(map(asyncio.create_task, chores))
     yield
     for task in tasks:

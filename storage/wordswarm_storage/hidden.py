@@ -10,7 +10,7 @@ from sqlalchemy.orm import aliased
 
 from wordswarm.contract.models import ACTIVE, Request
 from wordswarm.errors import BusyError, NotFoundError
-from wordswarm_storage import claimants, views
+from wordswarm_storage import claimants, views, wordlists
 from wordswarm_storage.database import Database
 from wordswarm_storage.engines import Now, upsert
 from wordswarm_storage.locked import locked_job
@@ -21,7 +21,7 @@ MAX_UNFINISHED = 100
 _BY_KEY = views.VIEW.where(JobRow.making == bindparam("key"))
 _UNFINISHED = select(func.count()).where(ClaimantRow.id.contains(HIDDEN))
 _ASKER = aliased(JobRow)
-_UNNEEDED = select(JobRow.id).where(
+_UNNEEDED = select(JobRow.id, JobRow.wordlist_id).where(
     JobRow.making > "",  # as an index can serve
     ~exists().where(_ASKER.question == JobRow.question, _ASKER.making.is_(None)),
 )
@@ -62,8 +62,9 @@ def remove(database: Database, job_id: str) -> None:
 
 
 def prune(database: Database) -> None:
-    """Deletes those whose question no stored job asks."""
+    """Deletes those whose question no stored job asks, and the lists that only they held."""
     with database.reading() as session:
-        unneeded = session.scalars(_UNNEEDED).all()
-    for job_id in unneeded:
+        unneeded = session.execute(_UNNEEDED).all()
+    for job_id, list_id in unneeded:
         remove(database, job_id)
+        wordlists.release(database, list_id)

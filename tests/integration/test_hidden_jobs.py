@@ -1,6 +1,8 @@
 """What takes long to make is made by workers, once, as a job that nobody sees."""
 
+import asyncio
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
@@ -12,9 +14,9 @@ from tests.integration.steps import backdate, finish, hire, rows, state, take, w
 from wordswarm.base.stopping import checkpoint
 from wordswarm.contract.making import Making
 from wordswarm.errors import BusyError, ConflictError, NotFoundError, NotReadyError
-from wordswarm_api import replies
+from wordswarm_api import chores, replies
 from wordswarm_storage import batches, fleet, hidden, jobs, slices, tallies, views, wordlists
-from wordswarm_storage.tables import ClaimantRow, FactRow, JobRow, SliceRow
+from wordswarm_storage.tables import ClaimantRow, FactRow, JobRow, ListRow, SliceRow
 from wordswarm_workers import artefacts, maker, runner, sweeper
 from wordswarm_workers.dispatcher import Dispatcher
 from wordswarm_workers.settings import SHARED_FLEET
@@ -87,6 +89,24 @@ def test_it_is_made_once_for_a_question_and_goes_with_the_last_job_that_asks_it(
     assert [rows(database, table) for table in (JobRow, FactRow, ClaimantRow)] == [0, 0, 0]
     with pytest.raises(NotFoundError):
         wordlists.describe(database, WORDS.digest)
+
+
+def test_the_next_api_deletes_one_that_a_dying_api_left(database, monkeypatch):
+    ordered(database, job := ended_job(database))
+    with monkeypatch.context() as dying, pytest.raises(ZeroDivisionError):
+        dying.setattr(hidden, "prune", lambda _: 1 / 0)
+        jobs.remove(database, job)
+    assert rows(database, JobRow) == rows(database, ListRow) == 1
+    webhooks = SimpleNamespace(send_due=lambda _: asyncio.sleep(0))
+    service = SimpleNamespace(dispatcher=dispatcher_of(database), webhooks=webhooks)
+
+    async def serve():
+        async with chores.doing_chores(SimpleNamespace(state=SimpleNamespace(context=service))):
+            await asyncio.to_thread(until, lambda: rows(database, ListRow) == 0)
+
+    with ThreadPoolExecutor(1) as own:  # a browser's tests may have a loop in this thread
+        own.submit(asyncio.run, serve()).result()
+    assert rows(database, JobRow) == 0
 
 
 def test_jobs_with_other_seeds_do_not_share_one(database):
