@@ -114,6 +114,15 @@ def test_the_lines_are_found_beside_the_opening_and_by_one_process(new_machine, 
     assert fleet.run(next(iter(fleet.open))).reason[0] == found.reason[0]
 
 
+def test_no_lines_are_sought_for_one_word(monkeypatch):
+    monkeypatch.setattr(subsets, "choose_lines", None)  # which would never return
+    fleet = Fleet(["cat"], objective="misses")
+    fleet.plan(2)
+    for key in ("lines", "opening"):
+        fleet.merge(key, fleet.run(key))
+    assert (fleet.report.best, fleet.report.stopped_by) == (0, "proof")
+
+
 def test_a_small_job_on_one_worker_leaves_the_log_alone():
     fleet = Fleet(english(3), lives=2)
     fleet.log = None

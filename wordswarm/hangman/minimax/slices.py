@@ -25,6 +25,8 @@ _MAX_WIDTH = 255
 
 def run(request: HangmanRequest, wordlist: WordList, work: Work, watch: Watch[Outcome]) -> Outcome:
     kept = kept_game(words := candidates(request, wordlist), request.objective)
+    if work.kind == "lines" and len(words) == 1:  # nothing rules it out, so no line would end
+        return Outcome()
     stopped, lines = watch.stopped, None
     if work.costly_steps:
         lines = kept.shared_lines(watch.log, stopped, offer=work.kind == "lines")
