@@ -242,7 +242,7 @@ def test_a_file_in_capitals_is_marked_with_a_notice():
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", None, "binary"),
         (b"PK\x03\x04bold", None, "damaged gzip or zip"),
         ("bold\n".encode("utf-16-le"), None, "name its encoding"),
-        (gzip.compress(b"bold\n")[:-6], None, "damaged gzip"),
+        (gzip.compress(b"bold\n", mtime=0)[:-6], None, "damaged gzip"),
         (b'["bold", "cold"', None, "not valid JSON"),
         (b"[" * 100_000, None, "not valid JSON"),
         (b"b\xe4r", "utf-8", "byte 2"),
