@@ -88,7 +88,8 @@ def _show_wins(result: HangmanResult) -> None:
 def _show_mix(result: HangmanResult) -> None:
     lives, share = counted(result.request.lives or 0, "life", "lives"), percent(result.share)
     if not result.optimal:
-        share = f"between {share} and {percent(result.share_bound, up=True)}"
+        least, most = percent(result.share, down=True), percent(result.share_bound, up=True)
+        share = f"between {least} and {most}"
     who = f"Against the cleverest host, a perfect guesser with {lives} wins "
     say(Text.assemble(who, (share, "bold"), " of games."))
     for title, chances in [

@@ -121,9 +121,10 @@ class HangmanCheck(Check):
         return above + below + _in_full(bound, cost, request)
 
 
-def percent(share: float | None, *, up: bool = False) -> str:
-    """Never rounded up to the whole, unless it is a limit and so rounded `up`."""
+def percent(share: float | None, *, up: bool = False, down: bool = False) -> str:
+    """A bound is rounded `up` or `down`, and so stays true. Nothing else rises to the whole."""
     share = math.ceil((share or 0) * 1000 - 1e-6) / 1000 if up else share or 0
+    share = math.floor(share * 1000 + 1e-6) / 1000 if down else share
     return f"{share if share == 1 else min(share, 0.999):.1%}"
 
 
@@ -255,7 +256,7 @@ def _other_opening(mix: object, result: HangmanResult) -> list[str]:
 def _mixed(mix: object, request: HangmanRequest, wordlist: WordList) -> tuple[float, str]:
     share, word = verify_mix(mix, request, wordlist)
     lives = counted(request.lives or 0, "life", "lives")
-    wins = f"the mix wins at least {percent(share)} of games, whatever the word"
+    wins = f"the mix wins at least {percent(share, down=True)} of games, whatever the word"
     return share, f"With {lives} {wins}. None is worse for it than {spelt(word, request.case)}."
 
 

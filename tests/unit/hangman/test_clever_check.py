@@ -2,7 +2,7 @@
 
 import wordswarm
 from wordswarm.contract import WordList
-from wordswarm_cli.kinds.hangman_check import HangmanCheck, Position
+from wordswarm_cli.kinds.hangman_check import HangmanCheck, Position, percent
 
 
 def test_verify_does_not_vouch_for_an_opening_that_the_mix_lacks():
@@ -18,3 +18,8 @@ def test_verify_does_not_vouch_for_an_opening_that_the_mix_lacks():
     assert not doubted()
     assert doubted(guess="q")
     assert doubted(first_letters=result.first_letters[1:])
+
+
+def test_a_bound_is_shown_rounded_outward():
+    assert [percent(0.19375, down=True), percent(0.41001, up=True)] == ["19.3%", "41.1%"]
+    assert percent(0.4, down=True) == percent(0.4, up=True) == "40.0%"
