@@ -136,7 +136,6 @@ class TreeGame(HangmanGame[TreeState, Work, Outcome]):
                 state.weight = outcome.weight
         if state.lower == state.upper:
             subtrees.clear()
-            self.facts.put({"costly_bounds": None})  # which some stored jobs have
             return open_keys
         if state.upper is not None:
             if self.root not in state.subtrees:
