@@ -21,6 +21,8 @@ from wordswarm.contract.local import MemoryFacts
 from wordswarm.contract.log import Bookmarks, Log, MemoryLog
 from wordswarm.contract.search import Capacity, Report
 from wordswarm.hangman import memo
+from wordswarm.hangman.lives import subsets
+from wordswarm.hangman.lives.subsets import call_steps
 from wordswarm.hangman.models import HangmanRequest
 from wordswarm.hangman.search import HangmanSearch
 from wordswarm.lists.wordlist import WordList
@@ -101,7 +103,10 @@ class _Slice:
 
 @dataclass
 class Simulation:
-    """Slices are `shorter` times too short, and each step is charged that many times over."""
+    """Slices are `shorter` times too short, and each step is charged that many times over.
+
+    The Python around the kernels is timed as it runs, so the steps that stand for it count once.
+    """
 
     request: HangmanRequest
     wordlist: WordList
@@ -206,7 +211,10 @@ class Simulation:
 
     def _run(self, piece: _Slice, machine: int) -> None:
         (table, bookmarks), watch = self._memos[machine], _Watch(self._log, self.costs)
-        with patch.multiple(memo, table=lambda: table, bookmarks=lambda: bookmarks):
+        with (
+            patch.multiple(memo, table=lambda: table, bookmarks=lambda: bookmarks),
+            patch.object(subsets, "call_steps", lambda words: call_steps(words) // self.shorter),
+        ):
             began = time.process_time()
             work = HangmanSearch.work_type.validate_python(json.loads(piece.work))
             outcome = HangmanSearch.run(self.request, self.wordlist, work, watch)

@@ -62,7 +62,7 @@ def test_an_idle_fleet_starts_with_slices_of_many_lengths():
 
     while most := scheduler.due(Window(500, len(lengths))):
         lengths.extend([scheduler.stretch_of_next(Load(500, len(lengths)), most)] * most)
-    assert (len(lengths), sorted(set(lengths))) == (512, [2, 4, 6, 8, 10])
+    assert (len(lengths), sorted(set(lengths))) == (530, [2, 4, 6, 8, 10])
 
 
 def test_use_fades_and_an_open_slice_counts_as_a_second():

@@ -16,6 +16,7 @@ from wordswarm.errors import InputError, UnavailableError
 
 DEFAULT_MEGABYTES = 128
 ENTRY_WORDS, ENTRY_BYTES = 4, 32
+PLACES = 4  # that a set may have; they are two cache lines
 EFFORT, EFFORT_MASK = 26, 63  # where an entry's second word has log2 of the steps that it took
 
 _LOGGED = b"bounds 1"  # begins an entry of a log, and changes with the layout of keys or bounds
@@ -65,9 +66,10 @@ def table() -> NDArray[np.int64]:
 
 
 def empty(entries: int) -> NDArray[np.int64]:
-    """A table with room for an even number of entries. A set's two places are one cache line."""
-    words = np.zeros(entries * ENTRY_WORDS + 8, np.int64)
-    return words[-words.ctypes.data % 64 // 8 :][: entries * ENTRY_WORDS].reshape(-1, ENTRY_WORDS)
+    """A table with room for a multiple of `PLACES` entries."""
+    words = np.zeros((entries + PLACES) * ENTRY_WORDS, np.int64)
+    start = -words.ctypes.data % (PLACES * ENTRY_BYTES) // 8
+    return words[start:][: entries * ENTRY_WORDS].reshape(-1, ENTRY_WORDS)
 
 
 def _no_room(processes: int) -> UnavailableError:

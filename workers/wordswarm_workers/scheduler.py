@@ -23,7 +23,7 @@ AWAITED_SECONDS = 1.0  # so does a slice that not every worker can run
 # Each slice costs the database about 2 ms. So past this many workers, slices lengthen as the fleet
 # grows, up to a limit.
 UNCROWDED_WORKERS, MOST_STRETCH = 50, 10.0
-MOST_SPARE = 12  # enough for the workers that finish while one plan is made
+MOST_SPARE = 30  # enough for the workers that finish while one plan is made
 MOST_AT_ONCE = 100  # slices that are planned before any is sent
 BATCH_SECONDS = 60.0  # workers are wanted for a batch until it would end this soon
 

@@ -46,7 +46,7 @@ def check_positions(seed, objective, entries=2**14, most=150):
         assert cost == tree_cost(unfold(guesses, left), left, objective) == value
 
 
-@pytest.mark.parametrize("entries", [2, 2**14])
+@pytest.mark.parametrize("entries", [memo.PLACES, 2**14])
 def test_every_verdict_agrees_with_plain_minimax(objective, entries):
     for seed in range(70):
         check_positions(seed, objective, entries)

@@ -15,6 +15,8 @@ from tests.unit.hangman.reference import commonest_wins, minimax, most_wins, ran
 from tests.unit.hangman.test_search import ALPHABET, english
 from wordswarm.errors import IllegalAnswerError, InputError
 from wordswarm.hangman import memo
+from wordswarm.hangman.core.state import NO_LIMIT
+from wordswarm.hangman.lives.subsets import LossSearch
 from wordswarm.hangman.models import HangmanRequest
 from wordswarm.hangman.search import HangmanSearch
 from wordswarm.hangman.verify import verify_tree, verify_wins
@@ -127,7 +129,7 @@ def test_split_subtrees_reach_the_value_of_one_whole_search(no_scouts, monkeypat
     words = [word for word in english(4) if not set(word) & set("es")]
     value = solve(words, 4).value
     use_an_empty_memo(monkeypatch)
-    fleet = Fleet(words, steps=300_000, lives=4)
+    fleet = Fleet(words, steps=150_000, lives=4)
     while not fleet.report.stopped_by:
         fleet.step(5)
     assert fleet.report.counters["subtrees"] > 50
@@ -152,22 +154,28 @@ def test_a_long_job_moves_both_bounds_fills_its_workers_and_stores_little(monkey
     assert len(json.dumps(fleet.state)) < 100_000
 
 
-def test_rounds_that_overrun_are_cut_so_the_bound_stands_less_long(monkeypatch):
-    words = [word for word in english(4) if not set(word) & set("es")]
+@pytest.mark.parametrize("workers", [1, 4])
+def test_the_bound_never_stands_for_a_third_of_a_job(workers, monkeypatch):
+    use_an_empty_memo(monkeypatch)
+    fleet, reached = Fleet(english(4), steps=200_000, lives=5), {}
+    while not fleet.report.stopped_by:
+        fleet.step(workers)
+        reached.setdefault(fleet.report.bound, fleet.state["subtree_steps"])
+    assert fleet.report.bound == solve(english(4), 5).value
+    steps = [*reached.values()]
+    assert max(b - a for a, b in pairwise(steps)) < steps[-1] / 3
 
-    def longest_stand(round_slices):
-        """As a share of the job's steps."""
-        monkeypatch.setattr("wordswarm.hangman.lives.game._ROUND_SLICES", round_slices)
-        use_an_empty_memo(monkeypatch)
-        fleet, reached = Fleet(words, steps=300_000, lives=4), {}
-        while not fleet.report.stopped_by:
-            fleet.step()
-            reached.setdefault(fleet.report.bound, fleet.state["subtree_steps"])
-        assert fleet.report.bound == solve(words, 4).value
-        steps = [*reached.values()]
-        return max(b - a for a, b in pairwise(steps)) / steps[-1]
 
-    assert longest_stand(2) < 0.9 * longest_stand(10**6)
+def test_a_set_is_bounded_with_no_search_by_one_with_a_missed_letter_put_back():
+    words = tuple(sorted(word for word in english(4) if word[1] == "a" and word[3] == "e"))
+    search = LossSearch(words, None, memo.empty(2**16), lambda: False)
+    whole = search.loss(search.everything, 3, NO_LIMIT, NO_LIMIT).lower
+    miss = search.replies(search.everything, "z")[-1]
+    least, nodes = whole - (len(words) - len(miss.words)), search.nodes
+    assert search.loss(miss, 3, least - 1, NO_LIMIT).lower == least > 0
+    assert search.nodes == nodes
+    left = frozenset(words[word] for word in miss.words)
+    assert least <= len(left) - most_wins(left, 3) == search.loss(miss, 3, NO_LIMIT, NO_LIMIT).lower
 
 
 def test_a_job_that_runs_out_of_time_has_bounds_and_a_tree():

@@ -12,6 +12,7 @@ from tests.unit.hangman.test_search import english
 from wordswarm.contract.local import MemoryFacts
 from wordswarm.contract.log import Bookmarks
 from wordswarm.hangman import memo
+from wordswarm.hangman.core import entries
 from wordswarm.hangman.core.state import Subtree, TreeState
 from wordswarm.hangman.core.subtrees import Subtrees
 from wordswarm.hangman.minimax import slices, subsets
@@ -83,7 +84,7 @@ def test_the_state_holds_just_the_subtrees_that_the_root_needs(begun):
     for _ in range(60):
         begun.step(8)
         subtrees = begun.search.state.subtrees
-        needed = [key for key in subtrees if key.startswith("root")]
+        needed = [key for key in subtrees if key.startswith(("root", "round"))]
         for key in needed:
             needed += [part for part in subtrees[key].parts if part not in needed]
         assert sorted(needed) == sorted(subtrees)
@@ -91,12 +92,29 @@ def test_the_state_holds_just_the_subtrees_that_the_root_needs(begun):
         assert verdicts == {f"verdict:{key}" for key in subtrees if subtrees[key].known}
 
 
-def test_work_for_a_later_round_waits_for_that_which_moves_the_bound():
-    parts = {"later": Subtree(within=9, ahead=True), "first": Subtree(within=3)}
-    parts["second"] = Subtree(within=3)
-    state = TreeState(subtrees={"root": Subtree(within=3, parts=[*parts], due=False), **parts})
-    ranked = Subtrees(state, MemoryFacts()).ranked("root", frozenset(["later"]))
-    assert ranked == ["first", "second", "later"]
+def test_the_game_with_a_life_fewer_comes_before_the_guesses():
+    parts = {letter: Subtree(within=3, lives=2, guess=letter) for letter in "es"}
+    parts["poorer"] = Subtree(within=9, lives=1)
+    root = Subtree(within=3, lives=2, parts=[*parts], due=False)
+    ranked = Subtrees(TreeState(subtrees={"root": root, **parts}), MemoryFacts()).ranked
+    assert ranked("root", frozenset(["s"])) == ["poorer", "e", "s"]
+
+
+def test_costly_bounds_outlast_cheap_ones_but_not_for_ever():
+    rng, table = np.random.default_rng(1), memo.empty(memo.PLACES)
+
+    def learn(count, effort):
+        rows = np.zeros((count, memo.ENTRY_WORDS), np.int64)
+        rows[:, :2] = rng.integers(2**62, size=(count, 2))
+        rows[:, 1] = rows[:, 1] >> 32 << 32 | effort << memo.EFFORT
+        entries.learn(table, rows)
+        return rows[:, 1] >> 32
+
+    costly = learn(memo.PLACES - 1, 30)
+    learn(300, 8)
+    assert np.isin(costly, table[:, 1] >> 32).all()
+    learn(10_000, 8)
+    assert not np.isin(costly, table[:, 1] >> 32).any()
 
 
 def test_the_lines_are_found_beside_the_opening_and_by_one_process(new_machine, monkeypatch):
@@ -131,13 +149,13 @@ def test_a_small_job_on_one_worker_leaves_the_log_alone():
 
 
 def test_a_slice_logs_all_its_bounds_with_the_costliest_apart():
-    entries = np.zeros((1000, memo.ENTRY_WORDS), np.int64)
+    found = np.zeros((1000, memo.ENTRY_WORDS), np.int64)
     efforts = np.repeat([14, 31, 20], [900, 10, 90])
-    entries[:, 0], entries[:, 1] = range(1000), efforts << memo.EFFORT
-    parts = {cost: memo.unpacked(entry) for cost, entry in memo.packed(entries).items()}
+    found[:, 0], found[:, 1] = range(1000), efforts << memo.EFFORT
+    parts = {cost: memo.unpacked(entry) for cost, entry in memo.packed(found).items()}
     assert {cost: len(part) for cost, part in parts.items()} == {31: 64, 20: 448, 14: 488}
     assert set(range(900, 910)) <= set(parts[31][:, 0].tolist())
-    assert sorted(np.concatenate([*parts.values()]).tolist()) == entries.tolist()
+    assert sorted(np.concatenate([*parts.values()]).tolist()) == found.tolist()
     assert not len(memo.unpacked(b"something else"))
 
 

@@ -2,7 +2,7 @@
 
 An entry is four words: half of the set's key, a *tag*, and the two bounds. The first is xored with
 a hash of the others, so an entry that two threads write at once matches no key, and the table needs
-no lock. A set has two places: the first keeps the entry that took more work, the second the newest.
+no lock. A set has a few places, and a new entry takes that of the one that took the least work.
 """
 
 from typing import Any
@@ -10,18 +10,25 @@ from typing import Any
 from wordswarm.contract.jit import helper, inline, kernel
 from wordswarm.hangman.core.state import NO_LIMIT
 from wordswarm.hangman.core.tables import Array, Record
-from wordswarm.hangman.memo import EFFORT, EFFORT_MASK
+from wordswarm.hangman.memo import EFFORT, EFFORT_MASK, PLACES
 
 # Where a tag's fields begin. A search of WIDTH found no better strategy, or none that costs less
 # than TRIED if that is given. EFFORT follows them, and above it is more of the key.
 LETTER, WIDTH, TRIED = 0, 8, 17
 _LETTER_BITS, _FIELD_BITS, _KEY_BITS = 255, 511, -(2**32)
 _SEARCH_BITS = _FIELD_BITS << WIDTH | _FIELD_BITS << TRIED
+# One new entry in so many halves the work that its neighbours count for, so old jobs give way.
+_AGEING = 64
 
 
 @inline
 def field(tag: int, start: int) -> int:
     return tag >> start & (_LETTER_BITS if start == LETTER else _FIELD_BITS)
+
+
+@inline
+def _effort(tag: int) -> int:
+    return tag >> EFFORT & EFFORT_MASK
 
 
 @inline
@@ -31,14 +38,14 @@ def _hashed(tag: int, lower: int, upper: int) -> int:
 
 @inline
 def _place_of(memo: Array, key0: int) -> int:
-    return (key0 >> 32 & 0x7FFFFFFF) * (len(memo) // 2) >> 31 << 1
+    return ((key0 >> 32 & 0x7FFFFFFF) * (len(memo) // PLACES) >> 31) * PLACES
 
 
 @inline
 def recall(memo: Array, key0: int, key1: int) -> tuple[int, int, int]:
     """A set's lower bound, upper bound and tag. The upper is NO_LIMIT where there is none."""
     first = _place_of(memo, key0)
-    for place in range(first, first + 2):
+    for place in range(first, first + PLACES):
         tag = memo[place, 1]
         if (tag ^ key1) & _KEY_BITS == 0:
             lower, upper = memo[place, 2], memo[place, 3]
@@ -52,22 +59,36 @@ def _write(row: Array, key0: int, tag: int, lower: int, upper: int) -> None:
     row[0], row[1], row[2], row[3] = key0 ^ _hashed(tag, lower, upper), tag, lower, upper
 
 
+@inline
+def _room(memo: Array, key0: int, key1: int) -> int:
+    """The place that a set has already, or else the one to give it."""
+    first = cheapest = _place_of(memo, key0)
+    for place in range(first, first + PLACES):
+        if (memo[place, 1] ^ key1) & _KEY_BITS == 0:
+            return place
+        if _effort(memo[place, 1]) < _effort(memo[cheapest, 1]):
+            cheapest = place
+    if _effort(memo[cheapest, 1]) and key0 % _AGEING == 0:
+        for row in memo[first : first + PLACES]:
+            tag = row[1]
+            aged = tag - (min(1, _effort(tag)) << EFFORT)
+            row[0], row[1] = row[0] ^ tag ^ aged, aged
+    return cheapest
+
+
 @helper
 def _remember(memo: Array, key0: int, tag: int, lower: int, upper: int) -> None:
     """Adds to what is known of a set."""
     old_lower, old_upper, old = recall(memo, key0, tag)
     wider = field(tag, WIDTH) > field(old, WIDTH) or field(tag, TRIED) > field(old, TRIED)
-    effort = max(tag >> EFFORT & EFFORT_MASK, old >> EFFORT & EFFORT_MASK)
+    effort = max(_effort(tag), _effort(old))
     tag = (
         tag & _KEY_BITS
         | effort << EFFORT
         | (tag if wider else old) & _SEARCH_BITS
         | (old if old_upper < upper else tag) & _LETTER_BITS
     )
-    place = _place_of(memo, key0)
-    if effort < memo[place, 1] >> EFFORT & EFFORT_MASK:
-        place += 1
-    _write(memo[place], key0, tag, max(lower, old_lower), min(upper, old_upper))
+    _write(memo[_room(memo, key0, tag)], key0, tag, max(lower, old_lower), min(upper, old_upper))
 
 
 @inline

@@ -34,7 +34,7 @@ from wordswarm.hangman.models import HangmanRequest
 from wordswarm.lists.spelling import spelt
 
 SCOUTS_SHARE = 1 / 16  # of the subtrees' steps
-_OPENING, _SCOUT, LINES = "opening", "scout", "lines"
+_OPENING, _SCOUT, LINES, ROUND = "opening", "scout", "lines", "round"
 _WHOLE = frozenset([_OPENING, _SCOUT, LINES])  # the slices that are no subtrees
 _HURRY = 8  # slices are this much shorter while workers idle, so that they soon split
 # A bound goes to the log if it took this share of a slice. Every machine reads them all, so past
@@ -63,20 +63,24 @@ class TreeGame(HangmanGame[TreeState, Work, Outcome]):
     def answer(self, upper: int) -> tuple[Json, float, float]:
         """The game's own fields of the result, what the strategy achieves, and the limit."""
 
+    def due(self, capacity: Capacity) -> list[str]:
+        """The subtrees that a slice could take further, the most wanted first."""
+        return self._subtrees.ranked(self.root, capacity.open)
+
     @classmethod
     def warm(cls) -> None:
         import_module(cls.slices).warm()
 
     def plan(self, capacity: Capacity, slice_steps: int) -> list[Slice[Work]]:
         state, subtrees = self.state, self._subtrees
-        if (upper := state.upper) is None:
+        if state.upper is None:
             wanted = capacity.slices and _OPENING not in capacity.open
             return [Slice(_OPENING, OpeningWork())] if wanted else []
-        if state.lower == upper:
+        if state.lower == state.upper:
             return []
         scouts_steps = self.scouts_steps(slice_steps)
-        due = [_SCOUT] * (scouts_steps > 0) + subtrees.ranked(self.root, capacity.open)
-        due = [key for key in due if key not in capacity.open]
+        due = [_SCOUT] * (scouts_steps > 0) + self.due(capacity)
+        due = [key for key in dict.fromkeys(due) if key not in capacity.open]
         if not (keys := due[: capacity.slices]):
             return []
         begun = [key for key in keys if key != _SCOUT and state.subtrees[key].known]
@@ -95,7 +99,6 @@ class TreeGame(HangmanGame[TreeState, Work, Outcome]):
                 **state.subtrees[key].model_dump(include=set(Question.model_fields)),
                 costly_steps=costly_steps,
                 steps=int(slice_steps * capacity.stretch / (_HURRY if idle else 1)),
-                last_within=upper - 1 if key == self.root else None,
                 verdicts=facts.get(f"verdict:{key}", {}),
                 busy=subtrees.busy(key, capacity.open),
             )
@@ -128,7 +131,7 @@ class TreeGame(HangmanGame[TreeState, Work, Outcome]):
             subtrees.merge(key, outcome)
             state.subtree_steps += outcome.steps
             state.slices += 1
-        if key in {*_WHOLE, self.root} and (verdict := outcome.verdicts.get(OWN)):
+        if key in {*_WHOLE, self.root, ROUND} and (verdict := outcome.verdicts.get(OWN)):
             self._take(verdict)
             if key == _OPENING:
                 state.candidates, state.words = outcome.candidates, outcome.words

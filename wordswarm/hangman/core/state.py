@@ -23,7 +23,7 @@ class Question(BaseModel):
     guess: str = Field("", exclude_if=not_)  # with lives, a first guess that is not to be chosen
     free: bool = Field(False, exclude_if=not_)  # whether that guess may miss and cost no life
     least_miss: int = Field(0, exclude_if=not_)  # a lower bound on the loss of its miss
-    ahead: bool = Field(False, exclude_if=not_)  # whether only a later round needs the answer
+    rough: bool = Field(False, exclude_if=not_)  # whether it is asked only to raise the bound
 
 
 class Verdict(BaseModel):
@@ -75,8 +75,9 @@ class TreeState(BaseModel):
     lined: bool = False  # whether a slice has found the lines
     scout_steps: int = 0
     subtree_steps: int = 0
-    round_began: int = 0  # with lives, what `subtree_steps` was when the root last asked anew
-    stride: int = 0  # and how far that was above the lower bound
+    rough_steps: int = 0  # with lives, the part of those that went to rounds
+    rough_before: int = 0  # what that was when the present round began
+    stride: int = 0  # how far above the lower bound that round aims
     slices: int = 0  # of subtrees
     nodes: int = 0
 
@@ -99,7 +100,6 @@ class ScoutWork(_Work):
 
 class SubtreeWork(_Work, Question):
     kind: Literal["subtree", "loss"] = "subtree"  # some stored slices have the second
-    last_within: int | None = None  # of the root alone: what its last round will ask
     verdicts: dict[str, Verdict] = {}  # on itself and its parts
     busy: list[str]  # the parts that other slices search
 

@@ -24,7 +24,7 @@ class Subset(NamedTuple):
     guessed: str = ""
     hit: int = MISS  # the last reply
     cost: int = 0  # of the last guess
-    lines: Array = np.zeros(0, np.int64)  # those that agree with the replies, if the game has any
+    aids: Array = np.zeros(0, np.int64)  # the lines or near words that agree with the replies
 
     @property
     def name(self) -> str:
@@ -71,12 +71,6 @@ class SubsetSearch(ABC):
         outcome.nodes, outcome.steps = int(self._status.nodes), self.steps
         if log and len(proven := stack.costly_bounds[: self._status.costly_bounds]):
             log.append(memo.packed(proven))
-
-    def _load(self, subset: Subset) -> None:
-        """Makes the subset the only frame's candidates."""
-        self._stack.words[: len(subset.words)] = subset.words
-        self._frame.end, (self._frame.key0, self._frame.key1) = len(subset.words), subset.key
-        self._status.depth = self._status.written = 0
 
     def _spell(self, letters: Array) -> str:
         return "".join(self._alphabet[letter] for letter in letters.tolist())

@@ -12,7 +12,7 @@ from heapq import heappop, heappush
 from wordswarm.contract import Facts
 from wordswarm.hangman.core.state import OWN, Outcome, Subtree, TreeState, Verdict
 
-_AHEAD_BETS = 2  # that work for a later round counts as: it is needed, but moves no bound yet
+_POORER_LEAD = 100  # in bets
 
 
 @dataclass
@@ -23,27 +23,29 @@ class Subtrees:
     facts: Facts
 
     def ranked(self, root: str, open_keys: frozenset[str]) -> list[str]:
-        """The subtrees that are due, the least speculative first.
+        """The subtrees that are due, the least speculative first, and then in one worker's order.
 
         A subtree's first part and those that have begun are as much needed as it is. Starting any
         other is a bet that it will be needed. While the subtree itself is being searched from the
-        front, bets are taken from the back.
+        front, bets are taken from the back. The same words with a life fewer come before all the
+        rest, since what is learned of them cuts the rest short.
         """
-        ranked, seen = [], set()
-        heap = [(0, 0, 0, root)]
+        subtrees, ranked, seen = self.state.subtrees, [], set()
+        heap: list[tuple[int, tuple[int, ...], str]] = [(0, (), root)]
         while heap:
-            bets, _, depth, key = heappop(heap)
+            bets, path, key = place = heappop(heap)
             if key in seen:
                 continue
             seen.add(key)
-            subtree = self.state.subtrees[key]
+            subtree = subtrees[key]
             if subtree.due:
-                ranked.append(key)
+                ranked.append(place)
             for index, part in enumerate(subtree.parts[:: -1 if subtree.due else 1]):
                 needed = self._has_begun(part, open_keys) or not (index or subtree.due)
-                more = (not needed) + _AHEAD_BETS * self.state.subtrees[part].ahead
-                heappush(heap, (bets + more, index + subtree.due, depth + 1, part))
-        return ranked
+                poorer = not subtree.guess and subtrees[part].lives < subtree.lives
+                more = -_POORER_LEAD if poorer else not needed
+                heappush(heap, (bets + more, (*path, index), part))
+        return [key for *_, key in sorted(ranked)]
 
     def busy(self, key: str, open_keys: frozenset[str]) -> list[str]:
         """A subtree's parts that other slices search."""
@@ -67,11 +69,11 @@ class Subtrees:
                 asked = subtrees.setdefault(part, Subtree(**dict(question)))
                 if asked.within != question.within:
                     asked.within, asked.due = question.within, True
-                asked.least_miss, asked.ahead = question.least_miss, question.ahead
-        # A stopped slice has not named all its parts, and the root's serve its next round.
-        keeps = outcome.stopped or not (parents or outcome.parts)
-        subtree.due = keeps or not parts or len(parts) < len(outcome.parts)
-        self._set_parts(key, list(dict.fromkeys(parts + subtree.parts)) if keeps else parts)
+                asked.least_miss = question.least_miss
+        subtree.due = outcome.stopped or not parts or len(parts) < len(outcome.parts)
+        if outcome.stopped:  # before it had named all its parts
+            parts = list(dict.fromkeys(parts + subtree.parts))
+        self._set_parts(key, parts)
 
     def clear(self) -> None:
         subtrees, self.state.subtrees = self.state.subtrees, {}

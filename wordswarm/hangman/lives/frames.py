@@ -9,9 +9,9 @@ from wordswarm.hangman.core.tables import Record
 
 # The phases of a frame that searches. One that begins with NAME also finds a letter for `upper`.
 OPEN, NAME, NEXT_LETTER, POORER_HEARD, TRY, NEXT_HIT, HIT_HEARD = range(7)
-FREE_GUESSED, FREE_HEARD, MISS, MISS_HEARD, TALLY, CLOSE = range(7, 13)
+MISS, MISS_HEARD, TALLY, CLOSE = range(7, 11)
 # The phases of a frame that writes a strategy.
-WRITE, WRITE_HEARD, WRITE_HIT = range(13, 16)
+WRITE, WRITE_HEARD, WRITE_HIT = range(11, 14)
 ASKED, ANSWERED = -1, -2  # what a phase gives instead of the next phase
 
 NODE_STEPS, SPLIT_STEPS = 30, 15  # beside those for each word
@@ -23,6 +23,7 @@ def ask(frame: Record, child: Record, phase: int, lives: int, limit: int, width:
     frame.phase = phase
     child.phase, child.lives, child.limit, child.width = OPEN, lives, limit, width
     child.idle, child.first_part, child.lower = frame.idle, frame.end_part, 0
+    child.first_near = child.end_near = frame.end_near
     return ASKED
 
 

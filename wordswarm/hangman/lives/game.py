@@ -1,20 +1,27 @@
-"""The game with lives. The root asks, round by round, for an ever higher bound on the loss."""
+"""The game with lives.
+
+The root asks for the least loss, which shows nothing until the end. So beside it *rounds* ask for
+an ever higher bound on that loss. Their subtrees are *rough*, and kept apart from the root's.
+"""
+
+import math
+from collections.abc import Collection
 
 from wordswarm.base.fields import Json
 from wordswarm.contract.search import Capacity, Slice
-from wordswarm.hangman.core.game import SCOUTS_SHARE, TreeGame
-from wordswarm.hangman.core.state import Subtree, Work
+from wordswarm.hangman.core.game import ROUND, SCOUTS_SHARE, TreeGame
+from wordswarm.hangman.core.state import Outcome, Subtree, Work
 from wordswarm.hangman.lives.tables import EXACT
 from wordswarm.hangman.lives.units import chances
 from wordswarm.hangman.verify import word_rows
 from wordswarm.lists.spelling import spelt
 from wordswarm.lists.wordlist import WordList
 
-# The bound moves when a round ends, but each round repeats some of the last. So one is meant to
-# take this share of the job so far, or so many slices of each worker if that is more.
-_ROUND_SHARE, _ROUND_SLICES = 1 / 6, 25
-_OVERRUN, _CUT = 2, 4  # one that takes so many times as long has its stride cut to a quarter
-_FIRST_STRIDE = 1 / 24  # of the upper bound
+_ROUNDS_SHARE = 3 / 4  # of the steps, at most. The proof has use for most of what they learn.
+# The bound moves when a round ends, so one is meant to take this share of all the rounds so far.
+_ROUND_SHARE = 1 / 8
+_OVERRUN, _CUT = 3, 4  # one that takes so many times as long has its stride cut to a quarter
+_MOST_STRIDE = 1 / 6  # of the gap
 _SCOUTS_LEAD = 1 / 16  # of a slice: it takes no more to find a good limit for a small job
 _SCOUTS_YOUTH = 1  # slices, in which scouts get as many steps as subtrees
 
@@ -23,29 +30,41 @@ class LivesGame(TreeGame):
     slices, root = "wordswarm.hangman.lives.slices", "root"
 
     def plan(self, capacity: Capacity, slice_steps: int) -> list[Slice[Work]]:
-        if (root := self.state.subtrees.get(self.root)) and self.state.upper:
-            self._pace(root, self.state.upper, max(1, slice_steps) * capacity.workers)
+        if self.state.subtrees and self.state.upper:
+            self._pace(self.state.upper - self.state.lower, max(1, slice_steps) * capacity.workers)
         return super().plan(capacity, slice_steps)
 
-    def _pace(self, root: Subtree, upper: int, fleet_steps: int) -> None:
+    def _pace(self, gap: int, fleet_steps: int) -> None:
         """Begins the next round if this one is over, or a smaller one if it has taken too long."""
-        state = self.state
-        meant = max(_ROUND_SLICES * fleet_steps, _ROUND_SHARE * state.subtree_steps)
-        took = max(1, state.subtree_steps - state.round_began)
-        if root.within < state.lower:
-            most = max(state.lower, upper * _FIRST_STRIDE)
-            stride = min(most, state.stride * max(1, meant / took)) if state.stride else most
+        state, lives, most = self.state, self.request.lives or 0, gap * _MOST_STRIDE
+        asked = state.subtrees.setdefault(ROUND, Subtree(within=-1, lives=lives, rough=True))
+        meant = _ROUND_SHARE * state.rough_steps + fleet_steps / 2
+        took = max(1, state.rough_steps - state.rough_before)
+        if asked.within < state.lower:
+            stride = state.stride * min(2, meant / took) if state.stride else most
         elif took > _OVERRUN * meant:
-            stride = (root.within - state.lower) / _CUT
+            stride = (asked.within - state.lower) / _CUT
         else:
             return
-        state.stride, state.round_began = int(stride) + 1, state.subtree_steps
-        root.within, root.due = min(state.lower + state.stride, upper) - 1, True
+        state.stride, state.rough_before = int(min(most, stride)) + 1, state.rough_steps
+        asked.within, asked.due = state.lower + state.stride - 1, True
+
+    def due(self, capacity: Capacity) -> list[str]:
+        proof = super().due(capacity)
+        if self.state.rough_steps >= _ROUNDS_SHARE * self.state.subtree_steps:
+            return proof
+        rounds = self._subtrees.ranked(ROUND, capacity.open)
+        return rounds[: math.ceil(_ROUNDS_SHARE * capacity.workers)] + proof
+
+    def merge(self, key: str, outcome: Outcome, open_keys: frozenset[str]) -> Collection[str]:
+        if (subtree := self.state.subtrees.get(key)) and subtree.rough:
+            self.state.rough_steps += outcome.steps
+        return super().merge(key, outcome, open_keys)
 
     def root_subtree(self, upper: int) -> Subtree:
         root = self.state.subtrees.get(self.root)
         root = root or Subtree(within=-1, lives=self.request.lives or 0)
-        if root.within >= upper:
+        if root.within != upper - 1:
             root.within, root.due = upper - 1, True
         return root
 

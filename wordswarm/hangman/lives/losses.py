@@ -7,24 +7,24 @@ looks only to lower `upper`. Each function here is a phase of a frame, and gives
 from wordswarm.contract.jit import inline, kernel
 from wordswarm.hangman.core.entries import LETTER, WIDTH, field, recall, settle
 from wordswarm.hangman.core.state import NO_LIMIT
-from wordswarm.hangman.core.tables import Record
-from wordswarm.hangman.lives import frames, nodes
+from wordswarm.hangman.core.tables import Array, Record
+from wordswarm.hangman.lives import frames, near, nodes
 from wordswarm.hangman.lives.frames import ANSWERED, ASKED, MISS, TRY, ask, take, take_miss
 from wordswarm.hangman.lives.nodes import held_of, letter_of
 from wordswarm.hangman.lives.tables import (
     COMMONEST,
     EXACT,
-    FREE_SHARE,
-    GREEDY,
+    KEY0,
+    KEY1,
+    LIFE,
     NO_LETTER,
+    WEIGHT,
     Letters,
     Stack,
 )
 from wordswarm.hangman.lives.writing import write_phase
 
 _SMALL = 8  # words: so few are solved exactly whatever is asked, since that answer serves again
-_FREE_HITS = 3 / 16  # of the limit, what the hits must lose for a free reply to be worth a look
-_LIFE = 0x1F123BB5159A5  # an odd number, to give each number of lives a key of its own
 
 
 @inline
@@ -39,7 +39,7 @@ def _bounds(letters: Letters, stack: Stack, words: Record, lives: int) -> tuple[
     plain = _plain_upper(letters, words, lives)
     if lives == 0 or plain == 0:
         return plain, plain
-    lower, upper, _ = recall(stack.memo, words.key0 ^ lives * _LIFE, words.key1)
+    lower, upper, _ = recall(stack.memo, words.key0 ^ lives * LIFE, words.key1)
     return lower, min(upper, plain)
 
 
@@ -58,14 +58,21 @@ def _open(letters: Letters, stack: Stack, frame: Record) -> int:
     status, size = stack.status[0], frame.end - frame.start
     frame.upper, frame.best, tried = _plain_upper(letters, frame, frame.lives), NO_LETTER, 0
     if frame.width != COMMONEST and frame.lives < size:
-        lower, upper, tag = recall(stack.memo, frame.key0 ^ frame.lives * _LIFE, frame.key1)
+        lower, upper, tag = recall(stack.memo, frame.key0 ^ frame.lives * LIFE, frame.key1)
         if upper != NO_LIMIT:
             frame.lower, frame.upper = max(frame.lower, lower), upper
             frame.best, tried = field(tag, LETTER), field(tag, WIDTH)
     settled = frame.lower >= min(frame.limit, frame.upper) or tried >= frame.width
     if settled and (frame.phase == frames.OPEN or frame.best != NO_LETTER):
         return ANSWERED
-    frame.began = status.steps
+    frame.began, frame.poorer = status.steps, frame.weight if frame.lives == 1 else 0
+    if frame.width == EXACT and not settled:
+        if status.depth:
+            near.inherit(letters, stack, frame, stack.frames[status.depth - 1])
+        lower, poorer = near.bounds(letters, stack, frame, frame.lives, frame.limit)
+        frame.lower, frame.poorer = max(frame.lower, lower), max(frame.poorer, poorer)
+        if frame.lower >= frame.limit and frame.phase == frames.OPEN:
+            return ANSWERED
     status.nodes += 1
     status.steps += frames.NODE_STEPS + size
     rank = nodes.rank_letters(letters, stack, frame, stack.ranks[status.depth])
@@ -80,15 +87,14 @@ def _open(letters: Letters, stack: Stack, frame: Record) -> int:
     if frame.lower:
         frame.lower = max(frame.lower, frame.lightest)
     frame.option, frame.floor = 0, NO_LIMIT
-    frame.poorer = frame.weight if frame.lives == 1 else 0
-    frame.poorer_upper = frame.weight  # until a strategy is known
+    frame.poorer_known = frame.lives == 1
     return TRY if frame.lower < min(frame.limit, frame.upper) else frames.CLOSE
 
 
 @inline
 def _close(stack: Stack, frame: Record) -> int:
     tag = frame.best << LETTER | (0 if frame.width == EXACT else frame.width) << WIDTH
-    key0 = frame.key0 ^ frame.lives * _LIFE
+    key0 = frame.key0 ^ frame.lives * LIFE
     settle(stack, frame, key0, (frame.lower, frame.upper, tag), True)
     return ANSWERED
 
@@ -136,22 +142,14 @@ def _try(letters: Letters, stack: Stack, frame: Record, child: Record) -> int:
         part = stack.parts[index]
         part.lower, part.upper = _bounds(letters, stack, part, frame.lives)
         frame.hits += part.lower
+    short = min(frame.limit, frame.upper) - frame.hits
+    # A near bound on the miss may spare the search of the hits.
+    has_hits = frame.first_part < frame.end_part and not frame.skewed
+    if frame.width == EXACT and has_hits and frame.miss < min(short, frame.miss_upper):
+        child.first_near = child.end_near = frame.end_near
+        near.inherit(letters, stack, child, frame)
+        frame.miss = max(frame.miss, near.bounds(letters, stack, child, frame.lives - 1, short)[0])
     return MISS if frame.skewed else frames.NEXT_HIT
-
-
-@inline
-def _may_be_free(letters: Letters, frame: Record) -> bool:
-    """Whether to try for a bound by telling the first letter's reply at no cost in lives.
-
-    That can only help the guesser, so the replies' losses add up to a lower bound for every letter.
-    """
-    return bool(
-        letters.even  # with weights it costs more than it saves
-        and frame.option == 0
-        and frame.width == EXACT
-        and frame.limit <= frame.upper
-        and frame.lives > 1
-    )
 
 
 @inline
@@ -165,13 +163,13 @@ def _loss(frame: Record, child: Record) -> int:
 
 
 @inline
-def _next_hit(letters: Letters, stack: Stack, frame: Record, child: Record) -> int:
+def _next_hit(stack: Stack, frame: Record, child: Record) -> int:
     """Asks about the hits. Unless the set is skewed, they come before the miss.
 
     They are cheap to solve exactly, and all that they lose is taken off what the miss must show.
     """
     cap = min(frame.limit, frame.upper)
-    short = cap - frame.hits - (0 if _may_be_free(letters, frame) else frame.miss)
+    short = cap - frame.hits - frame.miss
     while frame.part < frame.end_part and short > 0:
         part = stack.parts[frame.part]
         if part.lower < part.upper:
@@ -183,13 +181,6 @@ def _next_hit(letters: Letters, stack: Stack, frame: Record, child: Record) -> i
         frame.part += 1
     if frame.width == EXACT:
         frame.lower = max(frame.lower, frame.hits)
-    take_miss(child, frame)
-    if (
-        _may_be_free(letters, frame)
-        and 0 < short <= _plain_upper(letters, child, frame.lives)
-        and frame.hits >= cap * _FREE_HITS
-    ):
-        return ask(frame, child, frames.FREE_GUESSED, frame.lives, NO_LIMIT, GREEDY)
     return frames.TALLY if frame.skewed else MISS
 
 
@@ -198,21 +189,17 @@ def _miss(letters: Letters, stack: Stack, frame: Record, child: Record) -> int:
     """Asks about the miss, or first about all the candidates with a life fewer.
 
     The miss loses at least as much as they do, less what is held. That one answer serves every
-    later letter, so it is sought as soon as a greedy strategy leaves room for it to be enough.
+    later letter, and the sets that it solves on the way bound many that are near them.
     """
     short = min(frame.limit, frame.upper) - frame.hits
     if frame.miss >= min(short, frame.miss_upper):
         return frames.NEXT_HIT if frame.skewed else frames.TALLY
-    if (
-        frame.width == EXACT
-        and frame.option
-        and frame.poorer < frame.poorer_upper
-        and (frame.skewed or short + frame.held <= frame.poorer_upper)
-    ):
+    if frame.width == EXACT and frame.option and not frame.poorer_known:
         take(child, frame)
         frame.end_part = frame.first_part
-        width = GREEDY if frame.poorer_upper == frame.weight and not frame.skewed else EXACT
-        return ask(frame, child, frames.POORER_HEARD, frame.lives - 1, NO_LIMIT, width)
+        ask(frame, child, frames.POORER_HEARD, frame.lives - 1, NO_LIMIT, EXACT)
+        child.lower = frame.poorer
+        return ASKED
     if frame.mixed:
         nodes.bring_forward(letters, stack.words[frame.start : frame.end], frame.letter)
     take_miss(child, frame)
@@ -241,7 +228,7 @@ def _search_phase(letters: Letters, stack: Stack, phase: int) -> int:
     if phase == frames.NEXT_LETTER:
         return _next_letter(letters, stack, frame)
     if phase == frames.POORER_HEARD:
-        frame.poorer, frame.poorer_upper = child.lower, child.upper
+        frame.poorer, frame.poorer_known = child.lower, True
         frame.miss = max(frame.miss, frame.poorer - frame.held)
         frame.mixed = True
         return TRY if frame.skewed else MISS  # its hits are yet to come, and must be listed again
@@ -252,16 +239,7 @@ def _search_phase(letters: Letters, stack: Stack, phase: int) -> int:
         frame.part += 1
         return frames.NEXT_HIT
     if phase == frames.NEXT_HIT:
-        return _next_hit(letters, stack, frame, child)
-    if phase == frames.FREE_GUESSED:
-        short = min(frame.limit, frame.upper) - frame.hits
-        if child.upper * FREE_SHARE < short:
-            return MISS
-        return ask(frame, child, frames.FREE_HEARD, frame.lives, short, EXACT)
-    if phase == frames.FREE_HEARD:
-        frame.lower = max(frame.lower, frame.hits + child.lower)
-        frame.miss = max(frame.miss, child.lower)
-        return MISS
+        return _next_hit(stack, frame, child)
     if phase == MISS:
         return _miss(letters, stack, frame, child)
     if phase == frames.CLOSE:
@@ -271,6 +249,26 @@ def _search_phase(letters: Letters, stack: Stack, phase: int) -> int:
         if frame.skewed:
             return frames.NEXT_HIT
     return _tally(frame)
+
+
+@kernel
+def begin(
+    letters: Letters, stack: Stack, words: Array, aids: Array, asked: tuple[int, ...]
+) -> None:
+    """Makes some words, with their near words, the only frame."""
+    status, frame = stack.status[0], stack.frames[0]
+    frame.lives, frame.limit, frame.width, frame.phase, steps = asked
+    status.steps += steps
+    status.depth = status.written = status.lost = 0
+    frame.end, frame.end_near = len(words), len(aids)
+    frame.key0 = frame.key1 = frame.weight = frame.lower = frame.idle = 0
+    for index, word in enumerate(words):
+        stack.words[index] = word
+        frame.key0 ^= letters.traits[word, KEY0]
+        frame.key1 ^= letters.traits[word, KEY1]
+        frame.weight += letters.traits[word, WEIGHT]
+    for index, entry in enumerate(aids):
+        stack.near[index] = entry
 
 
 @kernel

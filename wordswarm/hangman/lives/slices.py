@@ -44,7 +44,7 @@ def _units(request: HangmanRequest, wordlist: WordList) -> tuple[Array, int]:
 
 def warm() -> None:
     """Calls every kernel once."""
-    search = LossSearch(("ab", "cd"), None, memo.empty(2), lambda: False)
+    search = LossSearch(("ab", "cd"), None, memo.empty(memo.PLACES), lambda: False)
     with search.doing(OpeningWork()):
         search.options(search.everything)
 

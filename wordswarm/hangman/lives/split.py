@@ -1,7 +1,7 @@
 """Searches a subtree one part at a time, so that what does not finish can be handed on.
 
-This is the first step of `losses.search` over again, with the same bounds. A position's parts are
-its guesses, and a guess's parts are the positions that it leaves.
+This is the first step of `losses.search` over again. A position's parts are its guesses and itself
+with a life fewer, and a guess's parts are the positions that it leaves.
 """
 
 from dataclasses import dataclass
@@ -16,11 +16,12 @@ from wordswarm.hangman.core.state import (
 )
 from wordswarm.hangman.core.subsets import Subset
 from wordswarm.hangman.lives.subsets import LossSearch
-from wordswarm.hangman.lives.tables import EXACT, FREE_SHARE, GREEDY
+from wordswarm.hangman.lives.tables import EXACT, GREEDY
 
 _OFFERED_PARTS = 16  # to idle workers, beside the parts that have begun
-# A free reply at the root serves one round alone, so it is told only where that is cheap.
-_ROOT_FREE_SHARE = 2 / 3
+# Of a greedy strategy's loss: what the least usually is, and what a proof can show cheaply. The
+# work on a free reply is of little use to the rest of the search, so it is done only where cheap.
+_LIKELY_SHARE, _FREE_SHARE = 7 / 8, 3 / 4
 _COSTLY_SHARE = 1 / 200  # of a slice: a part that takes less is not stored, but worked out again
 
 
@@ -35,11 +36,7 @@ class Split:
         subset = search.subset(work.guessed, work.word)
         if work.guess:
             self._note(OWN, self._guess(subset, work))
-        elif (
-            work.last_within is None
-            and not work.verdicts
-            and (loss := self._whole(subset, work, work.steps // 2))
-        ):
+        elif not work.verdicts and (loss := self._whole(subset, work, work.steps // 2)):
             self._note(OWN, loss)
         else:
             self._choose(subset)
@@ -59,24 +56,9 @@ class Split:
         if self._known(OWN).lower >= self._cap:
             return
         options = search.options(subset)
-        if len(options) == 1 or search.is_skewed(subset) or self._tell(subset, next(iter(options))):
+        tells = self.work.rough and len(options) > 1 and not search.is_skewed(subset)
+        if not tells or self._tell(subset, next(iter(options))):
             self._try_each(subset, options)
-        if self.outcome.parts and self.work.last_within is not None:
-            self._offer_ahead(subset, options, self.work.last_within)
-
-    def _offer_ahead(self, subset: Subset, options: dict[str, int], within: int) -> None:
-        """Lets idle workers begin on the last round, so that none waits for this one to end."""
-        lives = self.work.lives
-        poorer = _question(subset, lives - 1, NO_LIMIT, ahead=True)
-        least = self._known(_key(subset, poorer)).lower
-        for guess, held in options.items():
-            if not least and self._is_worth_poorer(subset, held, within + 1):
-                self._hand_on(_key(subset, poorer), poorer)
-                return
-            miss = max(0, least - held)
-            question = _question(subset, lives, within, guess=guess, least_miss=miss, ahead=True)
-            if miss <= within and not self._known(key := _key(subset, question)).answers(question):
-                self._hand_on(key, question)
 
     def _is_worth_poorer(self, subset: Subset, held: int, cap: int) -> bool:
         """Whether the loss with a life fewer looks to rule out a letter, and so all rarer ones."""
@@ -86,16 +68,15 @@ class Split:
     def _tell(self, subset: Subset, guess: str) -> bool:
         """Bounds a position by telling a reply for free, if that looks to be enough.
 
-        Gives False if it must wait for that bound.
+        That can only help the guesser, so the replies' losses add up to a lower bound for every
+        letter. Gives False if it must wait for that bound.
         """
-        question = _question(subset, self.work.lives, self._cap - 1, guess=guess, free=True)
+        question = self._question(subset, self.work.lives, self._cap - 1, guess=guess, free=True)
         key = _key(subset, question)
         if key not in self.work.busy and self._known(key).lower <= question.within:
             replies = self.search.replies(subset, guess)
             estimate = sum(self.search.estimate(reply, question.lives) for reply in replies)
-            is_root = self.work.last_within is not None
-            share = _ROOT_FREE_SHARE if is_root else FREE_SHARE
-            if (self.work.busy and not is_root) or estimate * share <= question.within:
+            if estimate * _FREE_SHARE <= question.within:
                 return True
         if loss := self._ask(subset, question):
             self._note(OWN, Verdict(lower=loss.lower))
@@ -109,12 +90,14 @@ class Split:
             if self._known(OWN).lower >= cap:
                 self.outcome.parts.clear()
                 return
-            if index and poorer == Verdict() and self._is_worth_poorer(subset, held, cap):
-                poorer = self._ask(subset, _question(subset, lives - 1, NO_LIMIT))
+            if index == 1 and self._is_worth_poorer(subset, min(options.values()), cap):
+                poorer = self._ask(subset, self._question(subset, lives - 1, NO_LIMIT, rough=False))
             least_miss = max(0, poorer.lower - held) if poorer else 0
-            question = _question(subset, lives, cap - 1, guess=guess, least_miss=least_miss)
+            question = self._question(subset, lives, cap - 1, guess=guess, least_miss=least_miss)
             loss = Verdict(lower=least_miss)
-            if least_miss < cap and (poorer or _key(subset, question) in self.work.busy):
+            begun = _key(subset, question) in self.work.busy
+            waits = not (poorer or begun) and self._is_worth_poorer(subset, held, cap)
+            if least_miss < cap and not waits:
                 loss = self._ask(subset, question) or loss
             floor = min(floor, loss.lower)
             self._note(OWN, loss.model_copy(update={"lower": 0}))
@@ -136,10 +119,10 @@ class Split:
             if room < 0 or (unfinished and not self.work.guess):
                 break
             if reply.cost:  # the miss need not wait for the hits: what they will add can be guessed
-                likely = (self.search.estimate(*parts[hit]) * FREE_SHARE for hit in unfinished)
+                likely = (self.search.estimate(*parts[hit]) * _LIKELY_SHARE for hit in unfinished)
                 room -= max(0, int(sum(likely)) - sum(lowers[hit] for hit in unfinished))
             if lowers[index] < known[index].upper and room >= 0:
-                asked = _question(reply, lives, lowers[index] + room)
+                asked = self._question(reply, lives, lowers[index] + room)
                 if loss := self._ask(reply, asked, written=False):
                     lowers[index] = max(lowers[index], loss.lower)
                 else:
@@ -157,7 +140,7 @@ class Split:
     def _joined(self, guess: str, parts: list[tuple[Subset, int]]) -> Verdict | None:
         """The strategy that opens with a guess, and goes on as well as can be."""
         asked = [
-            self._ask(reply, _question(reply, lives, NO_LIMIT))
+            self._ask(reply, self._question(reply, lives, NO_LIMIT))
             for reply, lives in sorted(parts, key=lambda part: part[0].hit)
         ]
         if len(pieces := [piece for piece in asked if piece]) < len(asked):
@@ -215,13 +198,13 @@ class Split:
         if loss:
             self.outcome.verdicts[key] = loss & self._known(key)
 
-
-def _question(subset: Subset, lives: int, within: int, **fields: str | int) -> Question:
-    where = {"guessed": subset.guessed, "word": int(subset.words[0])}
-    return Question.model_validate(where | {"lives": lives, "within": within} | fields)
+    def _question(self, subset: Subset, lives: int, within: int, **fields: str | int) -> Question:
+        where = {"guessed": subset.guessed, "word": int(subset.words[0]), "rough": self.work.rough}
+        return Question.model_validate(where | {"lives": lives, "within": within} | fields)
 
 
 def _key(subset: Subset, question: Question) -> str:
     """Leaves out `within`, so that a subtree lives on when that changes."""
     guess = f"/{ord(question.guess)}" if question.guess else ""
-    return f"{subset.name}/{question.lives}{guess}{'/free' * question.free}"
+    marks = "/free" * question.free + "/rough" * question.rough
+    return f"{subset.name}/{question.lives}{guess}{marks}"

@@ -11,9 +11,20 @@ from wordswarm.hangman.core.subsets import STEPS_BETWEEN_LOOKS, Subset, SubsetSe
 from wordswarm.hangman.core.tables import MISS, Array, encode
 from wordswarm.hangman.lives import losses, tables
 from wordswarm.hangman.lives.frames import CLOSE, NAME, OPEN, WRITE
-from wordswarm.hangman.lives.tables import COMMONEST, EXACT, GREEDY, SKEWED_SHARE, WEIGHT, Letters
+from wordswarm.hangman.lives.tables import (
+    COMMONEST,
+    EXACT,
+    GREEDY,
+    NEAR_SHARE,
+    SKEWED_SHARE,
+    WEIGHT,
+    Letters,
+)
 
-_CALL_STEPS = 2000  # for the Python around a call of the kernel
+
+def call_steps(words: int) -> int:
+    """What the Python around a call of the kernel counts for."""
+    return 1000 + words // 4
 
 
 @cached(64 * MB)
@@ -51,9 +62,11 @@ class LossSearch(SubsetSearch):
         return self._alphabet[self._frame.best]
 
     def weight(self, subset: Subset) -> int:
-        return int(self._units[subset.words].sum())
+        return len(subset.words) if self._letters.even else int(self._units[subset.words].sum())
 
     def is_skewed(self, subset: Subset) -> bool:
+        if self._letters.even:
+            return False
         units = self._units[subset.words].astype(np.float64)
         return bool(units.sum() ** 2 < SKEWED_SHARE * len(units) * np.square(units).sum())
 
@@ -66,14 +79,18 @@ class LossSearch(SubsetSearch):
 
         In a skewed set it is the other way round.
         """
-        places = self._letters.places[subset.words, self._alphabet.index(guess)].astype(np.int64)
-        hits = np.where(places, self._letters.hits[subset.words, places - 1], MISS)
+        letter, near = self._alphabet.index(guess), subset.aids
+        hits, near_hits = self._hits(subset.words, letter), self._hits(near >> 8, letter)
+        holders = subset.words[hits != MISS]
+        if self._units[holders].sum() <= NEAR_SHARE * self.weight(subset):
+            near = np.append(near, holders << 8 | letter)
+            near_hits = np.append(near_hits, np.full(len(holders), MISS))
         order = np.argsort(hits, kind="stable")
         kinds, starts = np.unique(hits[order], return_index=True)
         words, guessed = subset.words[order], subset.guessed + guess
         keys = np.bitwise_xor.reduceat(self._letters.traits[words, :WEIGHT], starts).tolist()
         replies = [
-            Subset(left, tuple(key), guessed, hit, cost=hit == MISS)
+            Subset(left, tuple(key), guessed, hit, hit == MISS, near[near_hits == hit])
             for left, key, hit in zip(
                 np.split(words, starts[1:]), keys, kinds.tolist(), strict=True
             )
@@ -141,6 +158,10 @@ class LossSearch(SubsetSearch):
         frame.lower, frame.began, frame.phase = loss.lower, -(2**30), CLOSE
         losses.search(self._letters, self._stack, self.steps + 1)
 
+    def _hits(self, words: Array, letter: int) -> Array:
+        places = self._letters.places[words, letter].astype(np.int64)
+        return np.where(places, self._letters.hits[words, places - 1], MISS)
+
     def _heaviest(self, words: Array) -> list[str]:
         first = words[np.lexsort((words, -self._units[words]))[:SHOWN_WORDS]]
         return [self._words[word] for word in first.tolist()]
@@ -152,12 +173,8 @@ class LossSearch(SubsetSearch):
         self, subset: Subset, lives: int, limit: int, width: int, phase: int, until: int = 2**62
     ) -> bool:
         """Makes the subset the only frame, and gives whether that has its answer in time."""
-        status, frame = self._status, self._frame
-        self._load(subset)
-        frame.lives, frame.limit, frame.width, frame.phase = lives, limit, width, phase
-        frame.weight = self.weight(subset)
-        frame.lower = frame.idle = status.lost = 0
-        status.steps += _CALL_STEPS + len(subset.words) // 4
+        asked = lives, limit, width, phase, call_steps(len(subset.words))
+        losses.begin(self._letters, self._stack, subset.words, subset.aids, asked)
         while (steps := self.steps) < until:
             if steps >= self._next_look:
                 if self._stopped():

@@ -21,8 +21,9 @@ COMMONEST = 0  # takes the commonest letter, whatever the memo knows
 GREEDY = 1
 EXACT = 31  # tries every letter
 
-FREE_SHARE = 7 / 8  # of a greedy strategy's loss, what a proof can usually show
+NEAR_SHARE = 2 / 5  # of a set's weight: a letter that more holds leaves no near words
 NO_LETTER = -1
+LIFE = 0x1F123BB5159A5  # an odd number, to give each number of lives a key of its own
 # A set is skewed if its effective size, (Σw)² / Σw², is under this share of it. Its miss then
 # mostly settles a letter, and is searched first. In any other set the hits lose too much for that.
 SKEWED_SHARE = 1 / 4
@@ -56,13 +57,15 @@ FRAME = record_of(
     first_part=np.int64,  # its hits, as a stretch of `Stack.parts`
     part=np.int64,
     end_part=np.int64,
+    first_near=np.int64,  # its near words, as a stretch of `Stack.near`
+    end_near=np.int64,
     hits=np.int64,  # their loss so far
     miss=np.int64,  # the loss of the miss so far
     miss_upper=np.int64,
     mixed=np.int64,  # whether the holders no longer come first
     floor=np.int64,  # the least loss of the letters tried
     poorer=np.int64,  # a lower bound on the loss with a life fewer
-    poorer_upper=np.int64,
+    poorer_known=np.int64,  # whether that is the loss
 )
 STATUS = record_of(**PROGRESS, lost=np.int64)  # words in `Stack.lost`
 
@@ -88,6 +91,7 @@ class Stack(NamedTuple):
     ranks: Array  # int64[depth, letter]: held * 256 + 255 - letter, or 0 once it is tried
     held: Array  # int64[depth, letter + 1]: the weight that holds each, if weights are uneven
     parts: Array  # PART[part]
+    near: Array  # int64[entry]: a near word * 256 + its letter that missed, letter by letter
     strategy: Array  # int32[guess]
     lost: Array  # uint32[word]
     memo: Array
@@ -134,6 +138,7 @@ def new_stack(letters: Letters, hits: int, memo: Array) -> Stack:
         held=np.zeros((depth, columns + 1), np.int64),
         # Apart from the one being searched at each depth, no two parts have a word in common.
         parts=np.zeros(words + depth, PART),
+        near=np.empty(8 * words, np.int64),
         strategy=np.zeros(words, np.int32),
         lost=np.zeros(words, np.uint32),
         memo=memo,

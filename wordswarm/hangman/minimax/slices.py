@@ -51,7 +51,7 @@ def run(request: HangmanRequest, wordlist: WordList, work: Work, watch: Watch[Ou
 def warm() -> None:
     """Calls every kernel once."""
     kept = KeptGame(("ab", "cd"), "guesses")
-    search = CostSearch(kept, kept.lines(lambda: False), memo.empty(2), lambda: False)
+    search = CostSearch(kept, kept.lines(lambda: False), memo.empty(memo.PLACES), lambda: False)
     with search.doing(work := SubtreeWork(within=1, busy=[])) as outcome:
         _opening(search)
         _Split(search, work, outcome).run()

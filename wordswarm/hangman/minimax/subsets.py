@@ -87,7 +87,7 @@ class CostSearch(SubsetSearch):
         self._scratch = tables.new_scratch(kept.game)
         stack = tables.new_stack(kept.game, self._lines, memo)
         super().__init__(kept.alphabet, kept.game.keys, stack, stopped)
-        self.everything = self.everything._replace(lines=np.arange(len(self._lines.value)))
+        self.everything = self.everything._replace(aids=np.arange(len(self._lines.value)))
 
     def options(self, subset: Subset, within: int) -> str:
         """The guesses that may succeed, best first. If they all fail, so does every other."""
@@ -103,9 +103,9 @@ class CostSearch(SubsetSearch):
         letter = self._frame.letter = self._alphabet.index(guess)
         costs.play(self._game, self._stack, self._scratch, costs.BY_WEIGHT)
         words = self._stack.words[: len(subset.words)].copy()
-        line_replies = self._lines.reply[subset.lines, letter]
+        line_replies = self._lines.reply[subset.aids, letter]
         for start, end, key0, key1, hit in self._stack.replies[: self._frame.end_reply].tolist():
-            lines, cost = subset.lines[line_replies == hit], hit == MISS or not self._game.misses
+            lines, cost = subset.aids[line_replies == hit], hit == MISS or not self._game.misses
             yield Subset(words[start:end], (key0, key1), subset.guessed + guess, hit, cost, lines)
 
     def lower_bound(self, subset: Subset, lower: int) -> int:
@@ -140,9 +140,10 @@ class CostSearch(SubsetSearch):
 
     def _open(self, subset: Subset, within: int, width: int = ANY) -> None:
         """Makes the subset the only frame."""
-        self._load(subset)
         status, frame = self._status, self._frame
-        self._stack.lines[0, : len(subset.lines)], frame.lines = subset.lines, len(subset.lines)
+        self._stack.words[: len(subset.words)] = subset.words
+        frame.end, (frame.key0, frame.key1) = len(subset.words), subset.key
+        self._stack.lines[0, : len(subset.aids)], frame.lines = subset.aids, len(subset.aids)
         frame.guessed = sum({1 << self._alphabet.index(guess) % BITS for guess in subset.guessed})
         frame.within, frame.width, frame.option, frame.began = within, width, -1, status.steps
-        status.anchor, status.least_left = 0, within
+        status.depth, status.written, status.anchor, status.least_left = 0, 0, 0, within

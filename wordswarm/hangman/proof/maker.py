@@ -25,7 +25,7 @@ from wordswarm.hangman.proof.checker import Line, Spelling, Words
 from wordswarm.hangman.proof.claims import Claim, Claims, HeldLine, union, written
 
 MAX_CLAIMS = 250_000  # under 20 MB of JSON
-_MEMO_ENTRIES = 2**21  # 48 MB, if the words are enough to fill it
+_MEMO_ENTRIES = 2**21  # 64 MB, if the words are enough to fill it
 _PAIRED = 8  # words among which the closest two are sought
 
 
@@ -90,14 +90,14 @@ class _Maker:
             return claim
         if needs == 1 and not self._game.misses:
             return self._two_words(subset.words, wish)
-        if claim := self._by_line(subset.lines, guessed, needs, wish):
+        if claim := self._by_line(subset.aids, guessed, needs, wish):
             return claim
         return self._by_replies(subset, guessed, word, needs, wish)
 
     def warm(self, subset: Subset) -> None:
         self._reply(subset, 0, MISS)
         self._by_family(subset, [], 1, 0)
-        self._by_line(subset.lines, [], 1, 0)
+        self._by_line(subset.aids, [], 1, 0)
         self._known_replies(subset)
 
     def _by_replies(
@@ -160,7 +160,7 @@ class _Maker:
         """As `CostSearch.replies` would give it, at a fraction of the cost."""
         words, in_game = subset.words.copy(), self._in_game[letter]
         count, key0, key1 = kernels.keep_reply(self._game, words, in_game, hit)
-        lines = subset.lines[self._lines.reply[subset.lines, in_game] == hit]
+        lines = subset.aids[self._lines.reply[subset.aids, in_game] == hit]
         cost = hit == MISS or not self._game.misses
         guessed = subset.guessed + self._alphabet[letter]
         return Subset(words[:count], (key0, key1), guessed, hit, cost, lines)
@@ -168,7 +168,7 @@ class _Maker:
     def _line_after(
         self, subset: Subset, guessed: list[int], letter: int, needs: int, wish: int
     ) -> Claim | None:
-        among = subset.lines
+        among = subset.aids
         if self._game.misses:
             among = among[self._lines.reply[among, self._in_game[letter]] == MISS]
         return self._by_line(among, [*guessed, letter], needs, wish) if needs > 1 else None
