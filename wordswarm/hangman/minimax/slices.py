@@ -21,6 +21,7 @@ from wordswarm.hangman.models import HangmanRequest
 
 _MAX_PARTS = 32
 _MAX_WIDTH = 255
+_GLANCES = 50  # to a slice: a part that takes no more than one is not worth handing on
 
 
 def run(request: HangmanRequest, wordlist: WordList, work: Work, watch: Watch[Outcome]) -> Outcome:
@@ -104,21 +105,25 @@ class _Split:
         further: dict[str, Question] = {}  # the first one's other replies
         for guess in self.search.options(subset, self.work.within):
             pieces: dict[int, str] = {}
-            replies = self.search.replies(subset, guess)
-            for reply in replies:
+            awaited: list[tuple[str, Question]] = []
+            for reply in self.search.replies(subset, guess):
                 if not (piece := self._ask(reply)):
-                    if not parts:
-                        further = dict(map(self._part, filter(self._is_hard, replies)))
-                    parts.update([self._part(reply)])
+                    awaited.append(self._part(reply))
+                    if parts:
+                        break
+                elif piece.strategy is not None:
+                    pieces[reply.hit] = piece.strategy
+                elif not reply.cost:  # a subset fails with all of the cost to spend
+                    return refuted
+                else:
+                    awaited.clear()
                     break
-                if piece.strategy is None:
-                    if not reply.cost:  # a subset fails with all of the cost to spend
-                        return refuted
-                    break
-                pieces[reply.hit] = piece.strategy
             else:
-                strategy = guess + "".join(pieces[hit] for hit in sorted(pieces))
-                return Verdict(upper=self.work.within, strategy=strategy)
+                if not awaited:
+                    strategy = guess + "".join(pieces[hit] for hit in sorted(pieces))
+                    return Verdict(upper=self.work.within, strategy=strategy)
+            parts.update(awaited[:1])
+            further.update(awaited[1:])
         self.outcome.parts = dict(list((parts | further).items())[:_MAX_PARTS])
         return None if parts else refuted
 
@@ -129,7 +134,8 @@ class _Split:
         if key in self.work.verdicts or key in self.work.busy:
             return self.work.verdicts.get(key)
         began = self.search.steps
-        found = self.search.search(reply, part.within, self.work.steps)
+        until = min(max(self.work.steps, began + self.work.steps // _GLANCES), 2 * self.work.steps)
+        found = self.search.search(reply, part.within, until)
         if found is Failure.UNFINISHED:
             return None
         verdict = Verdict(lower=part.within + 1)
@@ -138,10 +144,6 @@ class _Split:
         if self.search.steps - began > self.work.steps // 20:
             self.outcome.verdicts[key] = verdict
         return verdict
-
-    def _is_hard(self, reply: Subset) -> bool:
-        key, part = self._part(reply)
-        return len(reply.words) - 1 > part.within and key not in self.work.verdicts
 
     def _part(self, reply: Subset) -> tuple[str, Question]:
         within = self.work.within - reply.cost
