@@ -118,7 +118,7 @@ def _with_host(request: HangmanRequest, wordlist: WordList) -> HangmanRequest:
         if request.host:
             raise InputError(f"the host {request.host!r} needs the lives too, such as 6", "host")
         return request
-    if request.host == "counts":
+    if request.host == "counts" and len(wordlist.words) > 1:  # a lone pick's 1 is read as no count
         require_counts(wordlist, "host")
     usual = "even" if wordlist.counts is None else "counts"
     return request.model_copy(update={"host": request.host or usual})
