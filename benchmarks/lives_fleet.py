@@ -4,6 +4,7 @@ python -m benchmarks.lives_fleet fleets LIST --letters N [--lives N] [--fleets 1
 python -m benchmarks.lives_fleet restart LIST --letters N [--lives N]
 python -m benchmarks.lives_fleet check LIST --letters N [--lives N]
 
+A fleet of 100x10x20 has a job that is 20 times as long as the first fleet's.
 `restart` loses every process halfway through. `check` runs the job on two real machines of one
 worker each, in network namespaces, and then simulates them. What things cost is measured first, on
 this machine and a private PostgreSQL, and is printed in the form that `--costs` takes.
@@ -120,7 +121,7 @@ def fleets(runs: list[Simulation]) -> None:
         value, times = run.run().best, [0, *(seconds for seconds, _ in run.bounds), run.seconds]
         row(
             *(run.machines, run.workers, f"{value:,}", f"{run.seconds:.1f}"),
-            f"{runs[0].seconds / run.seconds:.1f}",
+            f"{runs[0].seconds * run.shorter / runs[0].shorter / run.seconds:.1f}",
             *(f"{run.steps / 1e6:,.0f}", f"{run.steps / runs[0].steps:.2f}"),
             f"{run.busy_seconds / run.seconds / run.workers:.0%}",
             f"{run.locked_seconds / run.seconds:.0%}",
@@ -187,7 +188,7 @@ def main() -> None:
     parser.add_argument("list", type=Path)
     parser.add_argument("--letters", type=int, required=True)
     parser.add_argument("--lives", type=int, help="without them, the fewest guesses")
-    parser.add_argument("--fleets", default="1x1,1x100,10x10", help="machines x cores")
+    parser.add_argument("--fleets", default="1x1,1x100,10x10", help="machines x cores [x longer]")
     parser.add_argument("--shorter", type=int, default=50, help="for `fleets`")
     parser.add_argument("--memo", type=int, default=64, help="MB on each machine, for `fleets`")
     parser.add_argument("--costs", type=lambda text: Costs(*map(float, text.split(","))))
@@ -199,8 +200,9 @@ def main() -> None:
     print(f"Seconds for each {', '.join(costs._fields)}: {','.join(f'{c:.3g}' for c in costs)}\n")
     simulation, entries = partial(Simulation, request, wordlist, costs), 2**20 // memo.ENTRY_BYTES
     if args.mode == "fleets":
-        shapes = [[*map(int, shape.split("x"))] for shape in args.fleets.split(",")]
-        fleets([simulation(m, cores, args.shorter, args.memo * entries) for m, cores in shapes])
+        shapes = [[*map(int, shape.split("x")), 1][:3] for shape in args.fleets.split(",")]
+        room = args.memo * entries
+        fleets([simulation(m, cores, args.shorter * longer, room) for m, cores, longer in shapes])
     elif args.mode == "restart":
         restart(*(simulation(1, 1, 1, memo.DEFAULT_MEGABYTES * entries) for _ in range(2)))
     else:

@@ -19,7 +19,7 @@ from unittest.mock import patch
 
 from wordswarm.contract.local import MemoryFacts
 from wordswarm.contract.log import Bookmarks, Log, MemoryLog
-from wordswarm.contract.search import Capacity, Report
+from wordswarm.contract.search import Report
 from wordswarm.hangman import memo
 from wordswarm.hangman.lives import subsets
 from wordswarm.hangman.lives.subsets import call_steps
@@ -27,7 +27,7 @@ from wordswarm.hangman.models import HangmanRequest
 from wordswarm.hangman.search import HangmanSearch
 from wordswarm.lists.wordlist import WordList
 from wordswarm_storage.demand import Load
-from wordswarm_workers import runner, scheduler
+from wordswarm_workers import runner, scheduler, searches
 
 _PAGE = 256  # entries of the log, to a query
 _DELIVERY_SECONDS = 0.02  # for Redis and Celery to hand a worker its slice
@@ -178,10 +178,8 @@ class Simulation:
                     self._withdraw(self._open.pop(key))
                 report = search.report()
         load = Load(self.workers, len(self._open))
-        most = scheduler.unrivalled(load)
-        longer = scheduler.stretch_of_next(load, most)
-        capacity = Capacity(most, self.workers, frozenset(self._open), True, self.seconds, longer)
-        new = [_Slice(it.key, it.work.model_dump_json()) for it in search.plan(capacity)]
+        terms = load, scheduler.unrivalled(load), frozenset(self._open), self.seconds
+        new = [_Slice(it.key, it.work.model_dump_json()) for it in searches.planned(search, *terms)]
         self._open |= {piece.key: piece for piece in new}
         self._state = json.dumps(search.state.model_dump(mode="json"))
 
@@ -222,7 +220,7 @@ class Simulation:
             seconds = time.process_time() - began
         self.cpu_seconds += seconds
         seconds += (self.shorter - 1) * outcome.steps * self.costs.step + watch.seconds
-        seconds += _DELIVERY_SECONDS + self.costs.worker
+        seconds += _DELIVERY_SECONDS + self.costs.worker + self.costs.statement
         seconds += self.costs.of(0, len(piece.outcome), len(piece.work))
         self.steps, self.slices = self.steps + outcome.steps, self.slices + 1
         self.log_bytes += watch.read
@@ -236,11 +234,14 @@ class Simulation:
             for entries in piece.appended:
                 self._log.append(entries)
         self._stored.append(piece)
-        if self._locked:
+        if self._locked or (finished and scheduler.leaves_merge(self.workers, self._waiting)):
             self._idle.append(machine)
             self._start()
         else:
             self._turn(machine)
+
+    def _waiting(self) -> int:
+        return sum(self._open.get(piece.key) is piece for piece in self._queued)
 
     def _withdraw(self, piece: _Slice) -> None:
         """Its worker learns of that at its next check. The log gets none of its bounds."""

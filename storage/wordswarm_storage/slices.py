@@ -13,6 +13,7 @@ from sqlalchemy import (
     case,
     delete,
     exists,
+    func,
     insert,
     select,
     update,
@@ -73,6 +74,8 @@ _TAKE = (
     .where(SliceRow.job_id == bindparam("job"), _FINISHED)
     .returning(*_RUN, SliceRow.since - SliceRow.credited_at)
 )
+_TO_END = select(func.count()).where(SliceRow.job_id == bindparam("job"), IS_OPEN)
+_TO_BEGIN = _TO_END.where(SliceRow.worker.is_(None))
 _UNMERGED = select(SliceRow.job_id).where(_FINISHED).distinct()
 _UNMERGED_AMONG = _UNMERGED.where(SliceRow.job_id.in_(bindparam("jobs")))
 _OURS = and_(ClaimantRow.id == SliceRow.claimant, ClaimantRow.fleet == bindparam("in_fleet"))
@@ -246,6 +249,12 @@ def take_finished(job: LockedJob, only: int | None = None) -> list[Run]:
     if runs := sorted(starmap(Run, job.execute(taking, job=job.row.id))):
         job.row.state = "running"
     return runs
+
+
+def to_come(database: Database, job_id: str, *, running_too: bool) -> int:
+    """How many of a job's slices wait for a worker."""
+    (count,) = database.ask(_TO_END if running_too else _TO_BEGIN, job=job_id) or (0,)
+    return int(count)
 
 
 def unmerged(database: Database, job_ids: Sequence[str]) -> Sequence[str]:

@@ -172,4 +172,4 @@ def test_of_many_who_plan_at_once_none_overfills_the_window(database):
     submit_sleep(database, slices=999)
     with ThreadPoolExecutor(4) as pool:
         planned = [one for ids in pool.map(plan, [database] * 4) for one in ids]
-    assert 106 <= len(set(planned + plan(database))) <= 112
+    assert 110 <= len(set(planned + plan(database))) <= 120

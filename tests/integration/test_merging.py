@@ -45,6 +45,22 @@ def extend(database, job):
     searches.extend(database, job, Extension(time=5), SHARED_FLEET, None)
 
 
+def test_a_large_fleet_saves_up_outcomes_until_half_its_spare_slices_are_gone(
+    database, dispatcher, sent
+):
+    job, recorded = submit_sleep(database, slices=999), []
+    hire(database, 50)
+    opened = plan(database)
+    for number, slice_id in enumerate(opened[:49]):
+        lease(database, slice_id, f"machine.{number}")
+    for slice_id in opened[49:55]:
+        runner.run_slice(dispatcher, "machine.49", slice_id)
+        recorded.append(merges(database, job))
+    assert (len(opened), recorded[:5]) == (60, [0] * 5)
+    assert recorded[5] >= 6
+    assert len(sent) >= 5
+
+
 def test_one_reading_of_the_state_serves_every_outcome_and_every_free_worker(
     database, dispatcher, sent, monkeypatch
 ):

@@ -53,16 +53,17 @@ def test_a_large_fleet_plans_when_half_its_spare_slices_are_gone(workers, open_s
     assert scheduler.due(Window(workers, open_slices)) == due
 
 
-def test_slices_lengthen_as_a_large_fleet_grows_but_never_past_ten_times():
-    assert list(map(scheduler.stretch, (2, 50, 100, 500, 10_000))) == [1, 1, 2, 10, 10]
+def test_slices_lengthen_as_a_large_fleet_grows_but_never_past_twelve_times():
+    assert list(map(scheduler.stretch, (2, 40, 100, 500, 10_000))) == [1, 1, 2.5, 12, 12]
 
 
 def test_an_idle_fleet_starts_with_slices_of_many_lengths():
     lengths = []
 
     while most := scheduler.due(Window(500, len(lengths))):
-        lengths.extend([scheduler.stretch_of_next(Load(500, len(lengths)), most)] * most)
-    assert (len(lengths), sorted(set(lengths))) == (530, [2, 4, 6, 8, 10])
+        for count, stretch in scheduler.groups(Load(500, len(lengths)), most):
+            lengths += [stretch] * count
+    assert (len(lengths), sorted(set(lengths))) == (530, [n / 2 for n in range(2, 25)])
 
 
 def test_use_fades_and_an_open_slice_counts_as_a_second():

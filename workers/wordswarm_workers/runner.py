@@ -6,12 +6,14 @@ import threading
 import time
 from collections import deque
 from contextlib import suppress
+from functools import partial
 
 from pydantic import BaseModel
 
 from wordswarm.base.stopping import heeding
 from wordswarm.errors import InputError, UnavailableError
 from wordswarm_storage import LEASE_SECONDS, fleet, slices, withdrawals, wordlists
+from wordswarm_storage.database import Database
 from wordswarm_storage.locked import LockedError
 from wordswarm_storage.logs import StoredLog
 from wordswarm_storage.slices import Assignment
@@ -23,7 +25,7 @@ log = logging.getLogger(__name__)
 
 CHECK_SECONDS = 0.35  # how soon a slice learns that it is no longer wanted, unless it is stretched
 RENEW_SECONDS = 1.2  # so that an ordinary slice ends before it needs to
-LONGEST_PAUSE_SECONDS = 1.8  # with `TICKING_SECONDS`, within the silence that a job's clock allows
+LONGEST_PAUSE_SECONDS = 3.0  # with `TICKING_SECONDS`, within the silence that a job's clock allows
 # A lease shorter than the default shortens the last two in proportion.
 # For so long after a message, a worker takes its next slice itself, and waits for the disk once for
 # them all. That halves the cost of a tiny job, and does not hold up a worker that is asked to end.
@@ -40,8 +42,13 @@ def run_slice(dispatcher: Dispatcher, worker: str, slice_id: int) -> None:
             return
         while assignment:
             slice_id, _, job_id, _ = assignment.lease
+            ends = time.monotonic() + assignment.time.seconds_left
             if not _attempt(dispatcher, assignment):
                 withdrawals.clear(database, worker, slice_id)
+            elif scheduler.leaves_merge(
+                assignment.workers, partial(_to_come, database, job_id, ends)
+            ):
+                break
             runs_on = time.monotonic() < until or (  # a making that has paused is here alone
                 HIDDEN in job_id and fleet.takes_work(database, worker)
             )
@@ -49,6 +56,11 @@ def run_slice(dispatcher: Dispatcher, worker: str, slice_id: int) -> None:
         fleet.sign_durably(database, worker)
     except UnavailableError as error:
         log.warning("slice=%s is left to the sweeper: %s", slice_id, error)
+
+
+def _to_come(database: Database, job_id: str, ends: float) -> int:
+    """The job's slices that will soon begin or, once its time is over, end."""
+    return slices.to_come(database, job_id, running_too=time.monotonic() >= ends)
 
 
 def _attempt(dispatcher: Dispatcher, assignment: Assignment) -> bool:

@@ -6,7 +6,7 @@ Every few seconds, one goes instead to the claimant that this order has passed o
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -22,9 +22,10 @@ PATIENCE_SECONDS = 0.5  # a newcomer that waits longer takes a worker from a lon
 AWAITED_SECONDS = 1.0  # so does a slice that not every worker can run
 # Each slice costs the database about 2 ms. So past this many workers, slices lengthen as the fleet
 # grows, up to a limit.
-UNCROWDED_WORKERS, MOST_STRETCH = 50, 10.0
+UNCROWDED_WORKERS, MOST_STRETCH = 40, 12.0
 MOST_SPARE = 30  # enough for the workers that finish while one plan is made
-MOST_AT_ONCE = 100  # slices that are planned before any is sent
+MOST_AT_ONCE = 200  # slices that are planned before any is sent
+MOST_ALIKE = 20  # of one length, while a fleet fills
 BATCH_SECONDS = 60.0  # workers are wanted for a batch until it would end this soon
 
 Plan = Callable[[str, int], list[int]]  # opens at most so many slices of a claimant or a job
@@ -48,6 +49,14 @@ def due(window: Window) -> int:
     return min(room(window), MOST_AT_ONCE) if room(window) > spare(window.workers) // 2 else 0
 
 
+def leaves_merge(workers: int, to_come: Callable[[], int]) -> bool:
+    """Whether a worker may leave its outcome to a later one, given how many are sure to come soon.
+
+    A turn at a job's lock costs as much as twenty outcomes, so a large fleet saves them up.
+    """
+    return workers > UNCROWDED_WORKERS and to_come() > spare(workers) // 2
+
+
 def unrivalled(load: Load) -> int:
     """How many slices a job may plan as it merges: all that fit, if it has the fleet to itself."""
     return 0 if load.rivals or load.jobs > 1 else min(room(load), MOST_AT_ONCE)
@@ -58,9 +67,14 @@ def stretch(at_work: int) -> float:
     return min(max(1.0, at_work / UNCROWDED_WORKERS), MOST_STRETCH)
 
 
-def stretch_of_next(load: Load, slices: int) -> float:
-    """An idle fleet's first slices grow plan by plan, so they do not all end at one moment."""
-    return stretch(min(load.workers, load.open_slices + slices))
+def groups(load: Load, slices: int) -> Iterator[tuple[int, float]]:
+    """So many new slices as a few at a time, each with its stretch.
+
+    An idle fleet's first slices grow group by group, so that they do not all end at one moment.
+    """
+    for planned in range(0, slices, MOST_ALIKE):
+        count = min(MOST_ALIKE, slices - planned)
+        yield count, stretch(min(load.workers, load.open_slices + planned + count))
 
 
 def workers_for(load: Load) -> int:

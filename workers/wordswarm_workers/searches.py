@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from wordswarm.contract.models import ACTIVE, Extension, Request
-from wordswarm.contract.search import AnySearch, Capacity, Report
+from wordswarm.contract.search import AnySearch, Capacity, Report, Slice
 from wordswarm.errors import NotFoundError
 from wordswarm.runtime.registry import search_of
 from wordswarm_storage import claimants, demand, jobs, shares, slices
@@ -27,6 +28,21 @@ def search_type(job_id: str, kind: str) -> type[AnySearch]:
 def open_search(session: Session, row: JobRow) -> AnySearch:
     search, facts = search_type(row.id, row.kind), StoredFacts(session, row.id)
     return search(search.request_type.model_validate(row.request), facts, row.search_state)
+
+
+def planned(
+    search: AnySearch, load: demand.Load, most: int, open_keys: frozenset[str], seconds: float
+) -> list[Slice[Any]]:
+    """At most so many new slices, for a job that has run so long."""
+    new: list[Slice[Any]] = []
+    for count, stretch in scheduler.groups(load, most):
+        long = scheduler.room_for_long(load) and not any(piece.long for piece in new)
+        taken = open_keys.union(piece.key for piece in new)
+        capacity = Capacity(count, scheduler.workers_for(load), taken, long, seconds, stretch)
+        new += (group := search.plan(capacity))
+        if len(group) < count:
+            break
+    return new
 
 
 class Steps:
@@ -69,17 +85,10 @@ class Steps:
         most = scheduler.unrivalled(load) if most is None else min(most, scheduler.room(load))
         if most <= 0:
             return [], None
-        capacity = Capacity(
-            slices=most,
-            workers=scheduler.workers_for(load),
-            open=frozenset(job.open_slices()),
-            long=scheduler.room_for_long(load),
-            seconds_used=job.seconds_used,
-            stretch=scheduler.stretch_of_next(load, most),
-        )
-        new = self._search.plan(capacity) if job.seconds_left > 0 else []
+        open_keys, wanted = frozenset(job.open_slices()), most if job.seconds_left > 0 else 0
+        new = planned(self._search, load, wanted, open_keys, job.seconds_used)
         self.wants_more = len(new) == most
-        if not new and not capacity.open:  # such as a job cancelled at its very end, then extended
+        if not new and not open_keys:  # such as a job cancelled at its very end, then extended
             self._settle(self._search.report())
         rows = [{"key": s.key, "work": s.work.model_dump(mode="json"), "long": s.long} for s in new]
         return slices.add(job, rows, load.workers, taker)
