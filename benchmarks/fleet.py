@@ -192,7 +192,7 @@ def busy(_: Path, workers: int = 500, seconds: int = 75) -> None:
         f"{statistics.mean(samples):.1%} busy after {FILL_SECONDS} s, and "
         f"{asleep / workers / life:.1%} over all its {life:.0f} s; "
         f"{ended.slices_recorded / life:.0f} slices a second, of at most "
-        f"{SLICE_SECONDS * scheduler.stretch(workers):.0f} s, "
+        f"{SLICE_SECONDS * scheduler.stretch(workers):.1f} s, "
         f"{retries} retried; {used:.1f} cores in use",
     )
 

@@ -5,8 +5,8 @@ import math
 from wordswarm_storage.tables import JobRow
 
 # Running slices are heard from more often than this, so a longer silence was an outage.
-SILENCE_SECONDS = 5.0
-TICKING_SECONDS = 1.8  # a clock that was set this lately will be set again in time
+SILENCE_SECONDS = 3.0
+TICKING_SECONDS = 1.0  # a clock that was set this lately will be set again in time
 
 
 def seconds_used(job: JobRow, now: float) -> float:

@@ -252,7 +252,7 @@ def take_finished(job: LockedJob, only: int | None = None) -> list[Run]:
 
 
 def to_come(database: Database, job_id: str, *, running_too: bool) -> int:
-    """How many of a job's slices wait for a worker."""
+    """How many of a job's slices wait for a worker or, with `running_too`, are unfinished."""
     (count,) = database.ask(_TO_END if running_too else _TO_BEGIN, job=job_id) or (0,)
     return int(count)
 
@@ -263,9 +263,12 @@ def unmerged(database: Database, job_ids: Sequence[str]) -> Sequence[str]:
         return session.connection().scalars(_UNMERGED_AMONG, {"jobs": job_ids}).all()
 
 
-def unmerged_in(database: Database, fleet: str) -> Sequence[str]:
+def unmerged_in(database: Database, fleet: str, crowd: int, seconds: float) -> Sequence[str]:
+    """The same for a fleet. Of one larger than `crowd`, outcomes must have waited so long."""
+    left = (SliceRow.workers <= crowd) | (SliceRow.since < Now() - seconds)
     with database.reading() as session:
-        return session.scalars(_UNMERGED.join(ClaimantRow, _OURS), {"in_fleet": fleet}).all()
+        query = _UNMERGED.join(ClaimantRow, _OURS).where(left)
+        return session.scalars(query, {"in_fleet": fleet}).all()
 
 
 def fail(

@@ -61,6 +61,18 @@ def test_a_large_fleet_saves_up_outcomes_until_half_its_spare_slices_are_gone(
     assert len(sent) >= 5
 
 
+def test_a_sweep_merges_what_a_large_fleet_has_saved_up_only_once_it_is_old(database, dispatcher):
+    job = submit_sleep(database, slices=999)
+    store(database, all_running(database, 50)[0])
+    sweeper = Sweeper(dispatcher, fleet.Parent("other", "host", SHARED_FLEET), dict)
+    backdate(database, SliceRow.since, -60)
+    sweeper._sweep()
+    assert merges(database, job) == 0
+    backdate(database, SliceRow.since, 62)
+    sweeper._sweep()
+    assert merges(database, job) == 1
+
+
 def test_one_reading_of_the_state_serves_every_outcome_and_every_free_worker(
     database, dispatcher, sent, monkeypatch
 ):

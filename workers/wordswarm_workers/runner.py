@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 CHECK_SECONDS = 0.35  # how soon a slice learns that it is no longer wanted, unless it is stretched
 RENEW_SECONDS = 1.2  # so that an ordinary slice ends before it needs to
-LONGEST_PAUSE_SECONDS = 3.0  # with `TICKING_SECONDS`, within the silence that a job's clock allows
+LONGEST_PAUSE_SECONDS = 1.8  # with `TICKING_SECONDS`, within the silence that a job's clock allows
 # A lease shorter than the default shortens the last two in proportion.
 # For so long after a message, a worker takes its next slice itself, and waits for the disk once for
 # them all. That halves the cost of a tiny job, and does not hold up a worker that is asked to end.

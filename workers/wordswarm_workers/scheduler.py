@@ -50,7 +50,7 @@ def due(window: Window) -> int:
 
 
 def leaves_merge(workers: int, to_come: Callable[[], int]) -> bool:
-    """Whether a worker may leave its outcome to a later one, given how many are sure to come soon.
+    """Whether a worker may leave its outcome to a later one, given how many more are due soon.
 
     A turn at a job's lock costs as much as twenty outcomes, so a large fleet saves them up.
     """

@@ -11,6 +11,7 @@ from wordswarm.errors import UnavailableError
 from wordswarm_storage import fleet, jobs, slices, withdrawals
 from wordswarm_storage.fleet import Parent
 from wordswarm_workers.dispatcher import Dispatcher
+from wordswarm_workers.scheduler import UNCROWDED_WORKERS
 from wordswarm_workers.settings import SHARED_FLEET
 
 log = logging.getLogger(__name__)
@@ -103,7 +104,8 @@ class Sweeper:
             for claimant in fleet.set_aside(database, name, self._dispatcher.kinds):
                 log.warning("job=%s waits for a worker that has its puzzle", claimant)
         self._dispatcher.sender.send(slices.claim_unsent(database, name))
-        self._dispatcher.dispatch(merging=slices.unmerged_in(database, name), brief=True)
+        left = slices.unmerged_in(database, name, UNCROWDED_WORKERS, self._pause)
+        self._dispatcher.dispatch(merging=left, brief=True)
 
     @contextmanager
     def _outliving_faults(self) -> Iterator[None]:

@@ -100,6 +100,22 @@ def test_the_game_with_a_life_fewer_comes_before_the_guesses():
     assert ranked("root", frozenset(["s"])) == ["poorer", "e", "s"]
 
 
+def test_keys_that_differ_in_one_half_have_a_place_each():
+    table, rows = memo.empty(memo.PLACES), np.zeros((2, memo.ENTRY_WORDS), np.int64)
+    rows[:, 0], rows[:, 1] = (1, 2), 7 << 32 | 9 << memo.EFFORT
+    entries.learn(table, rows)
+    assert table[:2].tolist() == rows.tolist()
+
+
+def test_rounds_are_owed_nothing_for_the_steps_of_a_stored_job_that_had_none(no_scouts):
+    fleet = Fleet(english(4), steps=50_000, lives=7)
+    fleet.step()
+    fleet.state["subtree_steps"] = 10**12
+    for _ in range(40):
+        fleet.step()
+    assert 0 < fleet.state["rough_steps"] < 5 * fleet.state["proof_steps"]
+
+
 def test_costly_bounds_outlast_cheap_ones_but_not_for_ever():
     rng, table = np.random.default_rng(1), memo.empty(memo.PLACES)
 

@@ -64,9 +64,10 @@ def _room(memo: Array, key0: int, key1: int) -> int:
     """The place that a set has already, or else the one to give it."""
     first = cheapest = _place_of(memo, key0)
     for place in range(first, first + PLACES):
-        if (memo[place, 1] ^ key1) & _KEY_BITS == 0:
+        tag, lower, upper = memo[place, 1], memo[place, 2], memo[place, 3]
+        if (tag ^ key1) & _KEY_BITS == 0 and memo[place, 0] ^ _hashed(tag, lower, upper) == key0:
             return place
-        if _effort(memo[place, 1]) < _effort(memo[cheapest, 1]):
+        if _effort(tag) < _effort(memo[cheapest, 1]):
             cheapest = place
     if _effort(memo[cheapest, 1]) and key0 % _AGEING == 0:
         for row in memo[first : first + PLACES]:

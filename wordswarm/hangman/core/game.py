@@ -38,8 +38,9 @@ _OPENING, _SCOUT, LINES, ROUND = "opening", "scout", "lines", "round"
 _WHOLE = frozenset([_OPENING, _SCOUT, LINES])  # the slices that are no subtrees
 _HURRY = 8  # slices are this much shorter while workers idle, so that they soon split
 # A bound goes to the log if it took this share of a slice. Every machine reads them all, so past
-# so many workers it must take more, and the log grows more slowly as they grow in number.
-_COSTLY_SHARE, _QUIET_WORKERS = 1 / 8192, 64
+# so many workers it must take more, and the log grows more slowly as they grow in number. A few
+# workers can afford to log cheaper ones too, and so lose less in a restart.
+_COSTLY_SHARE, _FEW_WORKERS, _QUIET_WORKERS = 1 / 8192, 8, 64
 
 
 class TreeGame(HangmanGame[TreeState, Work, Outcome]):
@@ -89,7 +90,7 @@ class TreeGame(HangmanGame[TreeState, Work, Outcome]):
         # One worker has no need of the log until it has something to lose.
         shares = capacity.workers > 1 or state.scout_steps + state.subtree_steps > slice_steps
         costly = slice_steps * _COSTLY_SHARE * max(1, capacity.workers / _QUIET_WORKERS) ** 1.5
-        costly_steps = int(costly) + 1 if shares else 0
+        costly_steps = int(costly * min(1, capacity.workers / _FEW_WORKERS)) + 1 if shares else 0
 
         def work(key: str) -> Work:
             if key == _SCOUT:

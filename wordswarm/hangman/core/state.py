@@ -75,7 +75,8 @@ class TreeState(BaseModel):
     lined: bool = False  # whether a slice has found the lines
     scout_steps: int = 0
     subtree_steps: int = 0
-    rough_steps: int = 0  # with lives, the part of those that went to rounds
+    proof_steps: int = 0  # with lives, those that went to the proof
+    rough_steps: int = 0  # and those that went to rounds
     rough_before: int = 0  # what that was when the present round began
     stride: int = 0  # how far above the lower bound that round aims
     slices: int = 0  # of subtrees

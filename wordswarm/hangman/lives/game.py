@@ -50,8 +50,8 @@ class LivesGame(TreeGame):
         asked.within, asked.due = state.lower + state.stride - 1, True
 
     def due(self, capacity: Capacity) -> list[str]:
-        proof = super().due(capacity)
-        if self.state.rough_steps >= _ROUNDS_SHARE * self.state.subtree_steps:
+        state, proof = self.state, super().due(capacity)
+        if state.rough_steps >= _ROUNDS_SHARE * (state.rough_steps + state.proof_steps):
             return proof
         rounds = self._subtrees.ranked(ROUND, capacity.open)
         return rounds[: math.ceil(_ROUNDS_SHARE * capacity.workers)] + proof
@@ -59,6 +59,8 @@ class LivesGame(TreeGame):
     def merge(self, key: str, outcome: Outcome, open_keys: frozenset[str]) -> Collection[str]:
         if (subtree := self.state.subtrees.get(key)) and subtree.rough:
             self.state.rough_steps += outcome.steps
+        elif subtree:
+            self.state.proof_steps += outcome.steps
         return super().merge(key, outcome, open_keys)
 
     def root_subtree(self, upper: int) -> Subtree:
