@@ -9,9 +9,9 @@ from wordswarm.hangman.core.tables import Record
 
 # The phases of a frame that searches. One that begins with NAME also finds a letter for `upper`.
 OPEN, NAME, NEXT_LETTER, POORER_HEARD, TRY, NEXT_HIT, HIT_HEARD = range(7)
-MISS, MISS_HEARD, TALLY, CLOSE = range(7, 11)
+FREE_GUESSED, FREE_HEARD, MISS, MISS_HEARD, TALLY, CLOSE = range(7, 13)
 # The phases of a frame that writes a strategy.
-WRITE, WRITE_HEARD, WRITE_HIT = range(11, 14)
+WRITE, WRITE_HEARD, WRITE_HIT = range(13, 16)
 ASKED, ANSWERED = -1, -2  # what a phase gives instead of the next phase
 
 NODE_STEPS, SPLIT_STEPS = 30, 15  # beside those for each word

@@ -14,9 +14,12 @@ from wordswarm.hangman.lives.nodes import held_of, letter_of
 from wordswarm.hangman.lives.tables import (
     COMMONEST,
     EXACT,
+    FREE_HOLDERS,
+    GREEDY,
     KEY0,
     KEY1,
     LIFE,
+    LIKELY_SHARE,
     NO_LETTER,
     WEIGHT,
     Letters,
@@ -25,6 +28,7 @@ from wordswarm.hangman.lives.tables import (
 from wordswarm.hangman.lives.writing import write_phase
 
 _SMALL = 8  # words: so few are solved exactly whatever is asked, since that answer serves again
+_FREE_HITS = 3 / 16  # of the limit, what the hits must lose for a free reply to be worth a look
 
 
 @inline
@@ -153,6 +157,22 @@ def _try(letters: Letters, stack: Stack, frame: Record, child: Record) -> int:
 
 
 @inline
+def _may_be_free(letters: Letters, frame: Record) -> bool:
+    """Whether to try for a bound by telling the first letter's reply at no cost in lives.
+
+    That can only help the guesser, so the replies' losses add up to a lower bound for every letter.
+    """
+    return bool(
+        letters.even  # with weights it costs more than it saves
+        and frame.option == 0
+        and frame.width == EXACT
+        and frame.limit <= frame.upper
+        and frame.lives > 1
+        and frame.held >= FREE_HOLDERS * frame.weight
+    )
+
+
+@inline
 def _width_below(frame: Record) -> int:
     return EXACT if frame.width == EXACT else frame.width - frame.option
 
@@ -163,13 +183,13 @@ def _loss(frame: Record, child: Record) -> int:
 
 
 @inline
-def _next_hit(stack: Stack, frame: Record, child: Record) -> int:
+def _next_hit(letters: Letters, stack: Stack, frame: Record, child: Record) -> int:
     """Asks about the hits. Unless the set is skewed, they come before the miss.
 
     They are cheap to solve exactly, and all that they lose is taken off what the miss must show.
     """
     cap = min(frame.limit, frame.upper)
-    short = cap - frame.hits - frame.miss
+    short = cap - frame.hits - (0 if _may_be_free(letters, frame) else frame.miss)
     while frame.part < frame.end_part and short > 0:
         part = stack.parts[frame.part]
         if part.lower < part.upper:
@@ -181,6 +201,13 @@ def _next_hit(stack: Stack, frame: Record, child: Record) -> int:
         frame.part += 1
     if frame.width == EXACT:
         frame.lower = max(frame.lower, frame.hits)
+    take_miss(child, frame)
+    if (
+        _may_be_free(letters, frame)
+        and 0 < short <= _plain_upper(letters, child, frame.lives)
+        and frame.hits >= cap * _FREE_HITS
+    ):
+        return ask(frame, child, frames.FREE_GUESSED, frame.lives, NO_LIMIT, GREEDY)
     return frames.TALLY if frame.skewed else MISS
 
 
@@ -239,7 +266,16 @@ def _search_phase(letters: Letters, stack: Stack, phase: int) -> int:
         frame.part += 1
         return frames.NEXT_HIT
     if phase == frames.NEXT_HIT:
-        return _next_hit(stack, frame, child)
+        return _next_hit(letters, stack, frame, child)
+    if phase == frames.FREE_GUESSED:
+        short = min(frame.limit, frame.upper) - frame.hits
+        if child.upper * LIKELY_SHARE < short:
+            return MISS
+        return ask(frame, child, frames.FREE_HEARD, frame.lives, short, EXACT)
+    if phase == frames.FREE_HEARD:
+        frame.lower = max(frame.lower, frame.hits + child.lower)
+        frame.miss = max(frame.miss, child.lower)
+        return MISS
     if phase == MISS:
         return _miss(letters, stack, frame, child)
     if phase == frames.CLOSE:

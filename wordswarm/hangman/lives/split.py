@@ -16,12 +16,12 @@ from wordswarm.hangman.core.state import (
 )
 from wordswarm.hangman.core.subsets import Subset
 from wordswarm.hangman.lives.subsets import LossSearch
-from wordswarm.hangman.lives.tables import EXACT, GREEDY
+from wordswarm.hangman.lives.tables import EXACT, FREE_HOLDERS, GREEDY, LIKELY_SHARE
 
 _OFFERED_PARTS = 16  # to idle workers, beside the parts that have begun
-# Of a greedy strategy's loss: what the least usually is, and what a proof can show cheaply. The
-# work on a free reply is of little use to the rest of the search, so it is done only where cheap.
-_LIKELY_SHARE, _FREE_SHARE = 7 / 8, 3 / 4
+# Of a greedy strategy's loss, what a free reply can show cheaply. The rest of the search has little
+# use for that work, so it is done only where it is cheap.
+_FREE_SHARE = 3 / 4
 _COSTLY_SHARE = 1 / 200  # of a slice: a part that takes less is not stored, but worked out again
 
 
@@ -56,8 +56,9 @@ class Split:
         if self._known(OWN).lower >= self._cap:
             return
         options = search.options(subset)
-        tells = self.work.rough and len(options) > 1 and not search.is_skewed(subset)
-        if not tells or self._tell(subset, next(iter(options))):
+        first, held = next(iter(options.items()))
+        tells = self.work.rough or held >= FREE_HOLDERS * search.weight(subset)
+        if len(options) == 1 or search.is_skewed(subset) or not tells or self._tell(subset, first):
             self._try_each(subset, options)
 
     def _is_worth_poorer(self, subset: Subset, held: int, cap: int) -> bool:
@@ -68,15 +69,16 @@ class Split:
     def _tell(self, subset: Subset, guess: str) -> bool:
         """Bounds a position by telling a reply for free, if that looks to be enough.
 
-        That can only help the guesser, so the replies' losses add up to a lower bound for every
-        letter. Gives False if it must wait for that bound.
+        Gives False if it must wait for that bound.
         """
         question = self._question(subset, self.work.lives, self._cap - 1, guess=guess, free=True)
         key = _key(subset, question)
         if key not in self.work.busy and self._known(key).lower <= question.within:
             replies = self.search.replies(subset, guess)
             estimate = sum(self.search.estimate(reply, question.lives) for reply in replies)
-            if estimate * _FREE_SHARE <= question.within:
+            if (
+                self.work.busy and not self.work.rough
+            ) or estimate * _FREE_SHARE <= question.within:
                 return True
         if loss := self._ask(subset, question):
             self._note(OWN, Verdict(lower=loss.lower))
@@ -119,7 +121,7 @@ class Split:
             if room < 0 or (unfinished and not self.work.guess):
                 break
             if reply.cost:  # the miss need not wait for the hits: what they will add can be guessed
-                likely = (self.search.estimate(*parts[hit]) * _LIKELY_SHARE for hit in unfinished)
+                likely = (self.search.estimate(*parts[hit]) * LIKELY_SHARE for hit in unfinished)
                 room -= max(0, int(sum(likely)) - sum(lowers[hit] for hit in unfinished))
             if lowers[index] < known[index].upper and room >= 0:
                 asked = self._question(reply, lives, lowers[index] + room)

@@ -21,6 +21,9 @@ COMMONEST = 0  # takes the commonest letter, whatever the memo knows
 GREEDY = 1
 EXACT = 31  # tries every letter
 
+LIKELY_SHARE = 7 / 8  # of a greedy strategy's loss, what the least usually is
+# Of a set, what must hold a letter for its free reply to speed a proof: the miss is then small.
+FREE_HOLDERS = 3 / 5
 NEAR_SHARE = 2 / 5  # of a set's weight: a letter that more holds leaves no near words
 NO_LETTER = -1
 LIFE = 0x1F123BB5159A5  # an odd number, to give each number of lives a key of its own
