@@ -139,11 +139,9 @@ def test_what_is_no_such_game_is_refused(fields, field, message):
     assert refusal.value.field == field
 
 
-def test_a_clever_host_s_only_pick_reads_back_as_a_list_with_counts(tmp_path):
-    (picks := tmp_path / "picks.csv").write_text("word,chance\njazz,1.0\n")
-    assert (
-        wordswarm.solve_hangman(wordswarm.read_wordlist(picks), lives=2, host="counts").value == 1.0
-    )
+def test_a_clever_host_s_only_pick_reads_back_as_a_list_with_counts():
+    picks = wordswarm.read_wordlist(b"word,chance\njazz,1.0\n").wordlist
+    assert wordswarm.solve_hangman(picks, lives=2, host="counts").value == 1.0
 
 
 @pytest.mark.parametrize("lives", [None, 2])
